@@ -1,0 +1,1 @@
+"""Block Dash: a small platformer that shows how a game should handle time."""

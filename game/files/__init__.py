@@ -1,0 +1,1 @@
+"""What people save and type: levels, scripts, replays, settings and reports."""

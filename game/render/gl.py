@@ -1,0 +1,129 @@
+"""The small pieces that every pass needs: a context, programs from files, and render targets."""
+
+import re
+import sys
+from typing import Any
+
+import moderngl
+
+from game.errors import BadInput
+from game.resources import SHADERS
+
+Context = moderngl.Context
+Size = tuple[int, int]
+
+_INCLUDE = re.compile(r'#include "(.+)"')
+# Drivers write a place as 0:12(3), 0(12) or 0:12, where 0 is the number that `#line` gave.
+_PLACE = re.compile(r"^(?:ERROR: )?(\d+)(?::(\d+)(?:\(\d+\))?|\((\d+)\))", re.MULTILINE)
+
+
+class ShaderError(BadInput):
+    """A shader that this driver refuses. The message names the file and the line."""
+
+
+def headless_context() -> Context:
+    """An OpenGL 3.3 context with no window: EGL on Linux, the system's own elsewhere."""
+    options: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+    try:
+        return moderngl.create_context(require=330, standalone=True, **options)
+    except Exception as error:  # glcontext raises plain Exception
+        raise BadInput(_no_gl(error)) from error
+
+
+def window_context() -> Context:
+    """The context that the window has just made current."""
+    try:
+        moderngl.init_context()
+        ctx = moderngl.get_context()
+    except Exception as error:
+        raise BadInput(_no_gl(error)) from error
+    if ctx.version_code < 330:
+        raise BadInput(_no_gl(f"it offers {ctx.info['GL_VERSION']}"))
+    return ctx
+
+
+def _no_gl(cause: object) -> str:
+    mend = "On Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"
+    if sys.platform != "linux":
+        mend = "A newer graphics driver may have it."
+    return f"OpenGL 3.3 is not available on this machine ({cause}). {mend}"
+
+
+def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
+    """Compile two files of shaders/. They may `#include "file"`, and have no `#version` line."""
+    files: list[str] = []
+    head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+    sources = [head + _expand(name, files) for name in (vertex, fragment)]
+    try:
+        return ctx.program(vertex_shader=sources[0], fragment_shader=sources[1])
+    except moderngl.Error as error:
+
+        def name_place(found: re.Match[str]) -> str:
+            number, line = divmod(int(found[2] or found[3]), _LINES_PER_FILE)
+            return f"shaders/{files[number]}:{line}"
+
+        log = _PLACE.sub(name_place, str(error)).strip()
+        raise ShaderError(f"{vertex} with {fragment} does not compile: {log}") from error
+
+
+# Mesa forgets the file number of a `#line` in some messages, so the line number carries it.
+_LINES_PER_FILE = 1000
+
+
+def _expand(name: str, files: list[str]) -> str:
+    first = len(files) * _LINES_PER_FILE + 1
+    files.append(name)
+    lines = [f"#line {first}"]
+    for number, line in enumerate((SHADERS / name).read_text("utf-8").splitlines(), first):
+        if found := _INCLUDE.match(line):
+            line = f"{_expand(found[1], files)}\n#line {number + 1}"
+        lines.append(line)
+    return "\n".join(lines)
+
+
+class Pass:
+    """A fragment shader run over the whole viewport. It gets `in vec2 uv`, from the bottom left."""
+
+    def __init__(self, ctx: Context, fragment: str, *defines: str) -> None:
+        self.program = program(ctx, "screen.vert", fragment, *defines)
+        self._triangle = ctx.vertex_array(self.program, [])
+
+    def draw(self, **uniforms: object) -> None:
+        set_uniforms(self.program, uniforms)
+        self._triangle.render(vertices=3)
+
+    def release(self) -> None:
+        self._triangle.release()
+        self.program.release()
+
+
+def set_uniforms(shader: moderngl.Program, uniforms: dict[str, object]) -> None:
+    """Set uniforms by name, binding textures in turn. A driver drops those that go unused."""
+    unit = 0
+    for name, value in uniforms.items():
+        uniform: Any = shader.get(name, None)
+        if uniform is None:
+            continue
+        if isinstance(value, moderngl.Texture):
+            value.use(unit)
+            uniform.value = unit
+            unit += 1
+        elif isinstance(value, bytes):
+            uniform.write(value)
+        else:
+            uniform.value = value
+
+
+class Target:
+    """A texture to draw into. It clamps at its edges and filters bilinearly."""
+
+    def __init__(self, ctx: Context, size: Size, dtype: str, components: int = 4) -> None:
+        self.size = size
+        self.bytes = size[0] * size[1] * components * int(dtype[-1])
+        self.texture = ctx.texture(size, components, dtype=dtype)
+        self.texture.repeat_x = self.texture.repeat_y = False
+        self.framebuffer = ctx.framebuffer(self.texture)
+
+    def release(self) -> None:
+        self.framebuffer.release()
+        self.texture.release()

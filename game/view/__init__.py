@@ -1,0 +1,1 @@
+"""What to show, with no GL: states and effect clocks in, a draw list out."""

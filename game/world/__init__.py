@@ -1,0 +1,1 @@
+"""The rules of play: integers in, integers out, one fixed step at a time. It reads no clock."""
