@@ -1,0 +1,128 @@
+"""A level made ready for play: things set on the ground, and an index of what is near a point.
+
+A step only ever looks at what is near the player, so a large map costs no more than a small one.
+"""
+
+from collections import defaultdict
+from functools import lru_cache
+from itertools import product
+
+from game.world.level import TILE, Cell, Kind, Level, Thing
+from game.world.tuning import Tuning
+
+Nearby = dict[Kind, tuple[int, ...]]
+"""Indexes into `Layout.things`, in level order, for each kind."""
+
+_SECTOR = 8 * TILE
+_MARGIN = 2 * TILE  # further than anything can reach from its own box
+_SIGHT = 6, 3  # sectors each way that are awake: wider and taller than the camera ever sees
+_MOST_SECTORS = 64  # a thing larger than this counts as near everything
+_PATROL_TILES = 6  # each way, for a walker whose map object is no wider than itself
+_FLAG_HEIGHT = 6 * TILE  # a checkpoint or a goal cannot be jumped over by accident
+
+
+class Layout:
+    """`things` are the level's, with each box changed into what play needs:
+
+    - a spawn, checkpoint or goal is an upright line whose foot is on the ground;
+    - an enemy is the line that its centre patrols;
+    - a coin, turret or hint is a point.
+    """
+
+    def __init__(self, level: Level, tuning: Tuning) -> None:
+        self.level = level
+        self.tuning = tuning
+        self.things = tuple(self._settle(thing) for thing in level.things)
+        self.all = self._by_kind(set(range(len(self.things))))
+        self._sectors: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        self._everywhere: list[int] = []
+        for index, thing in enumerate(self.things):
+            self._index(index, thing)
+        self._gather = lru_cache(maxsize=512)(self._gather_sectors)
+
+    def at(self, x: int, y: int) -> Nearby:
+        """All that something at this point might touch."""
+        return self._gather(x // _SECTOR, y // _SECTOR, 0, 0)
+
+    def around(self, x: int, y: int) -> Nearby:
+        """All that is awake, and might be on screen, while the player is at this point."""
+        return self._gather(x // _SECTOR, y // _SECTOR, *_SIGHT)
+
+    def _gather_sectors(self, column: int, row: int, across: int, down: int) -> Nearby:
+        found = set(self._everywhere)
+        columns, rows = (
+            range(column - across, column + across + 1),
+            range(row - down, row + down + 1),
+        )
+        for sector in product(columns, rows):
+            found.update(self._sectors.get(sector, ()))
+        return self._by_kind(found)
+
+    def _by_kind(self, indexes: set[int]) -> Nearby:
+        groups: dict[Kind, list[int]] = {kind: [] for kind in Kind}
+        for index in sorted(indexes):
+            groups[self.things[index].kind].append(index)
+        return {kind: tuple(group) for kind, group in groups.items()}
+
+    def _index(self, index: int, thing: Thing) -> None:
+        dx, dy = (thing.dx, thing.dy) if thing.kind is Kind.MOVER else (0, 0)
+        columns = _sectors(thing.x + min(dx, 0), thing.width + abs(dx))
+        rows = _sectors(thing.y + min(dy, 0), thing.height + abs(dy))
+        if len(columns) * len(rows) > _MOST_SECTORS:
+            self._everywhere.append(index)
+            return
+        for sector in product(columns, rows):
+            self._sectors[sector].append(index)
+
+    def _settle(self, thing: Thing) -> Thing:
+        x, y = thing.centre
+        match thing.kind:
+            case Kind.SPAWN | Kind.CHECKPOINT | Kind.GOAL:
+                x = max(TILE // 2, min(x, self.level.width * TILE - TILE // 2))
+                top = self._ground(x, y) - _FLAG_HEIGHT
+                return thing._replace(x=x, y=top, width=0, height=_FLAG_HEIGHT)
+            case Kind.ENEMY:
+                return self._patrol(thing)
+            case Kind.COIN | Kind.TURRET | Kind.HINT:
+                return thing._replace(x=x, y=y, width=0, height=0)
+        return thing
+
+    def _ground(self, x: int, y: int) -> int:
+        """The surface below a point, or above it if it is buried. Over a pit it stays put."""
+        level, column = self.level, x // TILE
+        row = max(-1, min(y // TILE, level.height))
+        if not 0 <= column < level.width:
+            return y
+        while level.cell(column, row) >= Cell.SOLID:
+            row -= 1
+        for below in range(row + 1, level.height):
+            if level.cell(column, below) >= Cell.SOLID:
+                return below * TILE
+        return y
+
+    def _patrol(self, enemy: Thing) -> Thing:
+        x, y = enemy.centre
+        width, height = max(enemy.width - TILE, 0), max(enemy.height - TILE, 0)
+        if enemy.flying:
+            if height > width:
+                return enemy._replace(x=x, y=y - height // 2, width=0, height=height)
+            return enemy._replace(x=x - width // 2, y=y, width=width, height=0)
+        ground = self._ground(x, y)
+        reach = width // 2 if width >= TILE else _PATROL_TILES * TILE
+        left = max(x - reach, min(x, self._ledge(x, ground, -1, reach)))
+        right = min(x + reach, max(x, self._ledge(x, ground, 1, reach)))
+        y = ground - self.tuning.enemy_half_size
+        return enemy._replace(x=left, y=y, width=right - left, height=0)
+
+    def _ledge(self, x: int, ground: int, way: int, reach: int) -> int:
+        """The middle of the last cell that a walker can reach before a wall, spikes or a drop."""
+        cell, column, row = self.level.cell, x // TILE, ground // TILE
+        for _ in range(reach // TILE + 1):
+            if cell(column + way, row) < Cell.SOLID or cell(column + way, row - 1) >= Cell.SPIKES:
+                break
+            column += way
+        return column * TILE + TILE // 2
+
+
+def _sectors(start: int, length: int) -> range:
+    return range((start - _MARGIN) // _SECTOR, (start + length + _MARGIN) // _SECTOR + 1)

@@ -1,0 +1,161 @@
+"""One step forwards, as a pure function: `(state, command) -> state, events`."""
+
+from dataclasses import replace
+
+from game.world.actors import patrol, stand, step_awake, step_shots
+from game.world.cold import celsius_at
+from game.world.collision import blocked, on_spikes
+from game.world.integers import approach
+from game.world.layout import Layout
+from game.world.level import STEPS_PER_SECOND, TILE, Kind, Thing
+from game.world.player import reward_kill, step_player
+from game.world.state import Actor, Button, Command, Event, Happened, Player, State
+
+RULES_VERSION = 1
+"""Replays name the rules that they ran under. A change that alters any state needs a new number,
+and the old rules must stay playable."""
+
+RECENT_STEPS = STEPS_PER_SECOND
+"""How long an event stays in the state, and so how long its effects can last."""
+
+
+def first_state(layout: Layout) -> State:
+    tuning, spawn = layout.tuning, layout.all[Kind.SPAWN][0]
+    state = State(0, _spawned(layout, spawn), tuning.full_energy, tuning.mild_celsius * 1000, spawn)
+    return _step_actors(layout, state, [])
+
+
+def step(layout: Layout, state: State, command: Command) -> tuple[State, list[Event]]:
+    tuning, events = layout.tuning, list[Event]()
+    focused = command & Button.FOCUS and can_focus(state)
+    celsius = celsius_at(layout, state.player.x, state.player.y)
+    state = state._replace(
+        step=state.step + 1,
+        energy=max(state.energy - tuning.focus_cost, 0) if focused else state.energy,
+        millicelsius=approach(state.millicelsius, celsius * 1000, tuning.cooling_millicelsius),
+    )
+    state = _step_actors(layout, state, events)
+    if state.player.dead_steps:
+        state = _await_respawn(layout, state, events)
+    elif not state.won_at:
+        player = step_player(layout, state.player, command, state.step, events)
+        state = state._replace(player=player)
+        state = _meet_enemies(layout, state, events)
+        state = _meet_things(layout, state, events)
+        if not state.won_at and _in_danger(layout, state):
+            player.dead_steps = tuning.death_steps
+            events.append(Event(Happened.DEATH, state.step, player.x, player.y, player.facing))
+    return _remember(state, events), events
+
+
+def can_focus(state: State) -> bool:
+    return state.energy > 0 and not state.player.dead_steps and not state.won_at
+
+
+def _spawned(layout: Layout, index: int) -> Player:
+    flag, half = layout.things[index], layout.tuning.half_size
+    x, y = flag.x, flag.y + flag.height - half
+    if blocked(layout.level, x, y, half):  # Placed close to a wall: stand clear of it.
+        x, y = x // TILE * TILE + TILE // 2, (y + half - 1) // TILE * TILE + TILE - half
+    return Player(x, y, grounded=blocked(layout.level, x, y + 1, half))
+
+
+def _step_actors(layout: Layout, state: State, events: list[Event]) -> State:
+    around = layout.around(state.player.x, state.player.y)
+    alive = [index for index in around[Kind.ENEMY] if index not in state.gone]
+    turrets = step_awake(layout, stand, state.turrets, list(around[Kind.TURRET]), state.step)
+    return state._replace(
+        enemies=step_awake(layout, patrol, state.enemies, alive, state.step),
+        turrets=turrets,
+        shots=step_shots(layout, state.shots, turrets, state.step, events),
+    )
+
+
+def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
+    if state.player.dead_steps > 1:
+        return state._replace(player=replace(state.player, dead_steps=state.player.dead_steps - 1))
+    player = _spawned(layout, state.checkpoint)
+    events.append(Event(Happened.SPAWN, state.step, player.x, player.y))
+    # Flyers are stepping stones and energy is a key, so a retry gets both back.
+    gone = frozenset(index for index in state.gone if not _is_flyer(layout.things[index]))
+    return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone)
+
+
+def _is_flyer(thing: Thing) -> bool:
+    return thing.kind is Kind.ENEMY and thing.flying
+
+
+def _touches(player: Player, other: Actor | Thing, reach: int) -> bool:
+    return abs(player.x - other.x) < reach and abs(player.y - other.y) < reach
+
+
+def _take(layout: Layout, state: State, index: int, energy: int) -> State:
+    energy = min(state.energy + energy, layout.tuning.full_energy)
+    return state._replace(gone=state.gone | {index}, energy=energy)
+
+
+def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
+    tuning, player = layout.tuning, state.player
+    if not player.lethal_steps:
+        return state
+    for enemy in state.enemies:
+        if _touches(player, enemy, tuning.half_size + tuning.enemy_half_size):
+            reward_kill(player, tuning)
+            state = _take(layout, state, enemy.thing, tuning.kill_energy)
+            state = state._replace(enemies=tuple(e for e in state.enemies if e is not enemy))
+            events.append(Event(Happened.KILL, state.step, enemy.x, enemy.y, player.facing))
+            if state.gone.issuperset(layout.all[Kind.ENEMY]):
+                events.append(Event(Happened.CLEARED, state.step, enemy.x, enemy.y))
+    return state
+
+
+def _meet_things(layout: Layout, state: State, events: list[Event]) -> State:
+    tuning, player = layout.tuning, state.player
+    near = layout.at(player.x, player.y)
+    for index in near[Kind.COIN]:
+        coin = layout.things[index]
+        if index not in state.gone and _touches(player, coin, tuning.coin_reach):
+            state = _take(layout, state, index, tuning.coin_energy)
+            events.append(Event(Happened.COIN, state.step, coin.x, coin.y))
+    for index in near[Kind.CHECKPOINT]:
+        flag = layout.things[index]
+        if index != state.checkpoint and _passes(layout, player, flag):
+            state = state._replace(checkpoint=index)
+            events.append(Event(Happened.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
+            break
+    if any(_passes(layout, player, layout.things[index]) for index in near[Kind.GOAL]):
+        state = state._replace(won_at=state.step)
+        events.append(Event(Happened.WIN, state.step, player.x, player.y))
+    return state
+
+
+def _passes(layout: Layout, player: Player, flag: Thing) -> bool:
+    """Whether the block crosses a flag's line, with no ceiling between them."""
+    foot = flag.y + flag.height
+    if abs(player.x - flag.x) >= layout.tuning.half_size or not flag.y <= player.y <= foot:
+        return False
+    return not any(blocked(layout.level, flag.x, y, 1) for y in range(player.y, foot, TILE))
+
+
+def _in_danger(layout: Layout, state: State) -> bool:
+    tuning, player = layout.tuning, state.player
+    hurt = tuning.hurt_half_size
+    return (
+        player.y > (layout.level.height + 1) * TILE
+        or on_spikes(layout.level, player.x, player.y, hurt)
+        or any(_touches(player, enemy, hurt + tuning.enemy_half_size) for enemy in state.enemies)
+        or any(_touches(player, shot, hurt + tuning.shot_half_size) for shot in state.shots)
+    )
+
+
+_TALLIED = Happened.JUMP, Happened.KILL, Happened.DEATH, Happened.COIN  # in Tally's order
+
+
+def _remember(state: State, events: list[Event]) -> State:
+    oldest = state.step - RECENT_STEPS
+    if not events and not (state.recent and state.recent[0].step < oldest):
+        return state
+    kinds = [event.what for event in events]
+    counts = (count + kinds.count(what) for count, what in zip(state.tally, _TALLIED, strict=True))
+    recent = (*(event for event in state.recent if event.step >= oldest), *events)
+    return state._replace(recent=recent, tally=state.tally._make(counts))
