@@ -1,0 +1,65 @@
+"""The frame limiter, on real time. It decides when frames happen, never what happens in them."""
+
+import time
+from collections.abc import Callable
+
+from .clock import to_units
+
+_MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
+_MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate
+_VSYNC_SHARE = 0.02  # of a period: displays that are called 60 Hz differ by less
+
+
+def _sleep_exactly(seconds: float) -> None:
+    """The system wakes a sleeper late, so wake early and watch the last moment go by."""
+    end_ns = time.perf_counter_ns() + round(seconds * 1e9)
+    time.sleep(seconds - min(_MAX_SPIN_NS / 1e9, seconds * _MAX_SPIN_SHARE))
+    while time.perf_counter_ns() < end_ns:
+        pass
+
+
+class Pacer:
+    """Call `wait()` once a frame. In tests, pass a FakeTime as `now` and its `advance` as `sleep`.
+
+    Each deadline is a period after the last deadline, not after the last waking, so errors do not
+    add up and the rate is the one asked for.
+    """
+
+    def __init__(
+        self,
+        fps: float | None,
+        now: Callable[[], int] = time.perf_counter_ns,
+        sleep: Callable[[float], object] = _sleep_exactly,
+    ) -> None:
+        self.fps = fps
+        self._now, self._sleep = now, sleep
+        self._deadline_ns: int | None = None
+
+    @property
+    def fps(self) -> float | None:
+        """The cap, which may be changed at any time. None is no cap."""
+        return self._fps
+
+    @fps.setter
+    def fps(self, fps: float | None) -> None:
+        if fps is not None and to_units("fps", fps, 10**6) == 0:
+            raise ValueError(f"fps must be above 0, or None for no cap, not {fps!r}")
+        self._fps = fps
+
+    def wait(self) -> None:
+        """Return when the next frame is due. The first call returns at once."""
+        now_ns = self._now()
+        if self._fps is None or self._deadline_ns is None:
+            self._deadline_ns = now_ns
+            return
+        period_ns = round(1e9 / self._fps)
+        self._deadline_ns += period_ns
+        early_ns = self._deadline_ns - now_ns
+        if early_ns > period_ns * _VSYNC_SHARE:
+            self._sleep(early_ns / 1e9)
+        elif early_ns > 0:
+            # The frame filled its period by itself, as it does under vsync. Follow the display:
+            # sleeping off the difference would add up, frame by frame, to a missed refresh.
+            self._deadline_ns = now_ns
+        elif early_ns <= -period_ns:
+            self._deadline_ns = now_ns  # a stall: the frames that it cost are not made up
