@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from tests.xvfb import xvfb  # noqa: F401
+
 # Mesa hands out 4.5 whatever is asked for, which would hide what 3.3 lacks.
 os.environ["MESA_GL_VERSION_OVERRIDE"] = "3.3"
 os.environ["MESA_GLSL_VERSION_OVERRIDE"] = "330"

@@ -1,0 +1,160 @@
+"""Turns SDL's events into the game's inputs. They carry no time, and take effect when polled."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+import pygame
+
+from game.actions import Action, Input, Notice, Press, Release
+from game.desktop.gamepads import PAD_LABELS, Gamepads, Switch
+from game.desktop.keys import DEFAULT_LABELS, Bindings, key_label, key_name, rebind, resolve
+from game.desktop.pointers import Pointers
+
+__all__ = ["DEFAULT_LABELS", "Controls"]
+
+# Each press of these counts, even while another key for the same action is still down.
+_REPEATABLE = (Action.JUMP, Action.DASH)
+
+
+class Controls:
+    """Every action alternates strictly between Press and Release, whatever holds it.
+
+    `window_size` gives the window's size in points, and `now` real nanoseconds.
+    """
+
+    def __init__(
+        self,
+        window_size: Callable[[], tuple[int, int]],
+        now: Callable[[], int] = time.perf_counter_ns,
+    ) -> None:
+        self._window_size = window_size
+        self._pointers = Pointers(window_size)
+        self._pads = Gamepads(now)
+        self._held: dict[Switch, Action] = {}
+        self._pad_in_use: int | None = None
+        self._on_key: Callable[[str | None], object] | None = None
+        self.bind({})
+
+    def bind(self, overrides: Mapping[Action, tuple[str, ...]]) -> None:
+        """Set the keys, by SDL's scancode names. Actions that are left out get their defaults."""
+        self._bindings = resolve(overrides)
+        self._actions = {name: action for action, names in self._bindings.items() for name in names}
+        self._relabel()
+
+    def keys(self, action: Action) -> tuple[str, ...]:
+        return self._bindings[action]
+
+    def rebound(self, action: Action, name: str) -> Bindings:
+        """The overrides to save and `bind` so that `name` becomes the action's first key.
+
+        A key that is in use elsewhere swaps. Escape and Return stay where they are.
+        """
+        return rebind(self._bindings, action, name)
+
+    def capture(self, callback: Callable[[str | None], object]) -> None:
+        """Hand the next key's name to `callback` instead of acting on it.
+
+        Escape, a click, a pad's button or losing focus gives None.
+        """
+        self._on_key = callback
+
+    @property
+    def labels(self) -> Mapping[Action, str]:
+        """What hints call each action, on the device last used. A change makes a new mapping."""
+        return self.key_labels if self._pad_in_use is None else self._pad_labels
+
+    def label(self, action: Action) -> str:
+        return self.labels[action]
+
+    def rumble(self, strength: float, seconds: float) -> None:
+        """Shake the pad, from 0 to 1, if that is what the player is using."""
+        if self._pad_in_use is not None:
+            self._pads.rumble(self._pad_in_use, strength, seconds)
+
+    def translate(self, events: Iterable[pygame.Event]) -> list[Input]:
+        """One poll's events as inputs, followed by whatever still rests on the glass."""
+        inputs = [found for event in events for found in self._handle(event)]
+        return [*inputs, *self._pointers.resting(), *self._pads.wipe(self._window_size)]
+
+    def close(self) -> None:
+        self._pads.close()
+
+    def _handle(self, event: pygame.Event) -> Iterator[Input]:
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                yield Notice.QUIT
+            case pygame.WINDOWFOCUSLOST:
+                self._end_capture(None)
+                self._pads.centre()
+                yield from self._release(*self._held)
+                yield from self._pointers.lift_all()
+                yield Notice.FOCUS_LOST
+            case pygame.KEYDOWN:
+                yield from self._key_down(event.scancode)
+            case pygame.KEYUP:
+                yield from self._release(Switch(None, event.scancode))
+            case pygame.KEYMAPCHANGED:
+                self._relabel()
+            case pygame.MOUSEBUTTONDOWN | pygame.FINGERDOWN if self._on_key:
+                self._end_capture(None)
+            case pygame.CONTROLLERDEVICEADDED:
+                self._pads.plug(event.device_index)
+            case pygame.CONTROLLERDEVICEREMOVED:
+                yield from self._unplug(event.instance_id)
+            case _:
+                yield from self._pointers.handle(event)
+                yield from self._pad_event(event)
+
+    def _key_down(self, scancode: int) -> Iterator[Input]:
+        switch, name = Switch(None, scancode), key_name(scancode)
+        if switch in self._held or not name:
+            return
+        self._pad_in_use = None
+        if self._on_key:
+            self._end_capture(None if name == "Escape" else name)
+        elif name in self._actions:
+            yield from self._press(switch, self._actions[name])
+
+    def _pad_event(self, event: pygame.Event) -> Iterator[Input]:
+        for switch, action, down in self._pads.switches(event):
+            if not down:
+                yield from self._release(switch)
+                continue
+            self._pad_in_use = switch.pad
+            if self._on_key:
+                self._end_capture(None)
+            elif action:
+                yield from self._press(switch, action)
+
+    def _unplug(self, pad: int) -> Iterator[Input]:
+        self._pads.unplug(pad)
+        if pad == self._pad_in_use:
+            self._pad_in_use = None
+        yield from self._release(*(switch for switch in self._held if switch.pad == pad))
+        yield Notice.PAD_LOST
+
+    def _press(self, switch: Switch, action: Action) -> Iterator[Input]:
+        if action not in self._held.values():
+            yield Press(action)
+        elif action in _REPEATABLE:
+            yield from (Release(action), Press(action))
+        self._held[switch] = action
+
+    def _release(self, *switches: Switch) -> Iterator[Input]:
+        for switch in switches:
+            action = self._held.pop(switch, None)
+            if action and action not in self._held.values():
+                yield Release(action)
+
+    def _end_capture(self, name: str | None) -> None:
+        callback, self._on_key = self._on_key, None
+        if callback:
+            callback(name)
+
+    def _relabel(self) -> None:
+        # The page that rebinds keys shows these even to a player who holds a pad.
+        self.key_labels: Mapping[Action, str] = {
+            action: key_label(names[0]) if names else "?"
+            for action, names in self._bindings.items()
+        }
+        self._pad_labels = {**self.key_labels, **PAD_LABELS}

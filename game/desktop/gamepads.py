@@ -1,0 +1,156 @@
+"""Gamepads: hot-plug, buttons, sticks and rumble. The wiping point moves on real time."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+import pygame
+from pygame._sdl2 import controller
+
+from game.actions import Action, Input, Lift, Touch
+from game.desktop.pointers import STICK_FINGER
+
+_BUTTONS = {
+    pygame.CONTROLLER_BUTTON_DPAD_LEFT: Action.LEFT,
+    pygame.CONTROLLER_BUTTON_DPAD_RIGHT: Action.RIGHT,
+    pygame.CONTROLLER_BUTTON_DPAD_UP: Action.UP,
+    pygame.CONTROLLER_BUTTON_DPAD_DOWN: Action.DOWN,
+    pygame.CONTROLLER_BUTTON_A: Action.JUMP,
+    pygame.CONTROLLER_BUTTON_X: Action.DASH,
+    pygame.CONTROLLER_BUTTON_B: Action.DASH,
+    pygame.CONTROLLER_BUTTON_RIGHTSHOULDER: Action.FOCUS,
+    pygame.CONTROLLER_BUTTON_LEFTSHOULDER: Action.REWIND,
+    pygame.CONTROLLER_BUTTON_START: Action.PAUSE,
+    pygame.CONTROLLER_BUTTON_BACK: Action.RESTART,
+    pygame.CONTROLLER_BUTTON_Y: Action.LAB,
+}
+# An axis is a button each way: its sign, and the travel that presses it. Up and down need more,
+# so that a thumb which runs a little off level does not also steer a menu.
+_AXES = {
+    pygame.CONTROLLER_AXIS_LEFTX: ((-1, 0.4, Action.LEFT), (1, 0.4, Action.RIGHT)),
+    pygame.CONTROLLER_AXIS_LEFTY: ((-1, 0.6, Action.UP), (1, 0.6, Action.DOWN)),
+    pygame.CONTROLLER_AXIS_TRIGGERRIGHT: ((1, 0.3, Action.FOCUS),),
+    pygame.CONTROLLER_AXIS_TRIGGERLEFT: ((1, 0.3, Action.REWIND),),
+}
+# It lets go this much nearer the centre, or a thumb resting at the threshold would chatter.
+_HYSTERESIS = 0.12
+_FULL_TRAVEL = 32767
+_WIPE_AXES = (pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY)
+_WIPE_DEAD_ZONE = 0.25
+_WIPE_HEIGHTS_PER_SECOND = 1.4
+_LONGEST_WIPE_SECONDS = 0.1  # a stall must not fling the point across the glass
+
+PAD_LABELS: Mapping[Action, str] = {
+    Action.LEFT: "←",
+    Action.RIGHT: "→",
+    Action.UP: "↑",
+    Action.DOWN: "↓",
+    Action.JUMP: "A",
+    Action.CONFIRM: "A",
+    Action.DASH: "X",
+    Action.FOCUS: "RT",
+    Action.REWIND: "LT",
+    Action.PAUSE: "Start",
+    Action.RESTART: "Back",
+    Action.LAB: "Y",
+}
+
+_log = logging.getLogger(__name__)
+
+
+class Switch(NamedTuple):
+    """One thing that can be held: a key, a button, or an axis pushed one way."""
+
+    pad: int | None  # None is the keyboard
+    code: int
+    sign: int = 0
+
+
+class Gamepads:
+    def __init__(self, now: Callable[[], int]) -> None:
+        self._now = now
+        self._pads: dict[int, controller.Controller] = {}
+        self._pushed: set[Switch] = set()
+        self._wipe_axes: dict[tuple[int, int], float] = {}
+        self._point = (0.5, 0.5)
+        self._wiped_ns: int | None = None
+        try:
+            controller.init()  # pads that are already plugged in now arrive as events
+        except pygame.error as error:
+            _log.warning("Gamepads are not available: %s", error)
+
+    def plug(self, index: int) -> None:
+        try:
+            pad = controller.Controller(index)
+            self._pads[pad.as_joystick().get_instance_id()] = pad
+        except pygame.error as error:
+            _log.warning("Cannot open gamepad %d: %s", index, error)
+
+    def unplug(self, pad: int) -> None:
+        if pad in self._pads:
+            self._pads.pop(pad).quit()
+        self._pushed = {switch for switch in self._pushed if switch.pad != pad}
+        for axis in _WIPE_AXES:
+            self._wipe_axes.pop((pad, axis), None)
+
+    def switches(self, event: pygame.Event) -> Iterator[tuple[Switch, Action | None, bool]]:
+        """What this event pressed (True) or released (False), and what that means."""
+        if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            down = event.type == pygame.CONTROLLERBUTTONDOWN
+            yield Switch(event.instance_id, event.button), _BUTTONS.get(event.button), down
+        elif event.type == pygame.CONTROLLERAXISMOTION:
+            travel = event.value / _FULL_TRAVEL
+            if event.axis in _WIPE_AXES:
+                self._wipe_axes[event.instance_id, event.axis] = travel
+            # A flick from one side to the other lets go before it presses.
+            ways = sorted(_AXES.get(event.axis, ()), key=lambda way: way[0] * travel)
+            for sign, threshold, action in ways:
+                switch = Switch(event.instance_id, event.axis, sign)
+                was_down = switch in self._pushed
+                down = sign * travel > threshold - _HYSTERESIS * was_down
+                if down != was_down:
+                    self._pushed ^= {switch}
+                    yield switch, action, down
+
+    def wipe(self, size: Callable[[], tuple[int, int]]) -> Iterator[Input]:
+        """Steer the wiping point by the right stick. It touches the glass while that is pushed."""
+        sticks = [
+            [self._wipe_axes.get((pad, axis), 0.0) for axis in _WIPE_AXES] for pad in self._pads
+        ]
+        x, y = max(sticks, key=lambda stick: math.hypot(*stick), default=(0.0, 0.0))
+        push = math.hypot(x, y)
+        if push <= _WIPE_DEAD_ZONE:
+            if self._wiped_ns is not None:
+                self._wiped_ns = None
+                yield Lift(STICK_FINGER)
+            return
+        now_ns = self._now()
+        if self._wiped_ns is not None:
+            seconds = min((now_ns - self._wiped_ns) / 1e9, _LONGEST_WIPE_SECONDS)
+            effort = (min(push, 1.0) - _WIPE_DEAD_ZONE) / (1.0 - _WIPE_DEAD_ZONE)
+            heights = _WIPE_HEIGHTS_PER_SECOND * effort * seconds
+            width, height = size()
+            u = self._point[0] + heights * x / push * height / max(width, 1)
+            v = self._point[1] + heights * y / push
+            self._point = (min(max(u, 0.0), 1.0), min(max(v, 0.0), 1.0))
+        self._wiped_ns = now_ns
+        yield Touch(STICK_FINGER, *self._point, 1.0)
+
+    def centre(self) -> None:
+        """Take every stick as let go."""
+        self._pushed.clear()
+        self._wipe_axes.clear()
+
+    def rumble(self, pad: int, strength: float, seconds: float) -> None:
+        milliseconds = round(seconds * 1000)
+        if pad in self._pads and milliseconds > 0:  # to SDL, 0 ms means for ever
+            strength = min(max(strength, 0.0), 1.0)
+            with suppress(pygame.error):  # unplugged since the last poll
+                self._pads[pad].rumble(strength, strength, milliseconds)
+
+    def close(self) -> None:
+        for pad in list(self._pads):
+            self.unplug(pad)
+        controller.quit()

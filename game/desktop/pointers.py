@@ -1,0 +1,85 @@
+"""The mouse and fingers, as a pointer for menus and as touches on the glass. It uses no time."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+
+import pygame
+
+from game.actions import Input, Lift, Pointer, Touch
+
+MOUSE_FINGER = 0
+STICK_FINGER = 1
+_MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+_FINGER_EVENTS = (pygame.FINGERMOTION, pygame.FINGERDOWN, pygame.FINGERUP)
+_SDL_MOUSE_TOUCH_ID = -1
+
+# SDL's (device, finger), or None for the mouse.
+_Contact = tuple[int, int] | None
+
+
+class Pointers:
+    def __init__(self, window_size: Callable[[], tuple[int, int]]) -> None:
+        self._window_size = window_size
+        self._down: dict[_Contact, Touch] = {}
+        self._sampled: set[_Contact] = set()
+        self._pointing_finger: _Contact = None
+
+    def handle(self, event: pygame.Event) -> Iterator[Input]:
+        # SDL imitates each device with the other. Heeding that would double every stroke.
+        if event.type in _MOUSE_EVENTS and not getattr(event, "touch", False):
+            yield from self._mouse(event)
+        elif event.type in _FINGER_EVENTS and event.touch_id != _SDL_MOUSE_TOUCH_ID:
+            yield from self._finger(event)
+
+    def resting(self) -> list[Touch]:
+        """End a poll: what is down and did not move is sampled again, as it still wipes."""
+        touches = [touch for contact, touch in self._down.items() if contact not in self._sampled]
+        self._sampled.clear()
+        return touches
+
+    def lift_all(self) -> Iterator[Input]:
+        if None in self._down or self._pointing_finger:
+            yield Pointer(-1.0, -1.0, False)  # let go outside the picture, which clicks nothing
+        yield from (Lift(touch.finger) for touch in self._down.values())
+        self._down.clear()
+        self._pointing_finger = None
+
+    def _mouse(self, event: pygame.Event) -> Iterator[Input]:
+        was_down = down = None in self._down
+        if event.type != pygame.MOUSEMOTION:
+            down = event.type == pygame.MOUSEBUTTONDOWN
+            if event.button != pygame.BUTTON_LEFT or down == was_down:
+                return
+        # Both are in points, so their ratio holds at any pixel density.
+        (x, y), (width, height) = event.pos, self._window_size()
+        u, v = x / max(width, 1), y / max(height, 1)
+        yield Pointer(u, v, down)
+        if down or was_down:
+            yield from self._sample(None, Touch(MOUSE_FINGER, u, v, 1.0), down)
+
+    def _finger(self, event: pygame.Event) -> Iterator[Input]:
+        contact = (event.touch_id, event.finger_id)
+        down = event.type != pygame.FINGERUP
+        if contact in self._down:
+            finger = self._down[contact].finger
+        elif event.type == pygame.FINGERDOWN:
+            taken = {touch.finger for touch in self._down.values()}
+            finger = next(number for number in count(STICK_FINGER + 1) if number not in taken)
+            if not self._down:
+                self._pointing_finger = contact
+        else:
+            return
+        if contact == self._pointing_finger:
+            yield Pointer(event.x, event.y, down)
+            self._pointing_finger = contact if down else None
+        # A screen that cannot feel pressure may report 0.
+        pressure = min(event.pressure, 1.0) if event.pressure > 0 else 1.0
+        yield from self._sample(contact, Touch(finger, event.x, event.y, pressure), down)
+
+    def _sample(self, contact: _Contact, touch: Touch, down: bool) -> Iterator[Input]:
+        if down:
+            self._down[contact] = touch
+            self._sampled.add(contact)
+            yield touch
+        else:
+            yield Lift(self._down.pop(contact).finger)

@@ -1,0 +1,54 @@
+"""The few SDL calls that pygame does not wrap, each with a fallback. It uses no time."""
+
+import ctypes
+import logging
+from functools import cache
+from pathlib import Path
+
+import pygame
+
+
+@cache
+def library() -> ctypes.CDLL | None:
+    """The very copy of SDL that pygame has loaded: any other would know nothing of our window."""
+    folder = Path(pygame.__file__).parent
+    # On Linux an extension module also answers for the libraries that it links.
+    places = (folder / "SDL2.dll", *folder.glob(".dylibs/libSDL2-2*"), pygame.base.__file__)
+    for place in places:
+        try:
+            sdl = ctypes.CDLL(str(place))
+            sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
+        except (OSError, AttributeError):
+            continue
+        return sdl
+    logging.getLogger(__name__).warning("SDL is out of reach, so vsync and HiDPI are not set up")
+    return None
+
+
+def drawable_size(window: pygame.Window) -> tuple[int, int]:
+    """The window's size in pixels. pygame gives it in points, which are larger under HiDPI."""
+    if (sdl := library()) is None:
+        return window.size
+    width, height = ctypes.c_int(), ctypes.c_int()
+    handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+    sdl.SDL_GL_GetDrawableSize(handle, ctypes.byref(width), ctypes.byref(height))
+    return width.value, height.value
+
+
+def display_index(window: pygame.Window) -> int:
+    """The monitor that shows most of the window."""
+    if (sdl := library()) is None:
+        return 0
+    handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+    return max(0, int(sdl.SDL_GetWindowDisplayIndex(handle)))
+
+
+def set_swap_interval(frames: int) -> None:
+    if sdl := library():
+        sdl.SDL_GL_SetSwapInterval(frames)
+
+
+def layout_key(scancode: int) -> int:
+    """The key code that the user's layout puts at that position, or 0."""
+    sdl = library()
+    return int(sdl.SDL_GetKeyFromScancode(scancode)) if sdl else 0

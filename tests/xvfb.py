@@ -1,0 +1,46 @@
+"""A private X server with a window manager, for tests that need a real window."""
+
+import os
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+
+@contextmanager
+def _running(command, **options):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **quiet | options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@pytest.fixture
+def xvfb(home, tmp_path):
+    """The environment that puts a subprocess on a fresh 1280x800 desktop."""
+    with ExitStack() as stack:
+        # Xvfb picks a free display and prints its number once it listens.
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"]
+        server = stack.enter_context(
+            _running([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True)
+        )
+        number = server.stdout.readline().strip()
+        assert number, "Xvfb did not start"
+        env = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+
+        # A window that opens before the manager is ready never gets the keyboard.
+        ready = tmp_path / "openbox-ready"
+        manager = ["openbox", "--sm-disable", "--startup", f"touch '{ready}'"]
+        stack.enter_context(_running(manager, env=env))
+        deadline = time.monotonic() + 20
+        while not ready.exists():
+            assert time.monotonic() < deadline, "openbox did not start"
+            time.sleep(0.01)
+        yield env
