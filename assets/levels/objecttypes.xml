@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objecttypes>
+ <objecttype name="spawn" color="#4fd8f0"/>
+ <objecttype name="goal" color="#7dffa8"/>
+ <objecttype name="checkpoint" color="#3fb88a"/>
+ <objecttype name="coin" color="#ffd166"/>
+ <objecttype name="enemy" color="#ff5d73">
+  <property name="flying" type="bool" default="false"/>
+ </objecttype>
+ <objecttype name="turret" color="#ff8a4c">
+  <property name="delay" type="float" default="0"/>
+  <property name="dx" type="float" default="0"/>
+  <property name="dy" type="float" default="0"/>
+  <property name="period" type="float" default="2"/>
+ </objecttype>
+ <objecttype name="mover" color="#b79cff">
+  <property name="delay" type="float" default="0"/>
+  <property name="dx" type="float" default="0"/>
+  <property name="dy" type="float" default="0"/>
+  <property name="period" type="float" default="2"/>
+ </objecttype>
+ <objecttype name="cold" color="#bfe9ff">
+  <property name="celsius" type="int" default="-20"/>
+ </objecttype>
+ <objecttype name="hint" color="#ffffff">
+  <property name="text" type="string"/>
+ </objecttype>
+</objecttypes>

@@ -1,0 +1,111 @@
+"""A map's tile layers, flattened into one grid of `Cell`s. It uses no time."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pytiled_parser import Layer, LayerGroup, OrderedPair, TileLayer
+
+from game.files.limits import MAX_MAP_CELLS
+from game.files.text import canonical
+from game.files.things import find_tile
+from game.files.tiled import GID_MASK, Map, check_size
+from game.world.level import TILE, Cell, Thing
+
+_CLASSES = {
+    cell.name.lower(): cell
+    for cell in (Cell.DECOR, Cell.SPIKES, Cell.CONVEYOR_LEFT, Cell.CONVEYOR_RIGHT)
+}
+_MIRRORED = {Cell.CONVEYOR_LEFT: Cell.CONVEYOR_RIGHT, Cell.CONVEYOR_RIGHT: Cell.CONVEYOR_LEFT}
+_FLIPPED_HORIZONTALLY = 2**31
+_NO_OFFSET = OrderedPair(0, 0)
+
+
+class Grid(NamedTuple):
+    """Cells, and the column and row of the first one as the editor counts them."""
+
+    left: int
+    top: int
+    cells: NDArray[np.uint8]
+
+
+def flatten(
+    layers: list[Layer], offset: OrderedPair = _NO_OFFSET, cell: Cell | None = None
+) -> Iterator[tuple[Layer, OrderedPair, Cell | None]]:
+    """Each layer, with the offset and the class that it and its groups give it."""
+    for layer in layers:
+        moved = OrderedPair(offset.x + layer.offset.x, offset.y + layer.offset.y)
+        own = _cell_named(layer.class_) or _cell_named(layer.name) or cell
+        if isinstance(layer, LayerGroup):
+            yield from flatten(layer.layers or [], moved, own)
+        else:
+            yield layer, moved, own
+
+
+def make_grid(tiled: Map, things: list[Thing]) -> Grid:
+    patches = list(_patches(tiled))
+    left, top, right, bottom = _bounds(tiled, patches, things)
+    check_size(right - left, bottom - top)
+    cells = np.zeros((bottom - top, right - left), np.uint8)
+    for patch in patches:
+        height, width = patch.cells.shape
+        under = cells[patch.top - top :, patch.left - left :][:height, :width]
+        # `Cell` is in order of strength, so decor never hides a wall, whatever the layers' order.
+        np.maximum(under, patch.cells, out=under)
+    return Grid(left, top, cells)
+
+
+def _cell_named(name: str | None) -> Cell | None:
+    return _CLASSES.get(canonical((name or "")[:50]))
+
+
+def _patches(tiled: Map) -> Iterator[Grid]:
+    """Each chunk that holds a tile, cut down to its tiles."""
+    for layer, offset, cell in flatten(tiled.layers):
+        if not isinstance(layer, TileLayer):
+            continue
+        left = math.floor(offset.x / tiled.tile_size.width + 0.5)
+        top = math.floor(offset.y / tiled.tile_size.height + 0.5)
+        for chunk in layer.chunks or ():
+            gids = np.array(chunk.data, np.uint32)
+            rows, columns = np.nonzero(gids & GID_MASK)
+            if not rows.size:
+                continue
+            row, column = int(rows.min()), int(columns.min())
+            gids = gids[row : rows.max() + 1, column : columns.max() + 1]
+            used, places = np.unique(gids, return_inverse=True)
+            meanings = np.array([_cell_of(tiled, gid, cell) for gid in used.tolist()], np.uint8)
+            x, y = map(int, chunk.coordinates)
+            yield Grid(left + x + column, top + y + row, meanings[places].reshape(gids.shape))
+
+
+def _cell_of(tiled: Map, gid: int, of_layer: Cell | None) -> Cell:
+    if not gid & GID_MASK:
+        return Cell.EMPTY
+    if of_layer:
+        return of_layer
+    tile = find_tile(tiled, gid & GID_MASK)[1]
+    cell = (_cell_named(tile.class_) if tile else None) or Cell.SOLID
+    # A conveyor runs the way that its arrow points in the editor.
+    return _MIRRORED.get(cell, cell) if gid & _FLIPPED_HORIZONTALLY else cell
+
+
+def _bounds(tiled: Map, patches: list[Grid], things: list[Thing]) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom, in cells."""
+    width, height = map(int, tiled.size)
+    boxes = [(x, y, x + cells.shape[1], y + cells.shape[0]) for x, y, cells in patches]
+    if tiled.infinite:
+        centres = [(x // TILE, y // TILE) for x, y in (thing.centre for thing in things)]
+        boxes += [(x, y, x + 1, y + 1) for x, y in centres]
+        if not 0 < width * height <= MAX_MAP_CELLS:
+            width = height = 1
+    if not tiled.infinite or not boxes:
+        boxes.append((0, 0, width, height))
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    # Ticking "Infinite" must not change a level, so its declared size holds while it fits in that.
+    if left >= 0 and top >= 0 and right <= width and bottom <= height:
+        return 0, 0, width, height
+    return left, min(top, bottom - height), right, bottom

@@ -1,0 +1,43 @@
+"""Every limit on what the game reads. Each is far above real use, and cheap to check. No time."""
+
+from game.errors import BadInput
+
+MAX_FILE_BYTES = 8 * 2**20
+"""A script, a stored file, or a map together with its tilesets and templates."""
+
+MAX_CAPTURE_BYTES = 64 * 2**20
+"""A frame-time file: PresentMon writes some 300 bytes for each frame."""
+
+MAX_MAP_FILES = 500
+MAX_MAP_ELEMENTS = 250_000
+"""XML tags, or JSON lists and objects: each costs far more memory than its few bytes."""
+
+MAX_MAP_SIDE = 10_000
+MAX_MAP_CELLS = 2**20
+MAX_LAYER_CELLS = 2**22
+"""Over all visible layers. At four bytes a cell, this also bounds what is decompressed."""
+
+MAX_LAYERS = 1_000
+MAX_CHUNKS = 2**14
+MAX_TILESETS = 500
+MAX_NESTING = 32
+MAX_OBJECTS = 10_000
+MAX_PROPERTIES = 100_000
+"""Properties and polygon points over all objects: a template can repeat its own many times."""
+
+MAX_COORDINATE_TILES = 1_000_000
+MAX_TEXT_CHARACTERS = 500
+
+MAX_SCRIPT_LINES = 100_000
+MAX_FRAME_LINES = 500_000
+MAX_SECONDS = 10_000_000
+"""A script's last instant, or one frame's interval: more than a hundred days."""
+
+MAX_FPS = 10_000
+MAX_WINDOW = 8192
+"""Pixels on each side."""
+
+
+def within(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise BadInput(f"too many {what}: the limit is {limit:,}")

@@ -1,0 +1,158 @@
+"""Tiled's XML and JSON files, read into the one shape of its JSON. It uses no time.
+
+Nothing in a `Node` can be trusted, and XML makes every value a string, so values are taken out
+through the typed getters at the end.
+"""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from xml.parsers.expat import errors
+
+from game.errors import BadInput
+from game.files import limits
+from game.files.text import decode, quote, read_bytes
+
+Node = dict[str, Any]
+Stamp = tuple[int, int, int] | None
+
+_LAYER_TAGS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+
+
+def stamp(path: Path) -> Stamp:
+    """Something that changes whenever the file is saved, made or removed."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Sources:
+    """The files of one map: each is read once, and all share one budget."""
+
+    def __init__(self) -> None:
+        self.stamps: dict[Path, Stamp] = {}
+        self._nodes: dict[Path, Node] = {}
+        self._bytes = self._elements = 0
+
+    def read(self, path: Path, kind: str) -> Node:
+        """`kind` is "map", "tileset" or "template"."""
+        if path not in self._nodes:
+            limits.within(len(self.stamps) + 1, limits.MAX_MAP_FILES, "files in one map")
+            # Before the read, so that a save in the middle of it shows as a change.
+            self.stamps[path] = stamp(path)
+            self._nodes[path] = self._parse(read_bytes(path))
+        found = self._nodes[path].get("type", kind)
+        if found != kind:
+            raise BadInput(f"not a Tiled {kind}, but a {quote(found)}")
+        return self._nodes[path]
+
+    def _parse(self, data: bytes) -> Node:
+        self._bytes += len(data)
+        limits.within(self._bytes, limits.MAX_FILE_BYTES, "bytes in one map's files")
+        text = decode(data)
+        opening = text.lstrip()[:1]
+        if opening not in ("<", "{"):
+            raise BadInput("not a file from Tiled" if opening else "the file is empty")
+        self._elements += text.count("<") if opening == "<" else text.count("{") + text.count("[")
+        limits.within(self._elements, limits.MAX_MAP_ELEMENTS, "elements")
+        return _parse_xml(text) if opening == "<" else parse_json(text)
+
+
+def parse_json(text: str) -> Node:
+    try:
+        node = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"line {error.lineno}: broken JSON: {error.msg}") from None
+    except RecursionError:
+        raise BadInput(f"nested too deeply: the limit is {limits.MAX_NESTING} levels") from None
+    except ValueError:
+        raise BadInput("a number in it has too many digits") from None
+    if not isinstance(node, dict):
+        raise BadInput("not a JSON object")
+    return node
+
+
+def _parse_xml(text: str) -> Node:
+    # Both can make a few bytes stand for gigabytes. Tiled writes neither.
+    if "<!ENTITY" in text or "<!ATTLIST" in text:
+        raise BadInput("XML entity and attribute declarations are not allowed")
+    body = text.lstrip()
+    try:
+        root = ElementTree.fromstring(body)
+    except ElementTree.ParseError as error:
+        line = error.position[0] + text.count("\n", 0, len(text) - len(body))
+        raise BadInput(f"line {line}: broken XML: {errors.messages[error.code]}") from None
+    node = _from_xml(root, 0) | {"type": root.tag}
+    if root.tag == "template":
+        node["object"] = next(iter(node.get("objects", ())), None)
+        node["tileset"] = next(iter(node.get("tilesets", ())), None)
+    return node
+
+
+def _from_xml(element: ElementTree.Element, depth: int) -> Node:
+    # Below the deepest group come a layer, and then its objects or chunks.
+    limits.within(depth - 2, limits.MAX_NESTING, "levels of nesting")
+    found: Node = {}
+    for child in element:
+        match tag := child.tag:
+            case "layer" | "objectgroup" | "group" if element.tag != "tile":
+                layer = _from_xml(child, depth + 1) | {"type": _LAYER_TAGS[tag]}
+                found.setdefault("layers", []).append(layer)
+            case "tile" if element.tag != "tileset":
+                found.setdefault("data", []).append(child.get("gid", "0"))
+            case "tileset" | "object" | "tile" | "chunk":
+                found.setdefault(f"{tag}s", []).append(_from_xml(child, depth + 1))
+            case "data" if element.tag == "layer":
+                found |= _from_xml(child, depth)
+            case "properties":
+                found[tag] = [{"value": item.text or ""} | item.attrib for item in child]
+            case "polygon" | "polyline":
+                pairs = child.get("points", "").split(maxsplit=limits.MAX_PROPERTIES)
+                found[tag] = [dict(zip("xy", pair.split(",", 1), strict=False)) for pair in pairs]
+            case "text":
+                found[tag] = {"text": child.text or ""}
+    if element.tag in ("data", "chunk"):
+        found.setdefault("data", element.text or "")
+    return element.attrib | found
+
+
+def get_number(node: Node, key: str, default: float | None = None) -> float:
+    value = node.get(key, default)
+    if value is None:
+        raise BadInput(f"{key} is missing")
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not abs(number) < 2**53:
+        raise BadInput(f"{key} is {quote(value)}, which is not a usable number")
+    return number
+
+
+def get_integer(node: Node, key: str, default: int | None = None, least: int = -(2**53)) -> int:
+    number = get_number(node, key, default)
+    if not number.is_integer():
+        raise BadInput(f"{key} is {number:g}, but must be a whole number")
+    if number < least:
+        raise BadInput(f"{key} is {number:g}, but must be at least {least}")
+    return int(number)
+
+
+def get_flag(node: Node, key: str, default: bool) -> bool:
+    return node.get(key, default) not in (False, "0", "false")
+
+
+def get_text(node: Node, key: str) -> str:
+    value = node.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def get_nodes(node: Node, key: str) -> list[Node]:
+    value = node.get(key) or []
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise BadInput(f"{key} is not a list of objects")
+    return value

@@ -1,0 +1,118 @@
+"""The one reader of typed text, and the words that its messages share. It uses no time."""
+
+import codecs
+import difflib
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+
+from game.errors import BadInput
+from game.files.limits import MAX_FILE_BYTES, within
+
+_NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.I)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put a file, a layer or an object in front of any complaint from inside."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from error.__cause__
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Messages leave the file's name to `naming`. An `OSError` is kept as their cause."""
+    try:
+        # Without O_NONBLOCK, opening a named pipe waits for a writer that may never come.
+        nonblocking = getattr(os, "O_NONBLOCK", 0)
+        with open(path, "rb", opener=lambda name, mode: os.open(name, mode | nonblocking)) as file:
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                raise BadInput("not a regular file")
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {reason(error)}") from error
+    except ValueError:
+        raise BadInput("not a valid file name") from None
+    if len(data) > limit:
+        raise BadInput(f"too large: the limit is {limit // 2**20} MB")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit))
+
+
+def decode(data: bytes) -> str:
+    """Text as any editor saves it, with plain line ends."""
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        # Notepad's "ANSI". Keywords are ASCII, so a wrong guess can only change a name or a hint.
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise BadInput("not a text file")
+    # Files that were joined end to end have byte order marks in the middle too.
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if data[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
+
+
+def numbered_lines(text: str, limit: int) -> list[tuple[int, str]]:
+    """The lines that hold something, each with its number. `#` after a space opens a comment."""
+    within(text.count("\n", 0, -1) + 1, limit, "lines")
+    lines = (
+        (re.split(r"(?:^|\s)#", line, maxsplit=1)[0] if "#" in line else line).strip()
+        for line in text.split("\n")
+    )
+    return [(number, line) for number, line in enumerate(lines, 1) if line]
+
+
+def parse_number(word: str, *, points_elsewhere: bool = False) -> Decimal:
+    """A finite number, exactly, with a decimal point or a decimal comma."""
+    if not _NUMBER.fullmatch(word):
+        raise BadInput(f"{quote(word)} is not a number")
+    if points_elsewhere and _THOUSANDS.fullmatch(word):
+        raise BadInput(
+            f"{quote(word)} is ambiguous in a file that also has decimal points: "
+            f"write {word.replace(',', '.')} or {word.replace(',', '')}"
+        )
+    return Decimal(word.replace(",", "."))
+
+
+def canonical(word: str) -> str:
+    """`Slow-Motion` and `slow motion` both mean `slow_motion`."""
+    return "_".join(word.casefold().replace("-", " ").split())
+
+
+def unknown(what: str, word: str, names: Iterable[str]) -> BadInput:
+    """The complaint for a name that does not exist, with the nearest one that does."""
+    choices = [str(name) for name in names]
+    nearest = difflib.get_close_matches(canonical(word[:100]), choices, n=1)
+    advice = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
+    return BadInput(f"unknown {what} {quote(word)}; {advice}")
+
+
+def quote(value: object) -> str:
+    """Someone else's value, made short and safe to print on a terminal."""
+    if isinstance(value, list | dict):
+        return "[...]" if isinstance(value, list) else "{...}"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:56]}...{text[-1]}"
+
+
+def reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

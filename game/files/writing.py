@@ -1,0 +1,70 @@
+"""Writing a file so that it is whole or untouched, whenever the game dies. It uses no time."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from game.errors import BadInput
+from game.files.text import reason
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, and not after the run, if `write_atomically` would. Nothing is left behind."""
+    try:
+        if path.is_dir():
+            raise _unwritable(path, "it is a folder")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise _unwritable(path, "it is read-only")
+        if not _is_stream(path):
+            target = Path(os.path.realpath(path))
+            if not target.parent.exists():
+                raise _unwritable(path, f"there is no folder {path.parent}")
+            draft = _draft_beside(target)
+            draft.touch(exist_ok=False)
+            draft.unlink()
+    except OSError as error:
+        raise _unwritable(path, reason(error)) from error
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` with `data`, or raise `BadInput` and leave it as it was."""
+    try:
+        if _is_stream(path):
+            path.write_bytes(data)
+        elif path.exists() and not os.access(path, os.W_OK):
+            raise _unwritable(path, "it is read-only")
+        else:
+            # Through a link, the file is replaced and the link stays.
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise _unwritable(path, reason(error)) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = _draft_beside(target)
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            # Or a power cut could keep the new name and lose the contents.
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/null, is written to and must never be replaced."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".block-dash-{os.urandom(6).hex()}.tmp")
+
+
+def _unwritable(path: Path, why: str) -> BadInput:
+    return BadInput(f"{path}: cannot be written: {why}")

@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<tileset version="1.8" tiledversion="1.8.2" name="props" tilewidth="32" tileheight="32" tilecount="5" columns="5">
+ <image source="tiles.png" width="160" height="32"/>
+ <tile id="0" type="coin"/>
+</tileset>
