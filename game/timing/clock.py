@@ -23,8 +23,9 @@ the frame from one instant to the next rather than adding it whole and stepping 
   restored, and holds can overlap. A hold lasts real seconds; a pause stops its countdown.
 - At one instant, holds end, then come the step, world timers and real timers. In a callback,
   `real_time` is that callback's own instant, and a hold or timer made there starts there.
-- A stall is the exception to the law: one tick feeds the world at most `max_sub_steps` steps, and
-  the rest of that frame passes as if paused. It shows in `dropped_time` and is never caught up.
+- A stall is the exception to the law. One tick feeds the world at most `max_sub_steps` steps; the
+  rest of that frame passes as if paused, shows in `dropped_time`, and is never caught up. Likewise,
+  a repeating timer is called at most 1,000 times in one tick, and skips the rest.
 - If a callback raises, the clock stops at that instant, and the next tick goes on from there.
 
 Python 3.11 or later, standard library only, one thread. From Block Dash, under the MIT licence.

@@ -7,7 +7,8 @@ from .clock import to_units
 
 _MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
 _MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate
-_VSYNC_SHARE = 0.02  # of a period: displays that are called 60 Hz differ by less
+_VSYNC_LOAD = 0.98  # displays that are called 60 Hz differ by less than 2%
+_LOAD_FRAMES = 16  # enough to average out when the driver happens to hand a frame back
 
 
 def _sleep_exactly(seconds: float) -> None:
@@ -34,6 +35,8 @@ class Pacer:
         self.fps = fps
         self._now, self._sleep = now, sleep
         self._deadline_ns: int | None = None
+        self._returned_ns = 0
+        self._load = 1.0  # the share of a period that recent frames took, not counting waits here
 
     @property
     def fps(self) -> float | None:
@@ -50,16 +53,18 @@ class Pacer:
         """Return when the next frame is due. The first call returns at once."""
         now_ns = self._now()
         if self._fps is None or self._deadline_ns is None:
-            self._deadline_ns = now_ns
+            self._deadline_ns = self._returned_ns = now_ns
             return
         period_ns = round(1e9 / self._fps)
+        load = (now_ns - self._returned_ns) / period_ns
+        self._load = min(1.0, self._load + (load - self._load) / _LOAD_FRAMES)
         self._deadline_ns += period_ns
-        early_ns = self._deadline_ns - now_ns
-        if early_ns > period_ns * _VSYNC_SHARE:
-            self._sleep(early_ns / 1e9)
-        elif early_ns > 0:
-            # The frame filled its period by itself, as it does under vsync. Follow the display:
+        if self._load >= _VSYNC_LOAD:
+            # Frames fill their period by themselves, as they do under vsync. Follow the display:
             # sleeping off the difference would add up, frame by frame, to a missed refresh.
             self._deadline_ns = now_ns
-        elif early_ns <= -period_ns:
+        elif now_ns >= self._deadline_ns + period_ns:
             self._deadline_ns = now_ns  # a stall: the frames that it cost are not made up
+        elif now_ns < self._deadline_ns:
+            self._sleep((self._deadline_ns - now_ns) / 1e9)
+        self._returned_ns = max(now_ns, self._deadline_ns)
