@@ -1,0 +1,31 @@
+"""Every file in examples/ runs as `python -m examples.NAME --frames N`, with no display.
+
+One that opens a window must quit after that many frames. Any other may ignore the flag.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+NO_DISPLAY = {"SDL_VIDEODRIVER": "offscreen", "PYGLET_HEADLESS": "1"}
+every_example = pytest.mark.parametrize(
+    "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem
+)
+
+
+@every_example
+def test_an_example_runs(path, tmp_path):
+    command = [sys.executable, "-m", f"examples.{path.stem}", "--frames", "10"]
+    env = os.environ | NO_DISPLAY | {"PYTHONPATH": str(ROOT)}
+    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)
+    assert run.returncode == 0, run.stderr
+    assert "Traceback" not in run.stderr
+
+
+@every_example
+def test_an_example_is_short(path):
+    assert len(path.read_text("utf-8").splitlines()) < 100
