@@ -1,0 +1,134 @@
+"""What the history must hold to, measured on the real shaders against float64. Fake real time."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.actions import Touch
+from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
+from game.render.frost.passes import Frost
+from game.render.frost.unbind import release_targets
+from game.render.gl import Context, Size, Target
+from game.view.glass import GlassFrame, Sample
+
+Stroke = list[tuple[float, float, float, float]]  # time, u, v, pressure
+Field = NDArray[np.float64]  # channel, row from the top, column
+
+SIZE = (96, 54)
+DECAY, DEPOSIT, RADIUS, DIFFUSION = 0.2, 60.0, 0.06, 5e-4
+RATES = (30, 60, 120, 144)
+SECONDS = 1.0
+# A slow drag that eases off, a flick and a rest. Their corners fall on frames at every rate.
+STROKES: list[Stroke] = [
+    [(0, 0.1, 0.2, 1.0), (2 / 6, 0.4, 0.5, 0.3), (3 / 6, 0.95, 0.8, 1.0)],
+    [(4 / 6, 0.9, 0.1, 1.0), (5 / 6, -0.1, 0.9, 1.0)],
+    [(5 / 6, 0.6, 0.85, 0.2), (1, 0.6, 0.85, 0.2)],
+]
+
+
+def checks(ctx: Context) -> list[tuple[str, str, bool]]:
+    """Each check's name, what was measured against which limit, and whether it passed."""
+
+    def within(name: str, error: float, limit: float) -> tuple[str, str, bool]:
+        return f"frost: {name}", f"differs by {error:.1e}, limit {limit:g}", error <= limit
+
+    exact = reference(STROKES, SECONDS)
+    plain = [wiped(ctx, rate) for rate in RATES]
+    spread = [wiped(ctx, rate, diffusion=DIFFUSION) for rate in RATES]
+    exact_spread = reference(STROKES, SECONDS, DIFFUSION)
+    stamps = [wiped(ctx, rate, stamps=True) for rate in RATES]
+    control = min(_between(stamps), _against(stamps, exact))
+    megabytes = _traffic_bytes(ctx) / 1e6
+    return [
+        within("30, 60, 120 and 144 Hz agree", _between(plain), 1e-3),
+        within("matches float64", _against(plain, exact), 1e-3),
+        within("sparse equals full-field", _against([wiped(ctx, 60, sparse=False)], plain[1]), 0),
+        within("with diffusion, the rates agree", _between(spread), 1e-3),
+        within("with diffusion, matches float64", _against(spread, exact_spread), 1e-2),
+        (
+            "frost: a stamp per frame fails (the control)",
+            f"differs by {control:.1e}, must exceed 0.001",
+            control > 1e-3,
+        ),
+        ("frost: least traffic at 1280x720", f"{megabytes:.1f} MB, limit 48", megabytes <= 48),
+    ]
+
+
+def wiped(
+    ctx: Context, rate: int, diffusion: float = 0.0, sparse: bool = True, stamps: bool = False
+) -> Field:
+    """The history after `STROKES`, sampled once a frame as a live pointer would be."""
+    history = FrostHistory(ctx, SIZE, DECAY, DEPOSIT, RADIUS, diffusion, sparse=sparse)
+    for frame in range(round(SECONDS * rate) + 1):
+        t = frame / rate
+        for finger, stroke in enumerate(STROKES):
+            if stroke[0][0] <= t <= stroke[-1][0]:
+                times, *columns = zip(*stroke, strict=True)
+                u, v, pressure = (float(np.interp(t, times, column)) for column in columns)
+                if stamps:  # the wrong way: as if the brush had stood here for the whole frame
+                    history.lift(finger)
+                    history.touch(max(t - 1 / rate, 0), u, v, pressure, finger)
+                history.touch(t, u, v, pressure, finger)
+            if t >= stroke[-1][0]:
+                history.lift(finger)
+        history.advance(t)
+    field = np.array([history.read(0), history.read(1)], np.float64)
+    history.release()
+    return field
+
+
+def reference(strokes: list[Stroke], until: float, diffusion: float = 0.0) -> Field:
+    """The equation itself, in steps so short that the brush stands still in each."""
+    width, height = SIZE
+    y, x = (np.indices((height, width)) + 0.5) / height
+    radii = np.array([RADIUS, SMOOTH_RADIUS * RADIUS])[:, None, None]
+    h = np.zeros((2, height, width))
+    for dt, (u, v, pressure) in _short_steps(strokes, until):
+        distance2 = (x - u * width / height) ** 2 + (y - v) ** 2
+        gain = DEPOSIT * pressure * np.maximum(1 - distance2 / radii**2, 0) ** 2
+        settled = gain / (gain + DECAY)
+        h = settled + (h - settled) * np.exp(-(gain + DECAY) * dt)
+        if diffusion:
+            wide = np.pad(h, ((0, 0), (1, 1), (1, 1)), "edge")
+            around = wide[:, 2:, 1:-1] + wide[:, :-2, 1:-1] + wide[:, 1:-1, 2:] + wide[:, 1:-1, :-2]
+            h += diffusion * dt * height**2 * (around - 4 * h)
+    return h
+
+
+def _short_steps(strokes: list[Stroke], until: float) -> Iterator[tuple[float, list[float]]]:
+    """Each step's length, and the brush in the middle of it. Between strokes it has no pressure."""
+    now = 0.0
+    for start, end in [*(pair for stroke in strokes for pair in pairwise(stroke)), (None, None)]:
+        rest = (start[0] if start else until) - now
+        count = math.ceil(rest * 200)
+        for _ in range(count):
+            yield rest / count, [0.0, 0.0, 0.0]
+        if start and end:
+            count = math.ceil(400 * max(end[0] - start[0], math.dist(start[1:3], end[1:3])))
+            for brush in np.linspace(start[1:], end[1:], 2 * count + 1)[1::2]:
+                yield (end[0] - start[0]) / count, list(brush)
+            now = end[0]
+
+
+def _between(fields: list[Field]) -> float:
+    return float(np.ptp(fields, axis=0).max())
+
+
+def _against(fields: list[Field], exact: Field) -> float:
+    return float(np.abs(np.array(fields) - exact).max())
+
+
+def _traffic_bytes(ctx: Context, size: Size = (1280, 720)) -> int:
+    """Of the dearest ordinary frame: the scene is drawn and blurred, and a finger crosses it."""
+    frost, scene, picture = Frost(ctx, size), Target(ctx, size, "f2"), Target(ctx, size, "f1")
+    across = (Sample(0.0, Touch(0, 0.0, 0.0, 1.0)), Sample(0.1, Touch(0, 1.0, 1.0, 1.0)))
+    frame = GlassFrame(time=0.1, growth=1.0, samples=across)
+    frost.update(frame)
+    frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
+    traffic = scene.bytes + frost.counters.traffic_bytes
+    frost.release()
+    release_targets(ctx, scene, picture)
+    return traffic

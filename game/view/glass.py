@@ -1,0 +1,227 @@
+"""When the glass is frosted, how far, and what has touched it. Real time, in seconds.
+
+The loop tells a `Glass` what happens, and takes a `GlassFrame` from it for each picture. The world
+only publishes a temperature: what that looks like is decided here.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from game.actions import Action, Lift, Touch
+from game.world.cold import ColdReading
+
+GROW_SECONDS = 2.8
+CLEAR_SECONDS = 0.2  # soon enough that nobody resumes blind
+COLDEST_CELSIUS = -40.0
+COLDEST_REACH = 0.42  # as a part of full growth: the middle of the picture stays clear
+STALE_STEPS = 30
+MAX_CLEARINGS = 8
+MAX_SAMPLES = 16_384  # two seconds of the fastest mouse, for when no frame is taken
+PLAYER_FINGER = -(2**63)  # no device numbers a finger so
+TELEPORT = 0.2  # a move longer than this part of the picture is a respawn, and wipes nothing
+
+Clearing = tuple[float, float, float]  # u and v from the top left; radius in screen heights
+
+
+class FrostView(StrEnum):
+    """The finished picture, or one of the stages that lead to it."""
+
+    FINAL = auto()
+    PREVIOUS_HISTORY = auto()
+    DEPOSIT = auto()
+    NEXT_HISTORY = auto()
+    DIRTY_REGION = auto()
+    SCENE = auto()
+    BLUR_X = auto()
+    BLUR_Y = auto()
+    CRYSTALS = auto()
+    MASK_BEFORE = auto()
+    MASK_AFTER = auto()
+    REFRACTION = auto()
+    NO_REFRACTION = auto()
+
+
+class Sample(NamedTuple):
+    time: float
+    event: Touch | Lift
+
+
+@dataclass(frozen=True, slots=True)
+class GlassFrame:
+    """All that the renderer needs to know about the glass for one picture."""
+
+    time: float = 0.0  # of the history: it stands still while the history is paused
+    growth: float = 0.0  # the pause's frost: 0 is none, 1 covers the picture
+    chill: float = 0.0  # the cold's frost, on the same scale
+    samples: tuple[Sample, ...] = ()  # those since the last frame
+    clearings: tuple[Clearing, ...] = ()
+    epoch: int = 0  # a new number means: forget every wipe
+    diffusion: float = 0.0
+    view: FrostView = FrostView.FINAL
+
+    @property
+    def visible(self) -> bool:
+        return self.growth > 0 or self.chill > 0 or self.view is not FrostView.FINAL
+
+
+def require_amounts(**amounts: float) -> None:
+    """Refuse, by name, a time, a pressure or a parameter that is negative or not finite."""
+    for name, value in amounts.items():
+        if not (math.isfinite(value) and value >= 0):
+            raise ValueError(f"{name} must be finite and not negative, not {value!r}")
+
+
+def require_sample(t: float, u: float, v: float, pressure: float) -> None:
+    """Refuse a sample that means nothing. One outside the picture is fine."""
+    require_amounts(time=t, pressure=pressure)
+    if not (math.isfinite(u) and math.isfinite(v)):
+        raise ValueError(f"position must be finite, not ({u!r}, {v!r})")
+
+
+class Glass:
+    def __init__(self) -> None:
+        self.enabled = True
+        self.view = FrostView.FINAL
+        self.history_paused = False
+        self._step_once = False
+        self._diffusion = 0.0
+        self._time = self._history_time = 0.0
+        self._run: int | None = None
+        self._epoch = 0
+        self._frosted = False
+        self._grown = 0.0  # linear in time, so that it is the same at every frame rate
+        self._chill = 0.0
+        self._clearings: tuple[Clearing, ...] = ()
+        self._samples: list[Sample] = []
+        self._down: dict[int, Touch] = {}
+
+    @property
+    def diffusion(self) -> float:
+        """How fast a wipe spreads, in screen heights squared a second."""
+        return self._diffusion
+
+    @diffusion.setter
+    def diffusion(self, value: float) -> None:
+        require_amounts(diffusion=value)
+        self._diffusion = value
+
+    def handle(self, event: Touch | Lift, t: float) -> None:
+        if isinstance(event, Touch):
+            require_sample(t, event.u, event.v, event.pressure)
+            self._down[event.finger] = event
+        else:
+            require_amounts(time=t)
+            if self._down.pop(event.finger, None) is None:
+                return
+        if len(self._samples) >= MAX_SAMPLES:
+            # What was wiped before the samples that go is older still, so it goes with them.
+            del self._samples[: MAX_SAMPLES // 2]
+            self._epoch += 1
+        self._samples.append(Sample(t, event))
+
+    def lift_all(self, t: float) -> None:
+        for finger in list(self._down):
+            self.handle(Lift(finger), t)
+
+    def handle_action(self, action: Action) -> None:
+        """Take the three diagnostic actions, and ignore the rest."""
+        if action is Action.FROST_VIEW:
+            views = list(FrostView)
+            self.view = views[(views.index(self.view) + 1) % len(views)]
+        elif action is Action.FROST_PAUSE:
+            self.history_paused = not self.history_paused
+        elif action is Action.FROST_STEP:
+            self.history_paused = self._step_once = True
+
+    def hide(self) -> None:
+        """Take the pause's frost away at once."""
+        if not self._bare and self._chill == 0:
+            self._forget(self._time)
+        self._frosted = False
+        self._grown = 0.0
+
+    def update(
+        self,
+        t: float,
+        frosted: bool,
+        reading: ColdReading | None,
+        step: int,
+        run: int,
+        clearings: Sequence[Clearing],
+    ) -> None:
+        """Move on to `t`. `frosted` holds from then on; `step` and `run` are the world's."""
+        require_amounts(time=t)
+        if t < self._time:
+            self._samples = [sample for sample in self._samples if sample.time <= t]
+            self._history_time = t
+        if t < self._time or run != self._run:
+            self._forget(t)
+            self._chill = 0.0
+        was_bare = self._bare
+        elapsed = max(t - self._time, 0.0)
+        self._time, self._run = t, run
+
+        change = elapsed / GROW_SECONDS if self._frosted else -elapsed / CLEAR_SECONDS
+        self._grown = min(max(self._grown + change, 0.0), 1.0)
+        self._frosted = frosted
+        if reading and reading.run == run and abs(step - reading.step) <= STALE_STEPS:
+            self._chill = _reach(reading.celsius)
+        else:
+            self._chill = max(self._chill - COLDEST_REACH * elapsed / CLEAR_SECONDS, 0.0)
+        if not self.enabled:
+            self._frosted, self._grown, self._chill = False, 0.0, 0.0
+
+        self._clearings = tuple(clearings[:MAX_CLEARINGS]) if self._chill > 0 else ()
+        self._wipe_with_player()
+        if was_bare:
+            self._drop_samples_before(t)  # there was nothing to wipe
+        elif self._bare:
+            self._forget(t)
+
+    def frame(self) -> GlassFrame:
+        """Hand over the picture's state, with the samples that no frame has taken yet."""
+        samples: tuple[Sample, ...] = ()
+        if self._step_once or not self.history_paused:
+            self._step_once = False
+            self._history_time = self._time
+            if not self._bare:
+                samples, self._samples = tuple(self._samples), []
+        return GlassFrame(
+            time=self._history_time,
+            growth=self._grown * (1.5 - 0.5 * self._grown),  # ice slows as it spreads
+            chill=self._chill,
+            samples=samples,
+            clearings=self._clearings,
+            epoch=self._epoch,
+            diffusion=self._diffusion,
+            view=self.view,
+        )
+
+    @property
+    def _bare(self) -> bool:
+        return not self._frosted and self._grown == 0 and self._chill == 0
+
+    def _forget(self, t: float) -> None:
+        self._epoch += 1
+        self._drop_samples_before(t)
+
+    def _drop_samples_before(self, t: float) -> None:
+        self._samples = [sample for sample in self._samples if sample.time >= t]
+
+    def _wipe_with_player(self) -> None:
+        if self._frosted or not self._clearings:
+            self.handle(Lift(PLAYER_FINGER), self._time)
+            return
+        u, v, _ = self._clearings[0]
+        last = self._down.get(PLAYER_FINGER)
+        if last and math.hypot(u - last.u, v - last.v) > TELEPORT:
+            self.handle(Lift(PLAYER_FINGER), self._time)
+        self.handle(Touch(PLAYER_FINGER, u, v, 1.0), self._time)
+
+
+def _reach(celsius: float) -> float:
+    """How far in from the edges this cold grows frost. The first degrees count for most."""
+    return COLDEST_REACH * math.sqrt(min(celsius / COLDEST_CELSIUS, 1.0)) if celsius < 0 else 0.0

@@ -1,0 +1,15 @@
+// The scene through the ice, and the output transform, in one pass.
+#include "grade.glsl"
+#include "frost/ice.glsl"
+
+in vec2 uv;
+out vec4 colour;
+
+void main() {
+#ifdef BARE
+    vec3 light = texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb;
+#else
+    vec3 light = light_through(ice_at(uv), uv);
+#endif
+    colour = vec4(grade(light, uv), 1.0);
+}
