@@ -1,0 +1,135 @@
+"""The game's sound: music and world effects on world time, menu sounds on real time."""
+
+import logging
+import math
+import wave
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.desktop.speaker import Speaker
+from game.desktop.tape import RATE, Mono, Stereo, Tape
+from game.resources import ASSETS
+
+WORLD_SOUNDS = (
+    *("jump", "land", "dash", "kill", "coin", "death"),
+    *("spawn", "checkpoint", "shot", "win", "focus", "empty"),
+)
+# "hit" is for the hitstop, during which the world is silent.
+MENU_SOUNDS = ("move", "select", "back", "pause", "tick", "hit")
+
+_REFILL_FRAMES = RATE // 10  # so a frame may take nearly 100 ms before there is a gap
+_FASTEST = 8.0
+_KNEE = 0.8
+
+_log = logging.getLogger(__name__)
+
+
+class Audio:
+    """Calls take effect at the next `update`. With no device they do nothing."""
+
+    def __init__(self, folder: Path = ASSETS / "sounds") -> None:
+        self._folder = folder
+        self._speaker: Speaker | None = None
+        self._updates = 0
+        self._sounds: dict[str, Mono] = {}
+        self._world = Tape()
+        self._menu = Tape()
+        self._menu.set_speed(1.0)
+        self._speed = 0.0
+        self._waiting: list[tuple[Tape, str, float, float]] = []
+        self._changed = False
+
+    def set_volumes(self, music: float, effects: float) -> None:
+        """Each from 0 to 1. They are squared, so that a slider sounds about even."""
+        gains = (_within("music", music, 0, 1) ** 2, _within("effects", effects, 0, 1) ** 2)
+        self._changed |= gains != (self._world.music_gain, self._world.effects_gain)
+        self._world.music_gain, self._world.effects_gain = gains
+        self._menu.effects_gain = gains[1]
+
+    def play(self, name: str, pan: float = 0.0, pitch: float = 1.0) -> None:
+        """Begin a sound on world time. `pan` runs from -1, left, to 1."""
+        self._begin(self._world, name, _within("pan", pan, -1, 1), _within("pitch", pitch, 0.25, 4))
+
+    def play_menu(self, name: str) -> None:
+        """Begin a sound on real time."""
+        self._begin(self._menu, name, 0.0, 1.0)
+
+    def clear(self) -> None:
+        """Forget the world's effects, past and present. The music goes on."""
+        self._world.clear()
+        self._waiting = [sound for sound in self._waiting if sound[0] is self._menu]
+        self._changed = True
+
+    def update(self, speed: float) -> None:
+        """Once a frame, with the world's speed: 0 holds its sound, and less plays it backwards."""
+        speed = _within("speed", speed, -_FASTEST, _FASTEST)
+        self._changed |= speed != self._speed
+        self._speed = speed
+        self._updates += 1
+        if self._updates == 2:  # a sound card can be slow to open: let the first frame show
+            self._open()
+        if self._speaker and (self._changed or self._speaker.queued_frames < _REFILL_FRAMES):
+            self._speaker.replace(self._mix)
+            self._changed = False
+
+    def close(self) -> None:
+        if self._speaker:
+            self._speaker.close()
+        self._speaker = None
+
+    def _begin(self, tape: Tape, name: str, pan: float, pitch: float) -> None:
+        if name not in WORLD_SOUNDS and name not in MENU_SOUNDS:
+            raise ValueError(f"there is no sound named {name!r}")
+        if self._speaker:
+            self._waiting.append((tape, name, pan, pitch))
+            self._changed = True
+
+    def _open(self) -> None:
+        try:
+            self._world.music = _read(self._folder / "music.wav", 2)
+            for name in WORLD_SOUNDS + MENU_SOUNDS:
+                samples = _read(self._folder / f"{name}.wav", 1).ravel()
+                self._sounds[name] = samples * np.float32(1 / 32768)
+            self._speaker = Speaker()
+        except OSError as error:
+            _log.warning("Playing without sound: %s", error)
+
+    def _mix(self, heard_frames: int) -> Stereo:
+        self._world.advance(heard_frames)
+        self._menu.advance(heard_frames)
+        self._world.set_speed(self._speed)
+        for tape, name, pan, pitch in self._waiting:
+            tape.add(name, self._sounds[name], pan, pitch)
+        self._waiting.clear()
+        block = self._world.block()
+        block += self._menu.block()
+        _round_off_peaks(block.view(np.float32))
+        return block
+
+
+def _within(name: str, value: float, low: float, high: float) -> float:
+    if not math.isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}")
+    return float(min(max(value, low), high))
+
+
+def _read(path: Path, channels: int) -> NDArray[np.int16]:
+    try:
+        with wave.open(str(path)) as file:
+            if file.getparams()[:3] != (channels, 2, RATE):
+                raise wave.Error(f"it is not {channels}-channel, 16-bit, {RATE} Hz")
+            data = file.readframes(file.getnframes())
+            if not data or len(data) != file.getnframes() * channels * 2:
+                raise EOFError
+    except (wave.Error, EOFError) as error:
+        raise OSError(f"cannot use {path}: {str(error) or 'it is cut short'}") from error
+    return np.frombuffer(data, np.int16).reshape(-1, channels)
+
+
+def _round_off_peaks(samples: Mono) -> None:
+    """When much happens at once, bend what is too loud towards 1 instead of cutting it off."""
+    if samples.max() > _KNEE or samples.min() < -_KNEE:
+        within = samples.clip(-_KNEE, _KNEE)
+        samples[:] = within + (1 - _KNEE) * np.tanh((samples - within) / (1 - _KNEE))

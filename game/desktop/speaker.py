@@ -1,0 +1,98 @@
+"""The sound card, as a queue that can be rewritten until it is heard. It runs on the card's time.
+
+A queue must be long to outlast a slow frame, and short for a jump to sound at once. This one is
+long, and is replaced from the playhead on whenever something changes. pygame's mixer cannot do
+that, and its callbacks wait for the interpreter; SDL drains this queue without it.
+"""
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from game.desktop import sdl
+from game.desktop.tape import RATE, Stereo
+
+_SDL_INIT_AUDIO = 0x10
+_SDL_FLOAT32 = 0x8120 if sys.byteorder == "little" else 0x9120
+_DEVICE_FRAMES = 256  # 11 ms: the longest that a new sound waits for the card to take it
+_FRAME_BYTES = 8
+# Every block fades in over the one that it replaces, and out at its end in case none follows.
+# So no change can click: not a pause, a turn, a volume, a restart or a stall.
+_FADE_FRAMES = RATE * 5 // 1000
+_FADE_IN = (np.sin(np.linspace(0, np.pi / 2, _FADE_FRAMES)) ** 2).astype(np.complex64)
+_FADE_OUT = 1 - _FADE_IN
+
+
+class _AudioSpec(ctypes.Structure):
+    _fields_ = (
+        ("freq", ctypes.c_int),
+        ("format", ctypes.c_uint16),
+        ("channels", ctypes.c_uint8),
+        ("silence", ctypes.c_uint8),
+        ("samples", ctypes.c_uint16),
+        ("padding", ctypes.c_uint16),
+        ("size", ctypes.c_uint32),
+        ("callback", ctypes.c_void_p),
+        ("userdata", ctypes.c_void_p),
+    )
+
+
+class Speaker:
+    """The default device. Raises OSError if there is none."""
+
+    def __init__(self) -> None:
+        library = sdl.library()
+        spec = _AudioSpec(freq=RATE, format=_SDL_FLOAT32, channels=2, samples=_DEVICE_FRAMES)
+        with _alsa_hushed():
+            if library is None or library.SDL_InitSubSystem(_SDL_INIT_AUDIO) != 0:
+                raise OSError("no sound device was found")
+            self._device = library.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0)
+        if not self._device:
+            library.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+            raise OSError("no sound device would open")
+        self._sdl = library
+        self._block: Stereo = np.zeros(0, np.complex64)
+        library.SDL_PauseAudioDevice(self._device, 0)
+
+    @property
+    def queued_frames(self) -> int:
+        return int(self._sdl.SDL_GetQueuedAudioSize(self._device)) // _FRAME_BYTES
+
+    def replace(self, mix: Callable[[int], Stereo]) -> None:
+        """Swap what is queued for `mix(frames heard of the last block)`."""
+        self._sdl.SDL_LockAudioDevice(self._device)  # the playhead must stand still meanwhile
+        try:
+            heard = len(self._block) - self.queued_frames
+            block = mix(heard)
+            old = self._block[heard : heard + _FADE_FRAMES]
+            block[:_FADE_FRAMES] *= _FADE_IN
+            block[: len(old)] += old * _FADE_OUT[: len(old)]
+            block[-_FADE_FRAMES:] *= _FADE_OUT
+            self._block = block
+            self._sdl.SDL_ClearQueuedAudio(self._device)
+            self._sdl.SDL_QueueAudio(self._device, block.tobytes(), block.nbytes)
+        finally:
+            self._sdl.SDL_UnlockAudioDevice(self._device)
+
+    def close(self) -> None:
+        self._sdl.SDL_CloseAudioDevice(self._device)
+        self._sdl.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+
+
+@contextmanager
+def _alsa_hushed() -> Iterator[None]:
+    """With no card, ALSA writes a page about its own configuration to standard error."""
+    if sys.platform != "linux":
+        yield
+        return
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as original:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original.fileno(), 2)
