@@ -97,8 +97,7 @@ def _load(path: Path, sources: Sources) -> Level:
         log.warning("%s: %s", path, warning)
     if len(warnings) > _MOST_WARNINGS:
         log.warning("%s: and %d more warnings", path, len(warnings) - _MOST_WARNINGS)
-    title = tiled.properties.get("title")
-    title = plain_text(title) if isinstance(title, str | int | float) else ""
+    title = plain_text(tiled.properties.get("title"))
     title = title or plain_text(canonical(path.stem).replace("_", " ").capitalize())
     height, width = grid.cells.shape
     return Level(path.stem, title, width, height, grid.cells.tobytes(), tuple(things))

@@ -3,7 +3,10 @@
 from game.errors import BadInput
 
 MAX_FILE_BYTES = 8 * 2**20
-"""A script, a stored file, or a map together with its tilesets and templates."""
+"""A script, or a map together with its tilesets and templates."""
+
+MAX_STORED_BYTES = 2**20
+"""Settings or progress: room for the records of some ten thousand levels."""
 
 MAX_CAPTURE_BYTES = 64 * 2**20
 """A frame-time file: PresentMon writes some 300 bytes for each frame."""

@@ -11,12 +11,12 @@ from pytiled_parser.tiled_object import TiledObject
 
 from game.errors import BadInput
 from game.files.limits import MAX_COORDINATE_TILES, MAX_MAP_SIDE, MAX_TEXT_CHARACTERS
-from game.files.text import canonical, parse_number, quote
+from game.files.text import canonical
 from game.files.tiled import Map
+from game.files.values import flag, number
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, Thing
 
 _KINDS = {kind.value: kind for kind in Kind}
-_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 # Property: the field that it sets, its least and greatest value, and field units in one of its own.
 _NUMBERS = {
@@ -71,6 +71,8 @@ def make_thing(
 
 def plain_text(value: object) -> str:
     """Text that any font call accepts: of bounded length, with no control but the line break."""
+    if not isinstance(value, str | int | float):
+        return ""
     text = str(value)[:MAX_TEXT_CHARACTERS].replace("\t", " ")
     return "".join(
         letter
@@ -98,20 +100,12 @@ def _fields(
 
 
 def _field(name: str, value: object) -> dict[str, object]:
-    if not isinstance(value, str | int | float):
-        raise BadInput(f"{quote(value)} is not a plain value")
     if name == "text":
         return {"text": plain_text(value)}
-    word = str(value)[:100].strip().casefold()
     if name == "flying":
-        if word not in _FLAGS:
-            raise BadInput(f"{quote(value)} is neither true nor false")
-        return {"flying": _FLAGS[word]}
+        return {"flying": flag(value)}
     field, least, most, scale = _NUMBERS[name]
-    number = float(parse_number(word))
-    if not least <= number <= most:
-        raise BadInput(f"{number:g} is not from {least} to {most}")
-    return {field: round(number * scale)}
+    return {field: round(number(value, least, most) * scale)}
 
 
 def _box(tiled: Map, item: TiledObject, offset: OrderedPair) -> tuple[int, int, int, int]:

@@ -41,6 +41,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise _unwritable(path, reason(error)) from error
 
 
+def remove_drafts(path: Path) -> None:
+    """Sweep up after writes that were killed. The caller must be the only writer of `path`."""
+    for draft in path.parent.glob(f".{path.name}.*.tmp"):
+        draft.unlink()
+
+
 def _replace(target: Path, data: bytes) -> None:
     draft = _draft_beside(target)
     try:
@@ -63,7 +69,7 @@ def _is_stream(path: Path) -> bool:
 
 
 def _draft_beside(target: Path) -> Path:
-    return target.with_name(f".block-dash-{os.urandom(6).hex()}.tmp")
+    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
 
 
 def _unwritable(path: Path, why: str) -> BadInput:
