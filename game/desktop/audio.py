@@ -20,6 +20,7 @@ WORLD_SOUNDS = (
 MENU_SOUNDS = ("move", "select", "back", "pause", "tick", "hit")
 
 _REFILL_FRAMES = RATE // 10  # so a frame may take nearly 100 ms before there is a gap
+_OPENING_UPDATE = 2  # a sound card can be slow to open: let the first frame show
 _FASTEST = 8.0
 _KNEE = 0.8
 
@@ -68,7 +69,7 @@ class Audio:
         self._changed |= speed != self._speed
         self._speed = speed
         self._updates += 1
-        if self._updates == 2:  # a sound card can be slow to open: let the first frame show
+        if self._updates == _OPENING_UPDATE:
             self._open()
         if self._speaker and (self._changed or self._speaker.queued_frames < _REFILL_FRAMES):
             self._speaker.replace(self._mix)
@@ -82,7 +83,7 @@ class Audio:
     def _begin(self, tape: Tape, name: str, pan: float, pitch: float) -> None:
         if name not in WORLD_SOUNDS and name not in MENU_SOUNDS:
             raise ValueError(f"there is no sound named {name!r}")
-        if self._speaker:
+        if self._speaker or self._updates < _OPENING_UPDATE:
             self._waiting.append((tape, name, pan, pitch))
             self._changed = True
 

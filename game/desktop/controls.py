@@ -81,7 +81,7 @@ class Controls:
 
     def _handle(self, event: pygame.Event) -> Iterator[Input]:
         match event.type:
-            case pygame.QUIT | pygame.WINDOWCLOSE:
+            case pygame.QUIT:
                 yield Notice.QUIT
             case pygame.WINDOWFOCUSLOST:
                 self._end_capture(None)

@@ -14,6 +14,9 @@ _HINTS = {
     "SDL_WINDOWS_DPI_SCALING": "1",
     # A game in a window has no business switching off the desktop's compositor.
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
+    # What the task bar calls the game, instead of "main.py".
+    "SDL_VIDEO_X11_WMCLASS": "block-dash",
+    "SDL_VIDEO_WAYLAND_WMCLASS": "block-dash",
 }
 _GL_ATTRIBUTES = {
     pygame.GL_CONTEXT_MAJOR_VERSION: 3,

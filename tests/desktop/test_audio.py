@@ -213,12 +213,14 @@ def test_one_sound_twice_at_one_instant_is_no_louder(audio, hear):
     assert hear(0.2, 1).max() == pytest.approx(LEVEL, abs=1e-3)
 
 
-def test_the_device_opens_after_the_first_frame(card, sounds):
+def test_the_device_opens_after_the_first_frame_and_misses_no_sound(card, sounds):
     audio = Audio(sounds)
+    audio.set_volumes(0, 1)
+    audio.play("spawn")
     audio.update(1)
     assert not card.opened
     audio.update(1)
-    assert card.opened
+    assert melody(card.play(2400)[:, 0]) == [400]
 
 
 def test_a_mistake_in_a_call_is_named(audio):

@@ -1,0 +1,146 @@
+"""The window: on SDL's offscreen driver, and for real under Xvfb."""
+
+import os
+import subprocess
+import sys
+import time
+
+import pygame
+import pytest
+
+from game.actions import Action, Lift, Notice, Pointer, Press, Release, Touch
+from game.desktop import sdl
+from game.desktop.window import Window, has_display
+from game.errors import BadInput
+
+
+@pytest.fixture(autouse=True)
+def video_ends():
+    yield
+    pygame.display.quit()
+
+
+@pytest.fixture
+def window(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    window = Window((320, 180), "test")
+    yield window
+    window.close()
+
+
+@pytest.mark.parametrize(("driver", "found"), [("", False), ("dummy", False), ("offscreen", True)])
+def test_an_invisible_display_counts_only_when_asked_for(monkeypatch, tmp_path, driver, found):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("SDL_VIDEODRIVER", driver)
+    assert has_display() is found
+
+
+def test_a_driver_without_gl_is_bad_input(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with pytest.raises(BadInput, match=r"OpenGL 3\.3.*--headless"):
+        Window((320, 180), "test")
+
+
+def test_the_other_pygame_is_named_with_its_cure():
+    code = "import pygame; del pygame.IS_CE; import game.desktop"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert "BadInput" in ran.stderr
+    assert "pip install pygame-ce" in ran.stderr
+
+
+def test_under_hidpi_the_size_is_in_pixels_and_the_pointer_lines_up(window, monkeypatch):
+    monkeypatch.setattr(sdl, "drawable_size", lambda window: (640, 360))
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(240, 90)))
+    assert window.size == (640, 360)
+    assert window.poll() == [Pointer(0.75, 0.5, False)]
+
+
+def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatch):
+    class Flat:
+        size = (1280, 0)
+
+    with monkeypatch.context() as patch:  # SDL lets only the desktop make such a window
+        patch.setattr(window, "_window", Flat)
+        patch.setattr(sdl, "library", lambda: None)
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(640, 0)))
+        assert window.poll() == [Pointer(0.5, 0, False)]
+        assert not window.visible
+    assert window.visible
+
+
+def test_without_sdls_own_calls_the_window_still_works(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setattr(sdl, "library", lambda: None)
+    window = Window((320, 180), "test")
+    window.set_vsync(True)
+    assert (window.size, window.refresh_rate) == ((320, 180), None)
+    assert window.controls.label(Action.DASH) == "X"
+    window.close()
+
+
+def use_a_real_window():
+    from game.render.gl import window_context
+
+    assert has_display()
+    window = Window((400, 200), "Real window")
+    assert window_context().version_code == 330
+    assert not pygame.mixer.get_init()
+    seen = []
+
+    def xdotool(words):
+        seen.clear()
+        search = ["search", "--class", "block-dash"] if "%1" in words else []
+        subprocess.run(["xdotool", *search, *words.split()], check=True, timeout=10)
+
+    def until(condition):
+        deadline = time.monotonic() + 10
+        while not condition():
+            assert time.monotonic() < deadline, seen
+            window.flip()
+            seen.extend(window.poll())
+            time.sleep(0.005)
+
+    until(pygame.key.get_focused)
+    xdotool("key space")
+    until(lambda: Release(Action.JUMP) in seen)
+    assert Press(Action.JUMP) in seen
+
+    xdotool("windowsize %1 600 300")
+    until(lambda: window.size == (600, 300))
+    xdotool("mousemove --window %1 150 150 click 1")
+    until(lambda: Lift(0) in seen)
+    assert {Pointer(0.25, 0.5, True), Touch(0, 0.25, 0.5, 1)} <= set(seen)
+
+    xdotool("keydown Right")
+    until(lambda: Press(Action.RIGHT) in seen)
+    xdotool("windowminimize %1")
+    until(lambda: Notice.FOCUS_LOST in seen and not window.visible)
+    assert seen.count(Release(Action.RIGHT)) == 1
+    xdotool("keyup Right")
+    xdotool("windowactivate %1")
+    until(lambda: window.visible and pygame.key.get_focused())
+    assert Press(Action.RIGHT) not in seen
+
+    window.set_fullscreen(True)
+    until(lambda: window.size == (1280, 800))
+    window.set_fullscreen(False)
+    until(lambda: window.size == (600, 300))
+
+    xdotool("key alt+F4")
+    until(lambda: Notice.QUIT in seen)
+    assert seen.count(Notice.QUIT) == 1
+    window.close()
+
+
+def test_a_real_window_follows_the_keyboard_the_mouse_and_the_desktop(xvfb):
+    # In a process of its own: Xlib ends any process whose server goes away.
+    env = xvfb | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, __file__]
+    ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert ran.returncode == 0, ran.stderr
+
+
+if __name__ == "__main__":
+    use_a_real_window()
