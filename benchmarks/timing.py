@@ -155,9 +155,9 @@ def pacing_rows(fps: int) -> list[Row]:
     import pygame
 
     ours, peer = Pacing(fps), Pacing(fps)
-    for _ in range(3):
-        ours.run(Pacer(fps).wait, seconds=1)
-        peer.run(partial(pygame.time.Clock().tick, fps), seconds=1)
+    for _ in range(TURNS):
+        ours.run(Pacer(fps).wait, seconds=0.25)
+        peer.run(partial(pygame.time.Clock().tick, fps), seconds=0.25)
     return [
         Row(f"Pacing at {fps}: {name}", measure(ours), measure(peer), "pygame-ce", unit, limit)
         for name, measure, unit, limit in [

@@ -5,6 +5,7 @@ import sys
 import tracemalloc
 import weakref
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -375,6 +376,15 @@ def test_cancelling_works_from_anywhere_at_once_and_twice(rig, clock):
     clock.schedule_real(0.01, rig.note)
     rig.run(1)
     assert rig.calls == [0.01, 0.01]
+
+
+def test_cancelling_most_timers_leaves_the_rest_in_order(rig, clock):
+    delays = [ms / 1000 for ms in Random(1).sample(range(1, 1000), 200)]
+    timers = [clock.schedule_real(delay, rig.note) for delay in delays]
+    for timer in timers[50:]:
+        timer.cancel()
+    rig.run(1)
+    assert rig.calls == sorted(delays[:50])
 
 
 def test_cancelled_timers_do_not_pile_up(clock):
