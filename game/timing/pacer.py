@@ -65,6 +65,6 @@ class Pacer:
             self._deadline_ns = now_ns
         elif now_ns >= self._deadline_ns + period_ns:
             self._deadline_ns = now_ns  # a stall: the frames that it cost are not made up
-        elif now_ns < self._deadline_ns:
-            self._sleep((self._deadline_ns - now_ns) / 1e9)
+        elif (early_ns := self._deadline_ns - self._now()) > 0:  # the lines above took time too
+            self._sleep(early_ns / 1e9)
         self._returned_ns = max(now_ns, self._deadline_ns)
