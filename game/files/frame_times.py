@@ -14,15 +14,15 @@ log = logging.getLogger(__name__)
 
 _INTERVAL_COLUMNS = ("msbetweenpresents", "frametime", "msbetweenappstart", "ms")
 _STREAM_COLUMNS = ("application", "processid", "swapchainaddress")
+_MOST_NOTES = 30
+_LONGEST_ROW = 10_000  # Characters. The columns that matter come long before that.
 
 
 def load_frame_times(path: Path) -> tuple[int, ...]:
     """The intervals in nanoseconds. Some may be zero, but together they always move time on."""
     with naming(path):
         lines = numbered_lines(read_text(path, MAX_CAPTURE_BYTES), MAX_FRAME_LINES)
-        # CapFrameX puts its notes above the header in this form.
-        lines = [line for line in lines if not line[1].startswith("//")]
-        if lines and lines[0][1].lstrip('"')[:1].isalpha():
+        if lines and not re.match(r'"?[+-]?[.,]?\d', lines[0][1]):
             lines = _interval_column(path, lines)
         points = any("." in word for _, word in lines)
         intervals_ns = tuple(_interval_ns(number, word, points) for number, word in lines)
@@ -51,15 +51,9 @@ def _interval_ns(number: int, word: str, points: bool) -> int:
 
 def _interval_column(path: Path, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """The intervals of a table. A capture mixes every program on screen: take the busiest."""
-    (header_number, header), *rows = lines
-    delimiter = max(";\t,", key=header.count)
-    names = [re.sub(r"[\W_]", "", name).lower() for name in header.split(delimiter, 1000)]
-    column = next((names.index(name) for name in _INTERVAL_COLUMNS if name in names), None)
-    if column is None:
-        raise BadInput(
-            f"line {header_number}: {quote(header)} is neither a number nor a header "
-            "with a column MsBetweenPresents or FrameTime"
-        )
+    start, delimiter, names = _header(lines)
+    rows = lines[start + 1 :]
+    column = next(names.index(name) for name in _INTERVAL_COLUMNS if name in names)
     keys = [names.index(name) for name in _STREAM_COLUMNS if name in names]
     streams: dict[tuple[str, ...], list[tuple[int, str]]] = defaultdict(list)
     for number, line in rows:
@@ -79,14 +73,26 @@ def _interval_column(path: Path, lines: list[tuple[int, str]]) -> list[tuple[int
     return streams[busiest]
 
 
+def _header(lines: list[tuple[int, str]]) -> tuple[int, str, list[str]]:
+    """Its index, delimiter and names. CapFrameX and spreadsheets put notes above it."""
+    for index, (_, line) in enumerate(lines[:_MOST_NOTES]):
+        header = line[:_LONGEST_ROW]
+        delimiter = max(";\t,", key=header.count)
+        names = [re.sub(r"[\W_]", "", name).lower() for name in header.split(delimiter)]
+        if any(name in names for name in _INTERVAL_COLUMNS):
+            return index, delimiter, names
+    raise BadInput(
+        f"line {lines[0][0]}: {quote(lines[0][1])} is neither a number nor a header "
+        "with a column MsBetweenPresents or FrameTime"
+    )
+
+
 def _cells(number: int, line: str, delimiter: str, columns: int) -> list[str]:
-    try:
-        cells = next(csv.reader([line[: 2**16].rstrip(delimiter)], delimiter=delimiter))
-    except csv.Error as error:
-        raise BadInput(f"line {number}: {error}") from None
-    if len(cells) > columns:
+    row = line[:_LONGEST_ROW]
+    cells = next(csv.reader([row], delimiter=delimiter)) if '"' in row else row.split(delimiter)
+    if any(cells[columns:]):
         raise BadInput(
             f"line {number}: this row has more columns than the header; "
             "decimal commas need quotes, or semicolons between the columns"
         )
-    return cells if cells else [""] * columns
+    return cells

@@ -19,7 +19,7 @@ _CLASSES = {
     for cell in (Cell.DECOR, Cell.SPIKES, Cell.CONVEYOR_LEFT, Cell.CONVEYOR_RIGHT)
 }
 _MIRRORED = {Cell.CONVEYOR_LEFT: Cell.CONVEYOR_RIGHT, Cell.CONVEYOR_RIGHT: Cell.CONVEYOR_LEFT}
-_FLIPPED_HORIZONTALLY = 2**31
+_MIRROR_BIT = 2**31
 _NO_OFFSET = OrderedPair(0, 0)
 
 
@@ -63,33 +63,37 @@ def _cell_named(name: str | None) -> Cell | None:
 
 def _patches(tiled: Map) -> Iterator[Grid]:
     """Each chunk that holds a tile, cut down to its tiles."""
+    special, meanings = _special_tiles(tiled)
     for layer, offset, cell in flatten(tiled.layers):
         if not isinstance(layer, TileLayer):
             continue
         left = math.floor(offset.x / tiled.tile_size.width + 0.5)
         top = math.floor(offset.y / tiled.tile_size.height + 0.5)
         for chunk in layer.chunks or ():
-            gids = np.array(chunk.data, np.uint32)
-            rows, columns = np.nonzero(gids & GID_MASK)
+            gids = np.array(chunk.data, np.uint32) & np.uint32(GID_MASK | _MIRROR_BIT)
+            filled = (gids & GID_MASK) > 0
+            rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
             if not rows.size:
                 continue
-            row, column = int(rows.min()), int(columns.min())
-            gids = gids[row : rows.max() + 1, column : columns.max() + 1]
-            used, places = np.unique(gids, return_inverse=True)
-            meanings = np.array([_cell_of(tiled, gid, cell) for gid in used.tolist()], np.uint8)
+            nearest = np.searchsorted(special, gids, side="right") - 1
+            by_tile = np.where(special[nearest] == gids, meanings[nearest], Cell.SOLID)
+            cells = np.where(filled, cell or by_tile, Cell.EMPTY).astype(np.uint8)
             x, y = map(int, chunk.coordinates)
-            yield Grid(left + x + column, top + y + row, meanings[places].reshape(gids.shape))
+            cut = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            yield Grid(left + x + int(columns[0]), top + y + int(rows[0]), cut)
 
 
-def _cell_of(tiled: Map, gid: int, of_layer: Cell | None) -> Cell:
-    if not gid & GID_MASK:
-        return Cell.EMPTY
-    if of_layer:
-        return of_layer
-    tile = find_tile(tiled, gid & GID_MASK)[1]
-    cell = (_cell_named(tile.class_) if tile else None) or Cell.SOLID
-    # A conveyor runs the way that its arrow points in the editor.
-    return _MIRRORED.get(cell, cell) if gid & _FLIPPED_HORIZONTALLY else cell
+def _special_tiles(tiled: Map) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+    """The numbers of the tiles that are not plainly solid, in order, and what each one is."""
+    table = {0: Cell.EMPTY}
+    for tileset in tiled.tilesets:
+        for tile in (tileset.tiles or {}).values():
+            gid, cell = tileset.firstgid + tile.id, _cell_named(tile.class_)
+            if cell and gid <= GID_MASK and find_tile(tiled, gid)[1] is tile:
+                # A conveyor runs the way that its arrow points in the editor.
+                table |= {gid: cell, gid | _MIRROR_BIT: _MIRRORED.get(cell, cell)}
+    gids = sorted(table)
+    return np.array(gids, np.uint32), np.array([table[gid] for gid in gids], np.uint8)
 
 
 def _bounds(tiled: Map, patches: list[Grid], things: list[Thing]) -> tuple[int, int, int, int]:

@@ -12,8 +12,8 @@ MAX_CAPTURE_BYTES = 64 * 2**20
 """A frame-time file: PresentMon writes some 300 bytes for each frame."""
 
 MAX_MAP_FILES = 500
-MAX_MAP_ELEMENTS = 250_000
-"""XML tags, or JSON lists and objects: each costs far more memory than its few bytes."""
+MAX_MAP_ELEMENTS = 400_000
+"""XML tags and attributes, or JSON lists, objects and keys: each costs far more than its bytes."""
 
 MAX_MAP_SIDE = 10_000
 MAX_MAP_CELLS = 2**20
@@ -23,6 +23,7 @@ MAX_LAYER_CELLS = 2**22
 MAX_LAYERS = 1_000
 MAX_CHUNKS = 2**14
 MAX_TILESETS = 500
+MAX_LISTED_TILES = 50_000
 MAX_NESTING = 32
 MAX_OBJECTS = 10_000
 MAX_PROPERTIES = 100_000
@@ -32,7 +33,7 @@ MAX_COORDINATE_TILES = 1_000_000
 MAX_TEXT_CHARACTERS = 500
 
 MAX_SCRIPT_LINES = 100_000
-MAX_FRAME_LINES = 500_000
+MAX_FRAME_LINES = 250_000
 MAX_SECONDS = 10_000_000
 """A script's last instant, or one frame's interval: more than a hundred days."""
 

@@ -57,7 +57,7 @@ class Sources:
         opening = text.lstrip()[:1]
         if opening not in ("<", "{"):
             raise BadInput("not a file from Tiled" if opening else "the file is empty")
-        self._elements += text.count("<") if opening == "<" else text.count("{") + text.count("[")
+        self._elements += sum(map(text.count, "<=" if opening == "<" else "{[:"))
         limits.within(self._elements, limits.MAX_MAP_ELEMENTS, "elements")
         return _parse_xml(text) if opening == "<" else parse_json(text)
 
@@ -111,8 +111,7 @@ def _from_xml(element: ElementTree.Element, depth: int) -> Node:
             case "properties":
                 found[tag] = [{"value": item.text or ""} | item.attrib for item in child]
             case "polygon" | "polyline":
-                pairs = child.get("points", "").split(maxsplit=limits.MAX_PROPERTIES)
-                found[tag] = [dict(zip("xy", pair.split(",", 1), strict=False)) for pair in pairs]
+                found[tag] = child.get("points", "")
             case "text":
                 found[tag] = {"text": child.text or ""}
     if element.tag in ("data", "chunk"):
@@ -125,7 +124,7 @@ def get_number(node: Node, key: str, default: float | None = None) -> float:
     if value is None:
         raise BadInput(f"{key} is missing")
     try:
-        number = float(value)
+        number = math.nan if isinstance(value, str) and len(value) > 100 else float(value)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not abs(number) < 2**53:
@@ -156,3 +155,11 @@ def get_nodes(node: Node, key: str) -> list[Node]:
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise BadInput(f"{key} is not a list of objects")
     return value
+
+
+def get_points(node: Node, key: str) -> list[Node]:
+    value = node.get(key)
+    if not isinstance(value, str):
+        return get_nodes(node, key)
+    pairs = value.split(maxsplit=limits.MAX_PROPERTIES)
+    return [dict(zip("xy", pair.split(",", 1), strict=False)) for pair in pairs]

@@ -41,15 +41,18 @@ def load_script(path: Path) -> tuple[Line, ...]:
     points = any(re.match(r"\d*\.\d", text) for _, text in typed)
     lines: list[Line] = []
     for number, text in typed:
-        with naming(f"{path}: line {number}"):
+        try:
             lines += _parse_line(text, points)
+        except BadInput as error:
+            raise BadInput(f"{path}: line {number}: {error}") from None
     return tuple(sorted(lines, key=lambda line: line.at_ns))
 
 
 def _parse_line(text: str, points: bool) -> list[Line]:
     time, verb, rest = (*text.split(maxsplit=2), "", "")[:3]
-    with naming("a line starts with its time in seconds"):
-        seconds = parse_number(re.sub(r"(?<=\d)[sS]$", "", time), points_elsewhere=points)
+    if time[0].isalpha() or time.lower().endswith("ms"):
+        raise BadInput(f"a line starts with its time in seconds, not with {quote(time)}")
+    seconds = parse_number(time.lower().removesuffix("s"), points_elsewhere=points)
     if not 0 <= seconds <= MAX_SECONDS:
         raise BadInput(f"the time {quote(time)} is not between 0 and the limit, {MAX_SECONDS:,} s")
     at_ns = round(seconds * 10**9)

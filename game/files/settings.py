@@ -1,8 +1,10 @@
 """The player's options, and their form in settings.json. It uses no time."""
 
-import difflib
+import logging
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from game.actions import Action
@@ -11,6 +13,8 @@ from game.files.limits import MAX_FPS
 from game.files.markup import Node
 from game.files.text import canonical, quote, unknown
 from game.files.values import flag, integer, number
+
+log = logging.getLogger(__name__)
 
 _QUALITIES = ("auto", "high", "low")
 _LEAST_CAP = 10  # Any slower, and the menu that would undo it is hard to use.
@@ -68,8 +72,6 @@ def clean_settings(node: Node, complaints: list[str]) -> Node:
                 clean[name] = _clean_keys(value, complaints)
             elif name in _CHECKS:
                 clean[name] = _CHECKS[name](value)
-            elif len(node) < 100 and difflib.get_close_matches(name[:50], _CHECKS, cutoff=0.9):
-                raise unknown("option", key, _CHECKS)
             else:
                 clean[key] = value
         except BadInput as error:
@@ -86,19 +88,29 @@ def _clean_keys(node: object, complaints: list[str]) -> Node:
         if canonical(key) not in set(Action):
             clean[key] = value
         elif isinstance(names, list) and all(map(_is_key_name, names)):
-            clean[canonical(key)] = [name.strip() for name in names]
+            clean[canonical(key)] = [" ".join(name.split()) for name in names]
         else:
             complaints.append(f"ignoring the keys of {quote(key)}: they are not a list of names")
     return clean
 
 
 def _is_key_name(name: object) -> bool:
-    return isinstance(name, str) and name.isprintable() and 0 < len(name.strip()) <= 40
+    return isinstance(name, str) and 0 < len(name.strip()) <= 40
+
+
+def _warn_of_slips(what: str, typed: Node, names: list[str]) -> None:
+    """Only of near misses: other unknown names may be a later release's."""
+    for key in islice((key for key in typed if key not in names), 100):
+        name = canonical(key[:50])
+        if get_close_matches(name, names, cutoff=0.85) or sorted(name) in map(sorted, names):
+            log.warning("settings.json: %s", unknown(what, key, names))
 
 
 def read_settings(clean: Node) -> Settings:
     options: dict[str, Any] = {name: clean[name] for name in _CHECKS if name in clean}
     bound = clean.get("keys", {})
+    _warn_of_slips("option", clean, [*_CHECKS, "keys"])
+    _warn_of_slips("action", bound, list(Action))
     keys = {action: tuple(bound[action]) for action in Action if action in bound}
     return Settings(**options, keys=keys)
 

@@ -23,6 +23,7 @@ from game.files.markup import (
     get_integer,
     get_nodes,
     get_number,
+    get_points,
     get_text,
 )
 from game.files.text import naming, quote
@@ -31,6 +32,8 @@ from game.files.tile_data import decode_tiles
 GID_MASK = 2**28 - 1
 """The bits above these say how a tile is flipped."""
 
+_INHERITED = ("name", "class", "type", "visible", "width", "height", "rotation", "properties")
+_INHERITED_SHAPES = ("polygon", "polyline", "text")
 _PROPERTIES = ("title", "text", "celsius", "flying", "dx", "dy", "period", "delay")
 
 
@@ -63,6 +66,7 @@ def open_map(path: Path, sources: Sources) -> Map:
         first_gid = get_integer(entry, "firstgid", 1, least=1) & GID_MASK
         reader.add_tileset(entry, path.parent, first_gid)
     layers = reader.layers(node, 0)
+    reader.check_spread()
     return Map(
         size,
         tile_size,
@@ -74,7 +78,7 @@ def open_map(path: Path, sources: Sources) -> Map:
 
 
 def check_size(width: int, height: int) -> None:
-    with naming(f"the map spans {width:,} x {height:,} cells"):
+    with naming(f"the map spans at least {width:,} x {height:,} cells"):
         limits.within(max(width, height), limits.MAX_MAP_SIDE, "cells on a side")
         limits.within(width * height, limits.MAX_MAP_CELLS, "cells")
 
@@ -88,6 +92,7 @@ class _Reader:
         self._sources = sources
         self._size = size
         self._templates: dict[str, Node] = {}
+        self._all_chunks: list[Node] = []
         self._counts: Counter[str] = Counter()
 
     def _spend(self, count: int, limit: int, what: str) -> None:
@@ -102,7 +107,7 @@ class _Reader:
             if source and not source.startswith(":/"):
                 node = self._sources.read(_beside(folder, source), "tileset")
             tiles = _tiles(node)
-            self._spend(len(tiles), limits.MAX_MAP_ELEMENTS, "tiles in tilesets")
+            self._spend(len(tiles), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
             complete: Node = {
                 "name": get_text(node, "name"),
                 "tilewidth": get_integer(node, "tilewidth", 0),
@@ -158,7 +163,17 @@ class _Reader:
             self._spend(chunk["width"] * chunk["height"], limits.MAX_LAYER_CELLS, "cells in layers")
             form = get_text(layer, "encoding"), get_text(layer, "compression")
             chunks.append(chunk | {"data": (node.get("data"), *form)})
+        self._all_chunks += chunks
         return chunks
+
+    def check_spread(self) -> None:
+        """The gap between the outermost chunks: the least that the map can span, known early."""
+        width, height = (
+            max((chunk[at] for chunk in self._all_chunks), default=0)
+            - min((chunk[at] + chunk[size] for chunk in self._all_chunks), default=0)
+            for at, size in (("x", "width"), ("y", "height"))
+        )
+        check_size(max(width, 1), max(height, 1))
 
     def decoded(self, layer: Node) -> Node:
         """Unpack the tiles last, so that a map past a limit is refused before the slow part."""
@@ -187,7 +202,7 @@ class _Reader:
             }
             for key in "x", "y", "width", "height", "rotation":
                 complete[key] = get_number(node, key, 0)
-            points = get_nodes(node, "polygon") or get_nodes(node, "polyline")
+            points = get_points(node, "polygon") or get_points(node, "polyline")
             self._spend(len(points), limits.MAX_PROPERTIES, "properties and points")
             complete["polygon"] = [{key: get_number(at, key) for key in "xy"} for at in points]
             if isinstance(node.get("text"), dict):
@@ -209,7 +224,8 @@ class _Reader:
                     first_gid = (len(self._templates) + 1) * (GID_MASK + 1)
                     self.add_tileset(tileset, path.parent, first_gid)
                     gid += first_gid - get_integer(tileset, "firstgid", 1, least=1)
-                self._templates[source] = node | {"gid": gid}
+                keys = node.keys() & (_INHERITED + _INHERITED_SHAPES)
+                self._templates[source] = {key: node[key] for key in keys} | {"gid": gid}
         return self._templates.get(source, {})
 
     def _counted_properties(self, node: Node) -> Node:

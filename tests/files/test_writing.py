@@ -1,0 +1,44 @@
+import os
+
+import pytest
+
+from game.errors import BadInput
+from game.files.writing import check_writable, write_atomically
+
+
+def test_checking_an_output_changes_nothing(tmp_path):
+    (tmp_path / "old").write_text("kept")
+    check_writable(tmp_path / "old")
+    check_writable(tmp_path / "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old": "kept"}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [(".", "a folder"), ("no/out", "no folder"), ("file/out", "not a dir"), ("n" * 300, "long")],
+)
+def test_an_output_that_would_fail_after_the_run_fails_before_it(tmp_path, name, cause):
+    (tmp_path / "file").touch()
+    with pytest.raises(BadInput, match=f"cannot be written: .*{cause}"):
+        check_writable(tmp_path / name)
+    with pytest.raises(BadInput, match="cannot be written"):
+        write_atomically(tmp_path / name, b"")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_write_keeps_links_and_permissions(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.touch(0o600)
+    link.symlink_to(real)
+    write_atomically(link, b"new")
+    assert link.is_symlink()
+    assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    check_writable(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, b"report")
+        assert reader.read() == b"report"
