@@ -5,6 +5,7 @@ only publishes a temperature: what that looks like is decided here.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -16,11 +17,12 @@ from game.world.cold import ColdReading
 GROW_SECONDS = 2.8
 CLEAR_SECONDS = 0.2  # soon enough that nobody resumes blind
 COLDEST_CELSIUS = -40.0
-COLDEST_REACH = 0.42  # as a part of full growth: the middle of the picture stays clear
+COLDEST_REACH = 0.27  # as a part of full growth: the middle of the picture stays clear
 STALE_STEPS = 30
 MAX_CLEARINGS = 8
 MAX_SAMPLES = 16_384  # two seconds of the fastest mouse, for when no frame is taken
 PLAYER_FINGER = -(2**63)  # no device numbers a finger so
+POLL_SECONDS = 0.1  # the longest that one poll's samples are taken to have lasted
 TELEPORT = 0.2  # a move longer than this part of the picture is a respawn, and wipes nothing
 
 Clearing = tuple[float, float, float]  # u and v from the top left; radius in screen heights
@@ -91,12 +93,14 @@ class Glass:
         self._time = self._history_time = 0.0
         self._run: int | None = None
         self._epoch = 0
+        self._handed_over = False  # whether the renderer has anything of this epoch to forget
         self._frosted = False
         self._grown = 0.0  # linear in time, so that it is the same at every frame rate
         self._chill = 0.0
         self._clearings: tuple[Clearing, ...] = ()
         self._samples: list[Sample] = []
         self._down: dict[int, Touch] = {}
+        self._sampled_at: dict[int, float] = {}
 
     @property
     def diffusion(self) -> float:
@@ -138,8 +142,6 @@ class Glass:
 
     def hide(self) -> None:
         """Take the pause's frost away at once."""
-        if not self._bare and self._chill == 0:
-            self._forget(self._time)
         self._frosted = False
         self._grown = 0.0
 
@@ -154,6 +156,9 @@ class Glass:
     ) -> None:
         """Move on to `t`. `frosted` holds from then on; `step` and `run` are the world's."""
         require_amounts(time=t)
+        for u, v, radius in clearings:
+            require_sample(t, u, v, 1.0)
+            require_amounts(radius=radius)
         if t < self._time:
             self._samples = [sample for sample in self._samples if sample.time <= t]
             self._history_time = t
@@ -166,7 +171,6 @@ class Glass:
 
         change = elapsed / GROW_SECONDS if self._frosted else -elapsed / CLEAR_SECONDS
         self._grown = min(max(self._grown + change, 0.0), 1.0)
-        self._frosted = frosted
         if reading and reading.run == run and abs(step - reading.step) <= STALE_STEPS:
             self._chill = _reach(reading.celsius)
         else:
@@ -174,12 +178,12 @@ class Glass:
         if not self.enabled:
             self._frosted, self._grown, self._chill = False, 0.0, 0.0
 
+        # Bare glass keeps no wipes, so each new frost starts whole.
+        if was_bare or self._bare:
+            self._forget(t)
+        self._frosted = frosted and self.enabled
         self._clearings = tuple(clearings[:MAX_CLEARINGS]) if self._chill > 0 else ()
         self._wipe_with_player()
-        if was_bare:
-            self._drop_samples_before(t)  # there was nothing to wipe
-        elif self._bare:
-            self._forget(t)
 
     def frame(self) -> GlassFrame:
         """Hand over the picture's state, with the samples that no frame has taken yet."""
@@ -188,7 +192,8 @@ class Glass:
             self._step_once = False
             self._history_time = self._time
             if not self._bare:
-                samples, self._samples = tuple(self._samples), []
+                samples, self._samples = self._spread_out(self._samples), []
+                self._handed_over |= bool(samples)
         return GlassFrame(
             time=self._history_time,
             growth=self._grown * (1.5 - 0.5 * self._grown),  # ice slows as it spreads
@@ -205,11 +210,27 @@ class Glass:
         return not self._frosted and self._grown == 0 and self._chill == 0
 
     def _forget(self, t: float) -> None:
-        self._epoch += 1
-        self._drop_samples_before(t)
-
-    def _drop_samples_before(self, t: float) -> None:
+        self._epoch += self._handed_over
+        self._handed_over = False
         self._samples = [sample for sample in self._samples if sample.time >= t]
+
+    def _spread_out(self, samples: list[Sample]) -> tuple[Sample, ...]:
+        """Share the time since a device's last poll among the samples of this one.
+
+        Live events carry no timestamps, and equal times mean no time, so a fast mouse would wipe
+        only the first piece of each frame's path. Negative fingers are exact, and are left alone.
+        """
+        left = Counter((t, event.finger) for t, event in samples if isinstance(event, Touch))
+        spread = []
+        for t, event in samples:
+            if isinstance(event, Touch) and event.finger >= 0:
+                since = min(max(self._sampled_at.get(event.finger, 0.0), t - POLL_SECONDS), t)
+                left[t, event.finger] -= 1
+                if later := left[t, event.finger]:
+                    t = since + (t - since) / (later + 1)
+                self._sampled_at[event.finger] = t
+            spread.append(Sample(t, event))
+        return tuple(spread)
 
     def _wipe_with_player(self) -> None:
         if self._frosted or not self._clearings:

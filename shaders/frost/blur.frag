@@ -1,7 +1,10 @@
 // One axis of the blur: a tight core on a long skirt, so that a lamp lights the ice around it.
 uniform sampler2D source;
 uniform ivec2 axis;
+uniform vec3 clearings[8];  // x and y from the bottom left, and radius, all in picture heights
+uniform vec2 heights;
 
+in vec2 uv;
 out vec4 colour;
 
 const int REACH = 7;
@@ -14,5 +17,13 @@ void main() {
         ivec2 texel = clamp(ivec2(gl_FragCoord.xy) + n * axis, ivec2(0), last);
         sum += WEIGHT[abs(n)] * texelFetch(source, texel, 0).rgb;
     }
-    colour = vec4(sum, 1.0);
+
+    // The distance to the nearest clearing rides in alpha, where the composite gets it for nothing.
+    float outside = 1.0;
+#ifdef COLD
+    for (int n = 0; n < 8; n++) {
+        outside = min(outside, distance(uv * heights, clearings[n].xy) - clearings[n].z);
+    }
+#endif
+    colour = vec4(sum, outside);
 }

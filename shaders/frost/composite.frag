@@ -7,7 +7,7 @@ out vec4 colour;
 
 void main() {
 #ifdef BARE
-    vec3 light = texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb;
+    vec3 light = texture(scene, uv).rgb;
 #else
     vec3 light = light_through(ice_at(uv), uv);
 #endif

@@ -46,7 +46,6 @@ void main() {
 #elif defined(VIEW_REFRACTION)
     vec3 shown = vec3(0.5 + 14.0 * ice.bend, 0.5);
 #elif defined(VIEW_NO_REFRACTION)
-    ice.bend = vec2(0.0);
     vec3 shown = grade(light_through(ice, uv), uv);
 #endif
     colour = vec4(shown, 1.0);

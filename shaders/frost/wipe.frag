@@ -33,7 +33,7 @@ float wipe(float stored, vec2 here, vec4 from, vec4 to, float radius) {
     float half_chord = sqrt(max(1.0 - dot(miss, miss), 0.0) / speed2);
     float enter = max(nearest - half_chord, 0.0);
     float leave = min(nearest + half_chord, 1.0);
-    if (leave <= enter) return stored;
+    if (!(leave > enter)) return stored;
 
     float strongest = deposit * max(from.w, to.w);
     float dwell = (leave - enter) * to.x;

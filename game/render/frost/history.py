@@ -31,6 +31,7 @@ from game.view.glass import require_amounts, require_sample
 
 SMOOTH_RADIUS = 1.5  # the second channel's brush, in radii of the first
 MEMORY = 16.0  # decay times after which a wipe is below float32's precision
+MAX_PRESSURE = 1e9  # wipes at once already, and more could overflow float32
 MAX_SLICES = 128  # of input between diffusion ticks in one advance; more ticks share a slice
 MAX_WAIT_SECONDS = 1.0  # how long diffusion waits for the far end of a segment
 
@@ -117,7 +118,9 @@ class FrostHistory:
         """Add one sample to a finger's stroke. `u` and `v` run from 0 to 1, from the top left."""
         require_sample(t, u, v, pressure)
         u, v = min(max(u, -FAR), FAR), min(max(v, -FAR), FAR)
-        self._strokes.add(finger, (t, u * self.size[0] / self.size[1], 1 - v, pressure))
+        self._strokes.add(
+            finger, (t, u * self.size[0] / self.size[1], 1 - v, min(pressure, MAX_PRESSURE))
+        )
 
     def lift(self, finger: int = 0) -> None:
         """End the stroke at its last sample."""

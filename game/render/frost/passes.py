@@ -19,14 +19,17 @@ from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE
 from game.render.frost.unbind import release_targets
 from game.render.gl import Context, Pass, Size, Target
-from game.view.glass import MAX_CLEARINGS, FrostView, GlassFrame
+from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
 HISTORY_SHRINK = 4
 BLUR_ROWS = 90  # fixed, so that the blur is the same part of the picture at every size
 BRUSH_RADIUS = 0.07
 BRUSH_DEPOSIT = 120.0  # a flick still wipes through the spines
-MELTS_AT = (0.04, 0.42)  # with a decay of 0.2, spines are back in 4 s and the last ice in 16 s
+MELTS_WEAKEST = 0.04  # of history. At a decay of 0.2 the last ice is back after 16 s
 FULL_GROWTH = 0.5 + crystals.LAG + 0.12  # the middle of the picture, its weakest ice, and its veil
+
+
+_CONSTANTS = (f"LAG {crystals.LAG}", f"MELTS_WEAKEST {MELTS_WEAKEST}", f"BLUR_ROWS {BLUR_ROWS}.0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +61,7 @@ class Frost:
         self._targets: _Targets | None = None
         self._frame = GlassFrame()
         self._look: object = None
-        self._blur_is_current = False
+        self._blurred_with: tuple[Clearing, ...] | None = None  # None: there is no blur to keep
         self._passes = self._traffic_bytes = 0
         self._pass_ms: dict[str, float] = {}
         crystals.sheet()
@@ -91,6 +94,19 @@ class Frost:
         while self._shaders:
             self._shaders.popitem()[1].release()
 
+    def warm_up(self, scene: moderngl.Texture, target: moderngl.Framebuffer) -> None:
+        """Spend now, while nothing is played, what the first frost would spend on compiling.
+
+        Drivers compile at the first draw, so this draws: over `target`, and forgetting any wipes.
+        """
+        stroke = tuple(Sample(t, Touch(0, 0.5, 0.5, 1.0)) for t in (0.0, 1.0))
+        for t, samples in ((0.0, ()), (1.0, stroke)):
+            paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
+            self.update(paused)
+            for frame in (paused, GlassFrame(t, chill=0.01, clearings=((0.5, 0.5, 0.1),))):
+                self.draw(scene, target, frame, (0.0, 0.0), scene_changed=False)
+        self.update(GlassFrame())
+
     def update(self, frame: GlassFrame) -> bool:
         """Bring the history up to `frame`, and say whether the ice now looks any different."""
         if frame == self._frame and frame.samples:
@@ -108,7 +124,8 @@ class Frost:
                     self.history.lift(event.finger)
             self.history.advance(frame.time)
         self._frame = frame
-        self._blur_is_current &= frame.visible  # nobody says so if the scene changes meanwhile
+        if not frame.visible:
+            self._blurred_with = None  # nobody will say so if the scene changes meanwhile
 
         wipes = None
         if self._wiped or frame.view is not FrostView.FINAL:
@@ -130,24 +147,21 @@ class Frost:
             return
         self._ctx.enable_only(moderngl.NOTHING)
         targets = self._targets or self._make_targets()
-        if scene_changed or not self._blur_is_current:
-            self._blur(scene, targets)
+        if scene_changed or frame.clearings != self._blurred_with:
+            self._blur(scene, targets, frame.clearings)
         uniforms: dict[str, object] = {
             "scene": scene,
             "blurred": targets.blur_y.texture,
             "crystals": targets.field.texture,
             "history": self.history.texture,
             "fade": self.history.fade,
-            "size": self._size,
+            "heights": self._heights,
             "growth": frame.growth * FULL_GROWTH,
             "chill": frame.chill * FULL_GROWTH,
-            "lag": crystals.LAG,
-            "melts_at": MELTS_AT,
-            "clearings": self._clearings(frame),
             "mood": mood,
         }
         target.use()
-        with self._timing("composite"):
+        with self._timing("composite"), _filtered(scene, moderngl.NEAREST):
             if frame.view is FrostView.FINAL:
                 self._composite(target, frame, uniforms)
             else:
@@ -156,8 +170,12 @@ class Frost:
         self._count(read + (8 + 4) * math.prod(self._size))
 
     @property
+    def _heights(self) -> tuple[float, float]:
+        return self._size[0] / self._size[1], 1.0
+
+    @property
     def _wiped(self) -> bool:
-        return self.history.ceiling > MELTS_AT[0]
+        return self.history.ceiling > MELTS_WEAKEST
 
     def _make_targets(self) -> "_Targets":
         width, height = self._size
@@ -165,31 +183,42 @@ class Frost:
         self._targets = _Targets(
             Target(self._ctx, self._size, "f1"), *(Target(self._ctx, small, "f4") for _ in range(2))
         )
+        for target in self._targets:
+            target.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
         crystals.fit(self._ctx, self._shader("fit"), self._targets.field)
         return self._targets
 
     def _release_targets(self) -> None:
         release_targets(self._ctx, *self._targets or ())
-        self._targets = self._look = None
-        self._blur_is_current = False
+        self._targets = self._look = self._blurred_with = None
 
-    def _blur(self, scene: moderngl.Texture, targets: "_Targets") -> None:
+    def _blur(
+        self, scene: moderngl.Texture, targets: "_Targets", clearings: tuple[Clearing, ...]
+    ) -> None:
         """The scene is opaque, so the blur has no alpha to weigh."""
         _, blur_x, blur_y = targets
-        with self._timing("shrink"):
+        circles = np.full((MAX_CLEARINGS, 3), -100.0, np.float32)
+        for circle, (u, v, radius) in zip(circles, clearings, strict=False):
+            circle[:] = (u * self._heights[0], 1 - v, radius)
+        with self._timing("shrink"), _filtered(scene, moderngl.LINEAR):
             blur_y.framebuffer.use()
             taps = math.ceil(scene.height / blur_y.size[1] / 2)
-            self._shader("shrink").draw(scene=scene, size=blur_y.size, taps=taps)
+            self._shader("shrink", f"TAPS {taps}").draw(scene=scene, size=blur_y.size)
             self._count(8 * math.prod(scene.size) + blur_y.bytes)
-        for name, source, result, axis in (
-            ("blur_x", blur_y, blur_x, (1, 0)),
-            ("blur_y", blur_x, blur_y, (0, 1)),
+        for name, source, result, axis, defines in (
+            ("blur_x", blur_y, blur_x, (1, 0), []),
+            ("blur_y", blur_x, blur_y, (0, 1), ["COLD"] * bool(clearings)),
         ):
             with self._timing(name):
                 result.framebuffer.use()
-                self._shader("blur").draw(source=source.texture, axis=axis)
+                self._shader("blur", *defines).draw(
+                    source=source.texture,
+                    axis=axis,
+                    clearings=circles.tobytes(),
+                    heights=self._heights,
+                )
                 self._count(source.bytes + result.bytes)
-        self._blur_is_current = True
+        self._blurred_with = clearings
 
     def _composite(
         self, target: moderngl.Framebuffer, frame: GlassFrame, uniforms: dict[str, object]
@@ -212,7 +241,7 @@ class Frost:
         ):
             target.scissor = box
             shader.draw(**uniforms)
-        target.scissor = None  # type: ignore[assignment]
+        target.scissor = (0, 0, width, height)
 
     def _show(self, view: FrostView, targets: "_Targets", uniforms: dict[str, object]) -> None:
         tiles = self.history.dirty
@@ -228,18 +257,10 @@ class Frost:
         )
         dirty.release()
 
-    def _clearings(self, frame: GlassFrame) -> bytes:
-        packed = np.full((MAX_CLEARINGS, 3), -100.0, np.float32)
-        packed[:, 2] = 1.0
-        aspect = self._size[0] / self._size[1]
-        for row, (u, v, radius) in zip(packed, frame.clearings, strict=False):
-            row[:] = (u * aspect, 1 - v, max(radius, 1e-6) ** -2)
-        return packed.tobytes()
-
     def _shader(self, name: str, *defines: str) -> Pass:
         key = (name, *defines)
         if key not in self._shaders:
-            self._shaders[key] = Pass(self._ctx, f"frost/{name}.frag", *defines)
+            self._shaders[key] = Pass(self._ctx, f"frost/{name}.frag", *_CONSTANTS, *defines)
         return self._shaders[key]
 
     def _count(self, traffic_bytes: int) -> None:
@@ -262,6 +283,15 @@ class _Targets(NamedTuple):
     field: Target
     blur_x: Target
     blur_y: Target
+
+
+@contextmanager
+def _filtered(texture: moderngl.Texture, kind: int) -> Iterator[None]:
+    """The scene is the caller's, so it gets its own filter and wrap back."""
+    before = texture.filter, texture.repeat_x, texture.repeat_y
+    texture.filter, texture.repeat_x, texture.repeat_y = (kind, kind), False, False
+    yield
+    texture.filter, texture.repeat_x, texture.repeat_y = before
 
 
 def _history_size(size: Size) -> Size:
