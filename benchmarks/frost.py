@@ -25,7 +25,9 @@ FRAMES = 120
 class Case:
     """One way of drawing frames. With no `celsius` the game is paused and a finger wipes."""
 
-    def __init__(self, ctx, size, shrink=1, celsius=None, scene_moves=True, diffusion=0.0):
+    def __init__(
+        self, ctx, size, shrink=1, celsius=None, scene_moves=True, kept=False, diffusion=0.0
+    ):
         inner = (size[0] // shrink, size[1] // shrink)
         self.scene, self.picture = Target(ctx, inner, "f2"), Target(ctx, inner, "f1")
         self.window = Target(ctx, size, "f1") if shrink > 1 else None
@@ -33,7 +35,7 @@ class Case:
         self.scale_up = Pass(ctx, "frost/benchmark.frag", "SCALE_UP")
         self.frost, self.glass = Frost(ctx, inner), Glass()
         self.glass.diffusion = diffusion
-        self.celsius, self.scene_moves = celsius, scene_moves
+        self.celsius, self.scene_moves, self.kept = celsius, scene_moves, kept
 
     def draw(self, t):
         paused = self.celsius is None
@@ -48,7 +50,7 @@ class Case:
             self.scene.framebuffer.use()
             self.paint.draw()
         scene, picture = self.scene.texture, self.picture.framebuffer
-        self.frost.draw(scene, picture, frame, (0.0, 0.0), self.scene_moves)
+        self.frost.draw(scene, picture, frame, (0.0, 0.0), self.scene_moves, self.kept)
         if self.window:
             self.window.framebuffer.use()
             self.scale_up.draw(source=self.picture.texture)
@@ -70,11 +72,13 @@ def main():
     cases = {
         "the floor": floor,
         "wipe, scene redrawn": whole.draw,
-        "wipe, scene kept (the pause)": Case(ctx, size, scene_moves=False).draw,
-        "the same with diffusion": Case(ctx, size, scene_moves=False, diffusion=2e-4).draw,
+        "wipe, scene kept": Case(ctx, size, scene_moves=False).draw,
+        "wipe, scene and picture kept": Case(ctx, size, scene_moves=False, kept=True).draw,
+        "wipe, scene kept, diffusion": Case(ctx, size, scene_moves=False, diffusion=2e-4).draw,
         "cold play at -15": Case(ctx, size, celsius=-15).draw,
         "cold play at -40": Case(ctx, size, celsius=-40).draw,
         "low: wipe, scene redrawn": Case(ctx, size, shrink=2).draw,
+        "low: wipe, scene kept": Case(ctx, size, shrink=2, scene_moves=False).draw,
         "low: cold play at -40": Case(ctx, size, shrink=2, celsius=-40).draw,
     }
     taken_ms = {name: [] for name in cases}

@@ -13,7 +13,7 @@ uniform float chill;  // the same for the cold
 const float F0 = 0.018;
 const vec3 MOONLIGHT = vec3(0.52, 0.76, 1.0);
 const vec3 DEEP_ICE = vec3(0.09, 0.36, 1.0);
-const vec3 VEIL = vec3(0.002, 0.008, 0.028);
+const vec3 VEIL = vec3(0.002, 0.007, 0.026);
 
 struct Ice {
     float grown;  // the mask before the history
@@ -89,10 +89,10 @@ vec3 light_through(Ice ice, vec2 uv) {
     float grazing = 1.0 - inversesqrt(1.0 + 9.0 * dot(ice.slope, ice.slope));
     float fresnel = F0 + (1.0 - F0) * (grazing * grazing) * (grazing * grazing) * grazing;
 
-    // Thin ice is deep blue and thick ice is white. A lamp behind it outshines the moon.
+    // Thin ice is deep blue and thick ice is white. A warm lamp behind it outshines the moon.
     vec3 own = DEEP_ICE + (MOONLIGHT - DEEP_ICE) * ramp(1.5 * ice.white);
     own.rg += vec2(0.10, -0.14) * (uv.x - 0.5);
-    vec3 frozen = behind * (1.0 - fresnel + 5.0 * ice.white * ice.veil)
-        + own * ((ice.white + 0.12 * fresnel) * ramp(1.0 - 3.0 * ice.soft.r));
+    vec3 frozen = behind * (1.0 - fresnel) + ice.soft * (ice.veil * (11.0 * ice.white - 0.3))
+        + own * ((ice.white + 0.12 * fresnel) * ramp(1.0 - 7.0 * ice.soft.r + 5.0 * ice.soft.b));
     return sharp + (frozen - sharp) * ice.cover;
 }

@@ -25,7 +25,7 @@ from game.render.frost.strokes import (
     cut,
     no_segments,
 )
-from game.render.frost.unbind import release_targets
+from game.render.frost.targets import release_targets
 from game.render.gl import Context, Size, Target, program, set_uniforms
 from game.view.glass import require_amounts, require_sample
 
@@ -52,6 +52,7 @@ class FrostHistory:
     """Drawing leaves blending off and one of the history's own framebuffers bound."""
 
     stats: Stats
+    _ceilings: NDArray[np.float64]
     _waiting: Segments  # the parts of segments that lie after the last advance
 
     def __init__(
@@ -110,9 +111,9 @@ class FrostHistory:
         return self._drawn.reshape(self._tiles.shape)
 
     @property
-    def ceiling(self) -> float:
-        """No texel is above this."""
-        return 0.0 if self._wiped_at is None else self._fade_since(self._wiped_at)
+    def ceilings(self) -> NDArray[np.float64]:
+        """For each tile, a value that none of its texels, nor their neighbours, is above."""
+        return self._ceilings.reshape(self._tiles.shape)
 
     def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
         """Add one sample to a finger's stroke. `u` and `v` run from 0 to 1, from the top left."""
@@ -137,6 +138,7 @@ class FrostHistory:
         if went_back:
             self._strokes.restart(t)
         joined, stroke_went_back = self._strokes.join()
+        self._ceilings = self._ceilings * math.exp(-self._decay * max(t - self._time, 0))
         self._time = t
         if went_back or stroke_went_back:
             self._clear()
@@ -200,7 +202,7 @@ class FrostHistory:
         self.generation += 1
         self._epoch = self._back_epoch = self._time
         self._ticks = ticks_at(self._time)
-        self._wiped_at: float | None = None
+        self._ceilings = np.zeros(len(self._drawn))
         self._waiting = no_segments()
         self._stale = np.zeros_like(self._drawn)  # where the back texture differs from the front
 
@@ -221,13 +223,14 @@ class FrostHistory:
             self._wipe(before)
             next_input = ticks_at(due[:, 0, TIME].min()) if len(due) else last
             reached = min(max(next_input, self._ticks + stride), last)
-            if self.ceiling > math.exp(-MEMORY):
+            if self._ceilings.max() > math.exp(-MEMORY):
                 self._diffuse(reached - self._ticks)
             self._ticks = reached
         return due
 
     def _diffuse(self, ticks: int) -> None:
         self._diffuser = self._diffuser or Diffuser(self._ctx, self.size)
+        self._ceilings[:] = self._ceilings.max()
         everywhere = np.ones_like(self._stale)
         for axis in (0, 1):
             self._bind_back()
@@ -248,7 +251,8 @@ class FrostHistory:
         changed = occupancy > 0
         self.stats.bins += int(changed.sum())
         self.stats.fullest_bin = max(self.stats.fullest_bin, int(occupancy.max()))
-        self._wiped_at = max(self._wiped_at or 0.0, float(batch[:, 1, TIME].max()))
+        newest = self._fade_since(batch[:, 1, TIME].max())
+        self._ceilings = np.maximum(self._ceilings, changed * newest)
 
         epoch = self._epoch
         if self._decay * (self._time - epoch) > MEMORY:

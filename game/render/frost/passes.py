@@ -8,21 +8,20 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from game.actions import Touch
-from game.render.frost import crystals
+from game.render.frost import crystals, regions
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE
-from game.render.frost.unbind import release_targets
-from game.render.gl import Context, Pass, Size, Target
+from game.render.frost.targets import BLUR_ROWS, Targets, filtered, release_targets
+from game.render.gl import Context, Pass, Size
 from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
 HISTORY_SHRINK = 4
-BLUR_ROWS = 90  # fixed, so that the blur is the same part of the picture at every size
 BRUSH_RADIUS = 0.07
 BRUSH_DEPOSIT = 120.0  # a flick still wipes through the spines
 MELTS_WEAKEST = 0.04  # of history. At a decay of 0.2 the last ice is back after 16 s
@@ -58,9 +57,10 @@ class Frost:
             ctx, _history_size(size), deposit=BRUSH_DEPOSIT, radius=BRUSH_RADIUS
         )
         self._shaders: dict[tuple[str, ...], Pass] = {}
-        self._targets: _Targets | None = None
+        self._targets: Targets | None = None
         self._frame = GlassFrame()
         self._look: object = None
+        self._drawn: tuple[object, NDArray[np.bool_]] | None = None
         self._blurred_with: tuple[Clearing, ...] | None = None  # None: there is no blur to keep
         self._passes = self._traffic_bytes = 0
         self._pass_ms: dict[str, float] = {}
@@ -128,7 +128,7 @@ class Frost:
             self._blurred_with = None  # nobody will say so if the scene changes meanwhile
 
         wipes = None
-        if self._wiped or frame.view is not FrostView.FINAL:
+        if self._wiped.any() or frame.view is not FrostView.FINAL:
             wipes = (frame.time, self.history.generation, frame.samples)
         look = (frame.growth, frame.chill, frame.clearings, frame.view, wipes)
         before, self._look = self._look, look if frame.visible else None
@@ -141,13 +141,17 @@ class Frost:
         frame: GlassFrame,
         mood: tuple[float, float],
         scene_changed: bool,
+        target_kept: bool = False,
     ) -> None:
-        """Fill `target`, in display colours, with the linear `scene` as seen through the glass."""
+        """Fill `target`, in display colours, with the linear `scene` as seen through the glass.
+
+        `target_kept` promises that `target` still holds the last draw, with nothing drawn over it.
+        """
         if 0 in self._size:
             return
         self._ctx.enable_only(moderngl.NOTHING)
         targets = self._targets or self._make_targets()
-        if scene_changed or frame.clearings != self._blurred_with:
+        if blurs := scene_changed or frame.clearings != self._blurred_with:
             self._blur(scene, targets, frame.clearings)
         uniforms: dict[str, object] = {
             "scene": scene,
@@ -160,31 +164,35 @@ class Frost:
             "chill": frame.chill * FULL_GROWTH,
             "mood": mood,
         }
+        # Over a still scene and grown ice, only the wipes can differ from the last picture.
+        look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
+        wiped = self._wiped
+        only = None
+        if target_kept and not blurs and self._drawn and self._drawn[0] == look:
+            only = wiped | self._drawn[1]
+        self._drawn = look, wiped
+
         target.use()
-        with self._timing("composite"), _filtered(scene, moderngl.NEAREST):
+        pixels = everything = math.prod(self._size)
+        with self._timing("composite"), filtered(scene, moderngl.NEAREST):
             if frame.view is FrostView.FINAL:
-                self._composite(target, frame, uniforms)
+                pixels = self._composite(target, frame, uniforms, only)
             else:
                 self._show(frame.view, targets, uniforms)
-        read = targets.blur_y.bytes + targets.field.bytes + 8 * math.prod(self.history.size)
-        self._count(read + (8 + 4) * math.prod(self._size))
+        small = targets.blur_y.bytes + 8 * math.prod(self.history.size)
+        self._count(small * pixels // everything + (8 + 4 + 4) * pixels)  # scene, crystals, picture
 
     @property
     def _heights(self) -> tuple[float, float]:
         return self._size[0] / self._size[1], 1.0
 
     @property
-    def _wiped(self) -> bool:
-        return self.history.ceiling > MELTS_WEAKEST
+    def _wiped(self) -> NDArray[np.bool_]:
+        """The history's tiles where some ice may still be missing."""
+        return self.history.ceilings > MELTS_WEAKEST
 
-    def _make_targets(self) -> "_Targets":
-        width, height = self._size
-        small = (min(math.ceil(BLUR_ROWS * width / height), width), min(BLUR_ROWS, height))
-        self._targets = _Targets(
-            Target(self._ctx, self._size, "f1"), *(Target(self._ctx, small, "f4") for _ in range(2))
-        )
-        for target in self._targets:
-            target.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
+    def _make_targets(self) -> Targets:
+        self._targets = Targets.make(self._ctx, self._size)
         crystals.fit(self._ctx, self._shader("fit"), self._targets.field)
         return self._targets
 
@@ -193,14 +201,14 @@ class Frost:
         self._targets = self._look = self._blurred_with = None
 
     def _blur(
-        self, scene: moderngl.Texture, targets: "_Targets", clearings: tuple[Clearing, ...]
+        self, scene: moderngl.Texture, targets: Targets, clearings: tuple[Clearing, ...]
     ) -> None:
         """The scene is opaque, so the blur has no alpha to weigh."""
         _, blur_x, blur_y = targets
         circles = np.full((MAX_CLEARINGS, 3), -100.0, np.float32)
         for circle, (u, v, radius) in zip(circles, clearings, strict=False):
             circle[:] = (u * self._heights[0], 1 - v, radius)
-        with self._timing("shrink"), _filtered(scene, moderngl.LINEAR):
+        with self._timing("shrink"), filtered(scene, moderngl.LINEAR):
             blur_y.framebuffer.use()
             taps = math.ceil(scene.height / blur_y.size[1] / 2)
             self._shader("shrink", f"TAPS {taps}").draw(scene=scene, size=blur_y.size)
@@ -221,29 +229,27 @@ class Frost:
         self._blurred_with = clearings
 
     def _composite(
-        self, target: moderngl.Framebuffer, frame: GlassFrame, uniforms: dict[str, object]
-    ) -> None:
-        """Each fetch is dear without a GPU, so no pixel pays for what it cannot show."""
-        defines = ["COLD"] * (frame.chill > frame.growth) + ["WIPED"] * self._wiped
-        ice = self._shader("composite", *defines)
-        width, height = self._size
-        band = math.ceil(max(frame.growth, frame.chill) * FULL_GROWTH * height / 2) * 2
-        if 2 * band >= min(width, height):
-            ice.draw(**uniforms)
-            return
-        middle = height - 2 * band
-        for shader, box in (
-            (ice, (0, 0, width, band)),
-            (ice, (0, height - band, width, band)),
-            (ice, (0, band, band, middle)),
-            (ice, (width - band, band, band, middle)),
-            (self._shader("composite", "BARE"), (band, band, width - 2 * band, middle)),
-        ):
-            target.scissor = box
-            shader.draw(**uniforms)
-        target.scissor = (0, 0, width, height)
+        self,
+        target: moderngl.Framebuffer,
+        frame: GlassFrame,
+        uniforms: dict[str, object],
+        only: NDArray[np.bool_] | None,
+    ) -> int:
+        """Draw `only` these tiles, or all, each with the cheapest shader. Count the pixels."""
+        if only is None:
+            iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
+        else:
+            tile_pixels = TILE * np.divide(self._size, self.history.size)
+            iced, bare = regions.runs(only, *tile_pixels), []
+        ice = ["COLD"] * (frame.chill > frame.growth) + ["WIPED"] * bool(self._wiped.any())
+        for boxes, defines in ((iced, ice), (bare, ["BARE"])):
+            for number, box in enumerate(boxes):
+                target.scissor = box
+                self._shader("composite", *defines).draw(**({} if number else uniforms))
+        target.scissor = (0, 0, *self._size)
+        return sum(width * height for _, _, width, height in iced + bare)
 
-    def _show(self, view: FrostView, targets: "_Targets", uniforms: dict[str, object]) -> None:
+    def _show(self, view: FrostView, targets: Targets, uniforms: dict[str, object]) -> None:
         tiles = self.history.dirty
         dirty = self._ctx.texture(tiles.shape[::-1], 1, (tiles * np.uint8(255)).tobytes())
         previous, previous_fade = self.history.previous
@@ -277,21 +283,6 @@ class Frost:
         yield
         self._ctx.finish()
         self._pass_ms[name] = 1000 * (time.perf_counter() - start)
-
-
-class _Targets(NamedTuple):
-    field: Target
-    blur_x: Target
-    blur_y: Target
-
-
-@contextmanager
-def _filtered(texture: moderngl.Texture, kind: int) -> Iterator[None]:
-    """The scene is the caller's, so it gets its own filter and wrap back."""
-    before = texture.filter, texture.repeat_x, texture.repeat_y
-    texture.filter, texture.repeat_x, texture.repeat_y = (kind, kind), False, False
-    yield
-    texture.filter, texture.repeat_x, texture.repeat_y = before
 
 
 def _history_size(size: Size) -> Size:

@@ -84,7 +84,8 @@ class Tiles:
         self.corners = np.stack([x, y], axis=1)
         self.texels = np.minimum(TILE, width - x) * np.minimum(TILE, height - y)
         self._centres = (self.corners + TILE / 2) / height
-        self._half_diagonal = TILE * math.sqrt(0.5) / height
+        # Two texels more, since a reader filters and takes slopes across the edge of a tile.
+        self._half_diagonal = (TILE * math.sqrt(0.5) + 2) / height
 
     def touched(self, segments: Segments, reach: float) -> NDArray[np.bool_]:
         """For each tile and each segment, whether the brush can get to the tile."""

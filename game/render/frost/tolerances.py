@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from game.actions import Touch
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
-from game.render.frost.unbind import release_targets
+from game.render.frost.targets import release_targets
 from game.render.gl import Context, Size, Target
 from game.view.glass import GlassFrame, Sample
 

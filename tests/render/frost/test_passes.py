@@ -6,7 +6,7 @@ import pytest
 
 from game.actions import Touch
 from game.render.frost import Frost, crystals
-from game.render.frost.unbind import release_targets
+from game.render.frost.targets import release_targets
 from game.render.gl import Pass, Target, headless_context
 from game.view.glass import COLDEST_REACH, FrostView, Glass, GlassFrame, Sample
 
@@ -24,15 +24,14 @@ class Screen:
     def __init__(self, ctx, size=SIZE):
         self.ctx, self.frost = ctx, Frost(ctx, size)
         self.scene, self.picture = Target(ctx, size, "f2"), Target(ctx, size, "f1")
-        self.paint(0.05)
-
-    def paint(self, brightness):
         speckle = np.random.default_rng(1).random((*self.scene.size[::-1], 4))
-        self.scene.texture.write((brightness * speckle).astype("f2").tobytes())
+        self.scene.texture.write((0.05 * speckle).astype("f2").tobytes())
 
-    def draw(self, frame, scene_changed=False):
+    def draw(self, frame, scene_changed=False, kept=False):
         changed = self.frost.update(frame)
-        self.frost.draw(self.scene.texture, self.picture.framebuffer, frame, MOOD, scene_changed)
+        self.frost.draw(
+            self.scene.texture, self.picture.framebuffer, frame, MOOD, scene_changed, kept
+        )
         return changed
 
     def read(self):
@@ -147,6 +146,23 @@ def test_the_blur_is_kept_until_the_scene_changes_or_the_frost_has_been_away(scr
     screen.frost.update(GlassFrame(1.0))
     screen.draw(FROZEN)
     assert screen.frost.counters.passes == 4
+
+
+@pytest.mark.parametrize(("size", "diffusion"), [(SIZE, 0), ((333, 257), 0), (SIZE, 1e-3)])
+def test_a_kept_target_is_redrawn_only_where_it_was_wiped_and_looks_the_same(ctx, size, diffusion):
+    kept, whole = Screen(ctx, size), Screen(ctx, size)
+    dab = (Sample(1.0, Touch(0, 0.2, 0.3, 1.0)), Sample(1.1, Touch(0, 0.3, 0.4, 1.0)))
+    for frame in (
+        FROZEN,
+        replace(FROZEN, time=1.1, samples=dab),
+        replace(FROZEN, time=5.0),
+        replace(FROZEN, time=5.1, growth=0.6),
+        replace(FROZEN, time=5.2, growth=0.6, epoch=1),
+    ):
+        kept.draw(replace(frame, diffusion=diffusion), kept=True)
+        assert np.abs(whole.show(replace(frame, diffusion=diffusion)) - kept.read()).max() <= 1
+    if not diffusion:
+        assert kept.frost.counters.traffic_bytes < whole.frost.counters.traffic_bytes / 2
 
 
 def test_the_blur_keeps_the_light_and_spreads_it_evenly(screen):
