@@ -9,7 +9,7 @@ from game.world.integers import approach
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, Thing
 from game.world.player import reward_kill, step_player
-from game.world.state import Actor, Button, Command, Event, Happened, Player, State
+from game.world.state import Actor, Button, Command, Event, Happened, Player, State, Tally
 
 RULES_VERSION = 1
 """Replays name the rules that they ran under. A change that alters any state needs a new number,
@@ -158,4 +158,4 @@ def _remember(state: State, events: list[Event]) -> State:
     kinds = [event.what for event in events]
     counts = (count + kinds.count(what) for count, what in zip(state.tally, _TALLIED, strict=True))
     recent = (*(event for event in state.recent if event.step >= oldest), *events)
-    return state._replace(recent=recent, tally=state.tally._make(counts))
+    return state._replace(recent=recent, tally=Tally(*counts))
