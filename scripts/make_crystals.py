@@ -115,22 +115,24 @@ def feather(pane, root, heading, length, curl, born, white, forks=0):
     along = run / length
     size = min(length / 520, 1.15)
     girth = 0.55 + 1.7 * size * (1 - along) ** 1.2
+    if inset(root) > 1:  # a feather with no border to stand on starts from a point
+        girth *= np.minimum(0.25 + run / 50, 1)
     clear = ~pane.taken(spine) | (size > 0.4)
     pane.draw(clear, spine, girth, white * (0.95 - 0.2 * along), born + run)
 
     claims = [spine]
     for side in (-1, 1):
-        gaps = rng.uniform(0.7, 1.3, free) * (5.0 + 9.0 * size) / STEP
+        gaps = rng.uniform(0.6, 1.4, free) * (5.5 + 13.0 * size) / STEP
         where = np.cumsum(gaps).astype(int)
         where = where[where < free]
         part = along[where]
         outline = np.minimum(0.3 + 2.6 * part, 1) * (1 - part) ** 0.75 + 0.02
         lobes = 1 + 0.14 * np.sin(run[where] / rng.uniform(9, 16) + rng.uniform(0, 6))
         lengths = (
-            (12 + 0.32 * min(length, 560)) * outline * lobes * rng.uniform(0.75, 1.1, len(where))
+            (12 + 0.32 * min(length, 560)) * outline * lobes * rng.uniform(0.6, 1.15, len(where))
         )
         angles = headings[where] + side * (np.pi / 4 + rng.normal(0, 0.035, len(where)))
-        bends = 0.3 * curl * (0.4 + part) + side * rng.normal(-0.12, 0.07, len(where))
+        bends = 0.3 * curl * (0.4 + part) + side * rng.normal(0.1, 0.1, len(where))
         at, turned, out, far, alive = shoots(pane, spine[where], angles, lengths, bends)
         shine = white * sheen(turned) * rng.uniform(0.7, 1.05, (len(where), 1))
         shine *= 0.86 + 0.2 * out**2
@@ -138,13 +140,13 @@ def feather(pane, root, heading, length, curl, born, white, forks=0):
         pane.draw(alive, at, 0.5 + 1.1 * size * (1 - out) * outline[:, None], shine, froze)
         claims.append(at[alive])
 
-        buds = alive & (rng.random(alive.shape) < 0.5 * STEP) & (far > 3)
+        buds = alive & (rng.random(alive.shape) < 0.44 * STEP) & (far > 3)
         sides = rng.choice((-1, 1), buds.sum())
-        lengths = (2.5 + 8 * size) * (1.05 - out[buds]) ** 0.5 * rng.uniform(0.4, 1.2, len(sides))
+        lengths = (3 + 13 * size) * (1.02 - out[buds]) ** 0.7 * rng.uniform(0.45, 1.2, len(sides))
         angles = turned[buds] + sides * np.pi / 3
-        at, _, out, far, alive = shoots(pane, at[buds], angles, lengths, -0.6 * sides)
-        dimmer = shine[buds][:, None] * (0.9 - 0.3 * out)
-        pane.draw(alive, at, 0.5 - 0.25 * out, dimmer, froze[buds][:, None] + SLOW_TWIGS * far)
+        at, _, out, far, alive = shoots(pane, at[buds], angles, lengths, -0.3 * sides)
+        dimmer = shine[buds][:, None] * (0.95 - 0.2 * out)
+        pane.draw(alive, at, 0.62 - 0.3 * out, dimmer, froze[buds][:, None] + SLOW_TWIGS * far)
     pane.claim(np.concatenate(claims))
 
     for fork in range(forks):
@@ -174,7 +176,7 @@ def grow(pane):
         (WIDTH + 1j * HEIGHT, 3.85),
         (1j * HEIGHT, 5.6),
     ):
-        curl = rng.choice((-1, 1)) * rng.uniform(1.0, 1.4)
+        curl = rng.choice((-1, 1)) * rng.uniform(1.5, 2.0)
         feather(pane, corner, heading - 0.3 * curl, rng.uniform(640, 760), curl, 0, 1.0, forks=2)
     for count, shortest, longest, white in (
         (16, 440, 620, 0.95),
@@ -185,19 +187,19 @@ def grow(pane):
             root, inwards = border((n + rng.uniform(0.2, 0.8)) / count)
             if pane.taken(root + 45 * np.exp(1j * np.array([inwards])))[0]:
                 continue
-            curl = rng.choice((-1, 1)) * rng.uniform(0.7, 1.9)
+            curl = rng.choice((-1, 1)) * rng.uniform(0.9, 2.3)
             heading = inwards - 0.25 * curl + rng.normal(0, 0.25)
             length = rng.uniform(shortest, longest)
             born = rng.uniform(0, 50)
             feather(
                 pane, root, heading, length, curl, born, white * rng.uniform(0.8, 1), length > 400
             )
-    for count, length, white in ((110, 300, 0.7), (500, 140, 0.6), (1500, 60, 0.52)):
+    for count, length, white in ((110, 320, 0.8), (500, 150, 0.68), (1800, 64, 0.56)):
         for root in rng.uniform(0, WIDTH, count) + 1j * rng.uniform(0, HEIGHT, count):
             if not pane.taken(np.array([root]))[0]:
                 heading = np.angle((WIDTH + 1j * HEIGHT) / 2 - root) + rng.normal(0, 0.9)
                 born = inset(root) * 1.15 + rng.uniform(130, 240)
-                shape = (heading, length * rng.uniform(0.6, 1.2), rng.normal(0, 1.1))
+                shape = (heading, length * rng.uniform(0.6, 1.2), rng.normal(0, 1.4))
                 feather(pane, root, *shape, born, white * rng.uniform(0.75, 1.1))
 
 
@@ -206,7 +208,7 @@ def add_glints(white):
     reach = 14
     y, x = np.abs(np.mgrid[-reach : reach + 1, -reach : reach + 1])
     bright = np.argwhere(white[reach:-reach, reach:-reach] > 0.45)
-    for row, column in rng.choice(bright, 420):
+    for row, column in rng.choice(bright, 520):
         size = 0.45 + 1.1 * rng.random() ** 5
         rays = np.exp(-np.maximum(x, y) / (4.0 * size) - np.minimum(x, y) ** 2 / 0.7)
         star = np.maximum(1.3 * rays, 1.5 * np.exp(-np.hypot(x, y) / (2.2 * size)))
@@ -230,15 +232,14 @@ def bake(pane):
     depth = inset(x + 1j * y)
     grain = noise(0.7)
 
-    # Rime gathers at the frame, and each feather lies in a faint glow of its own.
-    rime = np.exp(-depth / (34 + 10 * noise(40).clip(-2, 2)))
-    glow = 0.42 * blur(white, 4) + 0.32 * blur(white, 22)
-    haze = (glow + 0.36 * rime) * (1 + 0.16 * grain)
-    white = np.hypot(white * (0.72 + 0.28 * np.exp(-depth / 220)), haze) * (0.86 + 0.05 * grain)
+    # Each feather lies in a faint glow of its own.
+    glow = 0.4 * blur(white, 4) + 0.36 * blur(white, 26)
+    haze = (glow + 0.03) * (1 + 0.16 * grain)
+    white = np.hypot(0.85 * white, haze) * (0.86 + 0.05 * grain)
     add_glints(white)
 
     rise_y, rise_x = np.gradient(
-        0.9 * blur(thick, 0.9) + 3.2 * blur(thick, 2.6) + 0.25 * noise(2.2)
+        0.9 * blur(thick, 0.9) + 3.0 * blur(thick, 2.6) + 0.25 * noise(2.2)
     )
     lag = (np.minimum(creep(born), 1e4) - depth) / (LAG * HEIGHT)
     lag += 0.1 * (1 - 2.2 * white).clip(0)

@@ -1,5 +1,6 @@
 // Cuts the crystal sheet to the picture, once for each size: it covers, and never stretches.
 uniform sampler2D sheet;
+uniform vec2 heights;  // the picture's size in its own heights
 uniform vec2 part;  // of the sheet that the picture shows
 
 in vec2 uv;
@@ -11,4 +12,11 @@ void main() {
     vec2 spread = max(pixel - 1.0 / vec2(textureSize(sheet, 0)), 0.0) / 3.0;
     crystal = 0.25 * (texture(sheet, at + spread) + texture(sheet, at - spread)
         + texture(sheet, at + vec2(1.0, -1.0) * spread) + texture(sheet, at - vec2(1.0, -1.0) * spread));
+
+    // Rime gathers at the picture's own frame, and the moon shines from the top left. Neither
+    // changes, so they go into the whiteness here. It is stored as the root of a third of it.
+    vec2 inset = min(uv, 1.0 - uv) * heights;
+    float frame = pow(max(1.0 - 3.2 * min(inset.x, inset.y), 1e-4), 2.0);
+    float lit = 1.5 + 1.3 * frame + dot(2.0 * crystal.rg - 1.0, vec2(-0.8, 1.0));
+    crystal.b = mix(crystal.b, 1.0, 0.17 * frame * frame * frame) * sqrt(max(lit, 0.0) / 3.0);
 }

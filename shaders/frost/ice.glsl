@@ -2,10 +2,11 @@
 // Without a GPU the four fetches are most of the cost, so only the history is filtered.
 uniform sampler2D scene;
 uniform sampler2D blurred;  // alpha is the distance to the nearest clearing, in picture heights
-uniform sampler2D crystals;  // slope x, slope y, whiteness, melt resistance
+uniform sampler2D crystals;  // slope x, slope y, lit whiteness, melt resistance
 uniform sampler2D history;
 uniform float fade;  // the history's lazy decay
 uniform vec2 heights;  // the picture's size in its own heights
+uniform vec2 per_height;  // and 1 over that
 uniform float growth;  // how far the pause's front has come, in heights from the edge
 uniform float chill;  // the same for the cold
 
@@ -44,7 +45,7 @@ Ice ice_at(vec2 uv) {
     ice.bend = vec2(0.0);
 #endif
     vec2 away = ice.bend + jitter * (1.0 / BLUR_ROWS);
-    vec4 soft = texture(blurred, uv + vec2(away.x / heights.x, away.y));
+    vec4 soft = texture(blurred, uv + away * per_height);
     ice.soft = soft.rgb;
 
     // A crystal's resistance is also how closely it follows the front in from the edge.
@@ -63,8 +64,8 @@ Ice ice_at(vec2 uv) {
     float rim = ramp(1.0 - age * 25.0);  // ice is brightest where it is forming or melting
 #ifdef WIPED
     // The wider channel takes the veil and the narrower the crystals, which so stand out of it.
-    float holds = 0.06 + 0.3 * crystal.a * crystal.a + 0.25 * crystal.b;
-    float left = 1.0 - (wiped.y + (wiped.x - wiped.y) * ramp(3.4 * crystal.b)) / holds;
+    float holds = 0.06 + 0.3 * crystal.a * crystal.a + 0.3 * crystal.b;
+    float left = 1.0 - (wiped.y + (wiped.x - wiped.y) * ramp(4.5 * crystal.b)) / holds;
     float kept = smoothstep(0.0, 0.45, left);
     ice.cover *= kept;
     ice.veil *= ramp(1.0 - 1.3 * wiped.y);
@@ -72,18 +73,13 @@ Ice ice_at(vec2 uv) {
 #endif
     ice.bend *= ice.cover;
 
-    // Rime gathers at the frame, and the moon shines from the top left.
-    float frame = ramp(1.0 - 3.2 * depth);
-    frame *= frame;
-    float lit = 1.5 + 1.3 * frame + 1.3 * rim + dot(ice.slope, vec2(-0.8, 1.0));
-    float thick = crystal.b + 0.17 * frame * frame * frame * (1.0 - crystal.b);
-    ice.white = thick * (thick * lit + 0.25 * rim);
+    ice.white = crystal.b * (crystal.b * (3.0 + 2.4 * rim) + 0.33 * rim);
     return ice;
 }
 
 vec3 light_through(Ice ice, vec2 uv) {
     // Refraction clamps at the picture's edges. With no bend this is the scene's own texel.
-    vec3 sharp = texture(scene, uv + 0.12 * vec2(ice.bend.x / heights.x, ice.bend.y)).rgb;
+    vec3 sharp = texture(scene, uv + 0.12 * ice.bend * per_height).rgb;
     vec3 behind = sharp + (ice.soft + VEIL - sharp) * (0.86 * ice.veil);
 
     float grazing = 1.0 - inversesqrt(1.0 + 9.0 * dot(ice.slope, ice.slope));

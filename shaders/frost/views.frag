@@ -40,9 +40,9 @@ void main() {
 #elif defined(VIEW_CRYSTALS)
     vec3 shown = texture(crystals, uv).rgb;
 #elif defined(VIEW_MASK_BEFORE)
-    vec3 shown = vec3(ice.grown);
+    vec3 shown = vec3(sqrt(ice.grown));
 #elif defined(VIEW_MASK_AFTER)
-    vec3 shown = vec3(ice.cover);
+    vec3 shown = vec3(sqrt(ice.cover));
 #elif defined(VIEW_REFRACTION)
     vec3 shown = vec3(0.5 + 14.0 * ice.bend, 0.5);
 #elif defined(VIEW_NO_REFRACTION)

@@ -36,6 +36,8 @@ def fit(ctx: Context, fitting: Pass, field: Target) -> None:
     scale = max(field.size[0] / width, field.size[1] / height)
     field.framebuffer.use()
     fitting.draw(
-        sheet=texture, part=(field.size[0] / scale / width, field.size[1] / scale / height)
+        sheet=texture,
+        heights=(field.size[0] / field.size[1], 1.0),
+        part=(field.size[0] / scale / width, field.size[1] / scale / height),
     )
     texture.release()

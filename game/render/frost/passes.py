@@ -99,7 +99,7 @@ class Frost:
 
         Drivers compile at the first draw, so this draws: over `target`, and forgetting any wipes.
         """
-        stroke = tuple(Sample(t, Touch(0, 0.5, 0.5, 1.0)) for t in (0.0, 1.0))
+        stroke = tuple(Sample(t, Touch(0, 0.0, 0.0, 1.0)) for t in (0.0, 1.0))
         for t, samples in ((0.0, ()), (1.0, stroke)):
             paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
             self.update(paused)
@@ -160,6 +160,7 @@ class Frost:
             "history": self.history.texture,
             "fade": self.history.fade,
             "heights": self._heights,
+            "per_height": (1 / self._heights[0], 1.0),
             "growth": frame.growth * FULL_GROWTH,
             "chill": frame.chill * FULL_GROWTH,
             "mood": mood,
@@ -167,7 +168,7 @@ class Frost:
         # Over a still scene and grown ice, only the wipes can differ from the last picture.
         look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
         wiped = self._wiped
-        only = None
+        only = np.ones_like(wiped)
         if target_kept and not blurs and self._drawn and self._drawn[0] == look:
             only = wiped | self._drawn[1]
         self._drawn = look, wiped
@@ -233,21 +234,24 @@ class Frost:
         target: moderngl.Framebuffer,
         frame: GlassFrame,
         uniforms: dict[str, object],
-        only: NDArray[np.bool_] | None,
+        only: NDArray[np.bool_],
     ) -> int:
-        """Draw `only` these tiles, or all, each with the cheapest shader. Count the pixels."""
-        if only is None:
-            iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
-        else:
-            tile_pixels = TILE * np.divide(self._size, self.history.size)
-            iced, bare = regions.runs(only, *tile_pixels), []
-        ice = ["COLD"] * (frame.chill > frame.growth) + ["WIPED"] * bool(self._wiped.any())
-        for boxes, defines in ((iced, ice), (bare, ["BARE"])):
-            for number, box in enumerate(boxes):
+        """Draw `only` these tiles, each with the cheapest shader, and count the pixels."""
+        iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
+        tile_pixels = (TILE * np.divide(self._size, self.history.size)).tolist()
+        cold = ["COLD"] * (frame.chill > frame.growth)
+        pixels = 0
+        for area, tiles, defines in (
+            (iced, only & self._wiped, [*cold, "WIPED"]),
+            (iced, only & ~self._wiped, cold),
+            (bare, only, ["BARE"]),
+        ):
+            for number, box in enumerate(regions.overlaps(area, regions.runs(tiles, *tile_pixels))):
                 target.scissor = box
                 self._shader("composite", *defines).draw(**({} if number else uniforms))
+                pixels += box[2] * box[3]
         target.scissor = (0, 0, *self._size)
-        return sum(width * height for _, _, width, height in iced + bare)
+        return pixels
 
     def _show(self, view: FrostView, targets: Targets, uniforms: dict[str, object]) -> None:
         tiles = self.history.dirty

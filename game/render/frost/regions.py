@@ -1,6 +1,7 @@
 """The parts of the picture that the composite has to pay for. It uses no time."""
 
 import math
+from itertools import groupby, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +28,28 @@ def border(size: Size, heights: float) -> tuple[list[Box], list[Box]]:
 
 
 def runs(tiles: NDArray[np.bool_], tile_width: float, tile_height: float) -> list[Box]:
-    """One box for each run of marked tiles in a row."""
-    rows, columns = np.nonzero(np.diff(tiles, axis=1, prepend=False, append=False))
+    """One box for each run of marked tiles in a row. Rows that are alike share their boxes."""
     boxes = []
-    for row, first, last in zip(rows[::2], columns[::2], columns[1::2], strict=True):
-        left, bottom = round(first * tile_width), round(row * tile_height)
-        right, top = round(last * tile_width), round((row + 1) * tile_height)
-        boxes.append((left, bottom, right - left, top - bottom))
+    rows = 0
+    for marks, alike in groupby(tiles.tolist()):
+        bottom = round(rows * tile_height)
+        rows += len(list(alike))
+        top = round(rows * tile_height)
+        changes = [n for n, (a, b) in enumerate(pairwise([False, *marks, False])) if a != b]
+        edges = [round(column * tile_width) for column in changes]
+        for left, right in zip(edges[::2], edges[1::2], strict=True):
+            boxes.append((left, bottom, right - left, top - bottom))
+    return boxes
+
+
+def overlaps(these: list[Box], those: list[Box]) -> list[Box]:
+    """What lies in both."""
+    boxes = []
+    for (x, y, width, height), (other_x, other_y, other_width, other_height) in product(
+        these, those
+    ):
+        left, right = max(x, other_x), min(x + width, other_x + other_width)
+        bottom, top = max(y, other_y), min(y + height, other_y + other_height)
+        if left < right and bottom < top:
+            boxes.append((left, bottom, right - left, top - bottom))
     return boxes

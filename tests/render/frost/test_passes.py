@@ -189,7 +189,7 @@ def test_the_crystals_are_cut_to_the_picture_and_never_stretched(ctx):
     wide, square = (
         Screen(ctx, size).show(GlassFrame(view=FrostView.CRYSTALS)) for size in (SIZE, (180, 180))
     )
-    assert np.abs(wide[:, 70:250] - square).mean() < 1
+    assert np.abs(wide[:, 70:250] - square)[..., :2].mean() < 1
 
 
 def test_warming_up_leaves_no_trace(ctx, screen):
