@@ -88,7 +88,9 @@ vec3 light_through(Ice ice, vec2 uv) {
     // Thin ice is deep blue and thick ice is white. A warm lamp behind it outshines the moon.
     vec3 own = DEEP_ICE + (MOONLIGHT - DEEP_ICE) * ramp(1.5 * ice.white);
     own.rg += vec2(0.10, -0.14) * (uv.x - 0.5);
-    vec3 frozen = behind * (1.0 - fresnel) + ice.soft * (ice.veil * (11.0 * ice.white - 0.3))
-        + own * ((ice.white + 0.12 * fresnel) * ramp(1.0 - 7.0 * ice.soft.r + 5.0 * ice.soft.b));
+    own *= clamp(1.0 - 7.0 * ice.soft.r + 5.0 * ice.soft.b, 0.25, 1.0);
+    vec3 scattered = min(11.0 * ice.soft, 0.9 + 2.0 * ice.soft);
+    vec3 frozen = behind * (1.0 - fresnel - 0.25 * ice.veil) + own * (ice.white + 0.12 * fresnel)
+        + scattered * (ice.white * ice.veil);
     return sharp + (frozen - sharp) * ice.cover;
 }

@@ -107,7 +107,7 @@ class FrostHistory:
 
     @property
     def dirty(self) -> NDArray[np.bool_]:
-        """The tiles that the last `advance` drew, with row 0 at the bottom."""
+        """The tiles drawn at the last instant, with row 0 at the bottom."""
         return self._drawn.reshape(self._tiles.shape)
 
     @property
@@ -133,7 +133,7 @@ class FrostHistory:
         if self._released:
             raise RuntimeError("this frost history has been released")
         self.stats = Stats(self.stats.bytes)
-        self._drawn[:] = False
+        self._drawn &= t == self._time  # a paused history goes on showing its last update
         went_back = t < self._time
         if went_back:
             self._strokes.restart(t)

@@ -72,6 +72,14 @@ def test_a_small_stroke_costs_a_small_region_of_a_history_under_a_mebibyte(ctx):
     assert 2 * 8 * 320 * 180 <= stats.bytes < 2**20
 
 
+def test_the_dirty_region_lasts_until_time_moves_on(ctx):
+    history = after(ctx, STROKE, 1)
+    history.advance(1)
+    assert history.dirty.any()
+    history.advance(2)
+    assert not history.dirty.any()
+
+
 def test_no_sample_is_invented_and_a_late_segment_loses_nothing(ctx):
     history = FrostHistory(ctx, SIZE)
     history.touch(*STROKE[0])
