@@ -37,6 +37,9 @@ MAX_FRAME_LINES = 250_000
 MAX_SECONDS = 10_000_000
 """A script's last instant, or one frame's interval: more than a hundred days."""
 
+MAX_REPLAY_STEPS = 10_800_000  # a day
+MAX_REPLAY_BYTES = 16 * 2**20  # once unpacked
+
 MAX_FPS = 10_000
 MAX_WINDOW = 8192
 """Pixels on each side."""

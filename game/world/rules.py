@@ -103,7 +103,8 @@ def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
             reward_kill(player, tuning)
             state = _take(layout, state, enemy.thing, tuning.kill_energy)
             state = state._replace(enemies=tuple(e for e in state.enemies if e is not enemy))
-            events.append(Event(Happened.KILL, state.step, enemy.x, enemy.y, player.facing))
+            heading = player.facing, -layout.things[enemy.thing].flying  # upwards, for a flyer
+            events.append(Event(Happened.KILL, state.step, enemy.x, enemy.y, *heading))
             if state.gone.issuperset(layout.all[Kind.ENEMY]):
                 events.append(Event(Happened.CLEARED, state.step, enemy.x, enemy.y))
     return state
@@ -125,6 +126,7 @@ def _meet_things(layout: Layout, state: State, events: list[Event]) -> State:
             break
     if any(_passes(layout, player, layout.things[index]) for index in near[Kind.GOAL]):
         state = state._replace(won_at=state.step)
+        player.vx = player.vy = player.dash_steps = 0
         events.append(Event(Happened.WIN, state.step, player.x, player.y))
     return state
 

@@ -28,9 +28,11 @@ class Run:
         self.previous = self.state = rules.first_state(self.layout)
         self.history: deque[State] = deque(maxlen=tuning.rewind_steps)
         self.rewinding = False
+        self.timer_steps = 0  # up to the goal. Rewinding takes time like anything else.
 
     def step(self, command: Command) -> list[Event]:
         self.previous = self.state
+        self.timer_steps += not self.state.won_at
         self.rewinding = bool(command & Button.REWIND) and not self.state.won_at
         if self.rewinding:
             self._step_back()
@@ -38,6 +40,10 @@ class Run:
         self.history.append(self.state)
         self.state, events = rules.step(self.layout, self.state, command)
         return events
+
+    def rest(self) -> None:
+        """Stay as it is for a step, with nothing left to interpolate."""
+        self.previous, self.rewinding = self.state, False
 
     def _step_back(self) -> None:
         """Out of history or energy, the world waits: going on would only be undone again."""
