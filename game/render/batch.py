@@ -1,0 +1,55 @@
+"""Instanced quads: one shader, one buffer, one draw call."""
+
+from itertools import chain
+
+import moderngl
+import numpy as np
+
+from game.render.gl import Context, set_uniforms
+from game.view.draw import Floats, Rows
+
+Attributes = dict[str, int]
+"""The name of each per-instance attribute, in row order, and how many floats it takes."""
+
+SHAPE: Attributes = {"in_box": 4, "in_form": 4, "in_fill": 4, "in_rim": 4, "in_material": 2}
+
+
+class Batch:
+    """It draws with a program that it does not own, so that several batches can share one."""
+
+    def __init__(
+        self, ctx: Context, shader: moderngl.Program, attributes: Attributes, quads: int = 1
+    ) -> None:
+        self._shader = shader
+        self._floats = sum(attributes.values())
+        self._buffer = ctx.buffer(reserve=4 * self._floats, dynamic=True)
+        corners = 4 * np.arange(quads, dtype="u2")[:, None] + np.array([0, 1, 2, 2, 1, 3], "u2")
+        self._indexes = ctx.buffer(corners.tobytes())
+        # A driver drops an attribute that goes unused, and then its floats are padding.
+        used = [name for name in attributes if shader.get(name, None) is not None]
+        layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items())
+        content = [(self._buffer, f"{layout}/i", *used)]
+        self._array = ctx.vertex_array(shader, content, self._indexes, index_element_size=2)
+        self._source: object = None
+        self._count = 0
+
+    def draw(self, rows: Rows | Floats, **uniforms: object) -> None:
+        """Rows that are the very same object as last time are not uploaded again."""
+        if rows is not self._source:
+            self._source, self._count = rows, len(rows)
+            if self._count:
+                self._upload(rows)
+        if self._count:
+            set_uniforms(self._shader, uniforms)
+            self._array.render(instances=self._count)
+
+    def _upload(self, rows: Rows | Floats) -> None:
+        if isinstance(rows, list):
+            rows = np.fromiter(chain.from_iterable(rows), np.float32, len(rows) * self._floats)
+        self._buffer.orphan(rows.nbytes)
+        self._buffer.write(rows)
+
+    def release(self) -> None:
+        self._array.release()
+        self._buffer.release()
+        self._indexes.release()

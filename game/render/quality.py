@@ -1,0 +1,46 @@
+"""`auto` quality: chooses the scene's size from how long frames take. The world never knows."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from game.render.gl import Context
+
+HIGH, LOW = 1, 2  # how many times smaller than the window the scene is, each way
+
+_BUDGET_MS = 14.0  # leaves the rest of a 60 fps frame for input, the world and the flip
+_ROOM_MS = 4.0  # `low` must be this quick before `high` is tried again, so that they never flicker
+_FRAMES = 15
+_FRAMES_BETWEEN_PROBES = 3
+
+
+class Quality:
+    """`choice` is "high", "low" or "auto". Put `measuring` round the drawing of each frame."""
+
+    def __init__(self) -> None:
+        self.shrink = HIGH
+        self._times_ms: deque[float] = deque(maxlen=_FRAMES)
+        self._frames = 0
+
+    @contextmanager
+    def measuring(self, choice: str, ctx: Context) -> Iterator[None]:
+        """Only some frames wait for the GL, and none for the flip, which vsync would pad."""
+        if choice != "auto":
+            self.shrink = LOW if choice == "low" else HIGH
+        self._frames += 1
+        start = time.perf_counter()
+        yield
+        if choice == "auto" and self._frames % _FRAMES_BETWEEN_PROBES == 0:
+            ctx.finish()
+            self.took(1000 * (time.perf_counter() - start))
+
+    def took(self, frame_ms: float) -> None:
+        """The median ignores a hitch, such as a shader being compiled."""
+        self._times_ms.append(frame_ms)
+        if len(self._times_ms) < _FRAMES:
+            return
+        typical = sorted(self._times_ms)[_FRAMES // 2]
+        if typical > _BUDGET_MS if self.shrink == HIGH else typical < _ROOM_MS:
+            self.shrink = LOW if self.shrink == HIGH else HIGH
+            self._times_ms.clear()

@@ -1,0 +1,114 @@
+"""One frame's passes: the scene once in linear light, frost and the output transform, the HUD.
+
+Drawing the same list twice changes nothing, and what has not changed is not drawn again.
+"""
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from game.render.frost import Frost
+from game.render.frost.targets import filtered, release_targets
+from game.render.gl import Context, Pass, Size, Target
+from game.render.overlay import EnergyBarPainter, LayerPainter
+from game.render.quality import HIGH
+from game.render.scenery import SceneryPainter
+from game.view.atlas import game_atlas
+from game.view.draw import DrawList, Scenery, Typeface
+
+
+class Renderer:
+    """It holds nothing but GL objects, so a new one on a new context carries on where it was."""
+
+    def __init__(self, ctx: Context, typeface: Typeface, size: Size) -> None:
+        self.shrink = HIGH
+        self._ctx = ctx
+        ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # All is premultiplied.
+        self._scenery = SceneryPainter(ctx, game_atlas())
+        self._layers = LayerPainter(ctx, typeface)
+        self._bar = EnergyBarPainter(ctx)
+        self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag")
+        self.frost = Frost(ctx, size)
+        self._targets: dict[str, Target] = {}
+        self._in_scene: Scenery | None = None
+        self._picture_is_kept = False
+
+    @property
+    def bytes(self) -> int:
+        """Held by all render targets together."""
+        return sum(target.bytes for target in self._targets.values()) + self.frost.counters.bytes
+
+    def draw(self, frame: DrawList, screen: moderngl.Framebuffer | None = None) -> None:
+        """Draw into a window's framebuffer, or else into one that `read` can read."""
+        screen = screen or self._target("screen", frame.size, "f1").framebuffer
+        screen.viewport = screen.scissor = 0, 0, *frame.size  # A window's go stale on a resize.
+        size = -(-frame.size[0] // self.shrink), -(-frame.size[1] // self.shrink)
+        scene = self._target("scene", size, "f2")
+        self.frost.resize(size)
+
+        ice_changed = self.frost.update(frame.glass)
+        scene_changed = frame.scenery is not self._in_scene
+        if scene_changed:
+            self._scenery.draw(frame.scenery, scene)
+            self._in_scene, self._picture_is_kept = frame.scenery, False
+
+        if scene_changed and size == frame.size:
+            self._develop(frame, scene, screen, scene_changed)
+        else:
+            picture = self._target("picture", size, "f1")
+            if ice_changed or not self._picture_is_kept:
+                self._develop(frame, scene, picture.framebuffer, scene_changed)
+                self._picture_is_kept = True
+            self._show(picture, screen, frame.size)
+
+        self._layers.draw(frame.layers, frame.size)
+        self._bar.draw(frame.energy_bar, screen, frame.size)
+
+    def read(self) -> NDArray[np.uint8]:
+        """The last frame that was drawn off screen, as RGB with row 0 at the top."""
+        target = self._targets["screen"]
+        pixels = np.frombuffer(target.framebuffer.read(components=3), np.uint8)
+        return pixels.reshape(target.size[1], target.size[0], 3)[::-1]
+
+    def warm_up(self) -> None:
+        """After the first frame: compile the frost's shaders now, and not in the first pause."""
+        scene = self._targets["scene"]
+        self.frost.warm_up(scene.texture, self._target("picture", scene.size, "f1").framebuffer)
+        self._picture_is_kept = False
+
+    def release(self) -> None:
+        release_targets(self._ctx, *self._targets.values())
+        self._targets.clear()
+        for part in self._scenery, self._layers, self._bar, self._output, self._enlarge, self.frost:
+            part.release()
+
+    def _develop(
+        self, frame: DrawList, scene: Target, target: moderngl.Framebuffer, scene_changed: bool
+    ) -> None:
+        """From linear light to display colours, through the frost if there is any."""
+        mood = frame.scenery.mood
+        if frame.glass.visible:
+            kept = self._picture_is_kept
+            self.frost.draw(scene.texture, target, frame.glass, mood, scene_changed, kept)
+        else:
+            target.use()
+            with filtered(scene.texture, moderngl.NEAREST):
+                self._output.draw(scene=scene.texture, mood=mood)
+
+    def _show(self, picture: Target, screen: moderngl.Framebuffer, size: Size) -> None:
+        screen.use()
+        if picture.size == size:
+            self._ctx.copy_framebuffer(screen, picture.framebuffer)
+        else:
+            self._enlarge.draw(picture=picture.texture)
+
+    def _target(self, name: str, size: Size, dtype: str) -> Target:
+        old = self._targets.get(name)
+        if old is None or old.size != size:
+            if old:
+                release_targets(self._ctx, old)
+            self._targets[name] = Target(self._ctx, size, dtype)
+            self._picture_is_kept = False
+            if name == "scene":
+                self._in_scene = None
+        return self._targets[name]

@@ -1,0 +1,110 @@
+"""Draws the world once, back to front, in linear light."""
+
+from contextlib import ExitStack
+
+import moderngl
+from pyglm import glm
+
+from game.render.batch import SHAPE, Attributes, Batch
+from game.render.gl import Context, Pass, Target, program, set_uniforms
+from game.view.atlas import Atlas
+from game.view.draw import Scenery
+from game.view.feel import PARTICLES_PER_BURST
+
+_GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
+_FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
+_BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
+_SKYLINE = 0.56  # of the picture's height: above every ridge, and below the aurora
+_STARS, _FLAKES = 260, 900
+
+
+class SceneryPainter:
+    def __init__(self, ctx: Context, atlas: Atlas) -> None:
+        self._ctx = ctx
+        self._owned = ExitStack()
+        self._shaders: list[moderngl.Program] = []
+        self._low_sky, self._high_sky = Pass(ctx, "sky.frag", "LOW"), Pass(ctx, "sky.frag")
+        self._moon = Pass(ctx, "moon.frag")
+        self._stars = ctx.vertex_array(self._shader("specks.vert", "glow.frag"), [])
+        self._snow = ctx.vertex_array(self._shader("specks.vert", "glow.frag", "SNOW"), [])
+        self._atlas = ctx.texture(atlas.pixels.shape[::-1], 1, atlas.pixels.tobytes())
+        for owned in (
+            self._low_sky,
+            self._high_sky,
+            self._moon,
+            self._stars,
+            self._snow,
+            self._atlas,
+        ):
+            self._owned.callback(owned.release)
+
+        shapes = self._shader("shape.vert", "shape.frag", "MATERIALS")
+        glows = self._shader("glow.vert", "glow.frag")
+        self._decor, self._spikes, self._shapes = (self._batch(shapes, SHAPE) for _ in range(3))
+        self._ground_glows, self._glows = (self._batch(glows, _GLOW) for _ in range(2))
+        self._edges = self._batch(self._shader("ground.vert", "ground.frag"), {"in_cell": 3})
+        self._rock = self._batch(self._shader("ground.vert", "ground.frag", "ROCK"), {"in_cell": 3})
+        self._flows = self._batch(self._shader("flow.vert", "flow.frag"), _FLOW)
+        particles = self._shader("particles.vert", "particles.frag")
+        self._particles = self._batch(particles, _BURST, PARTICLES_PER_BURST)
+
+    def _shader(self, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
+        shader = program(self._ctx, vertex, fragment, *defines)
+        self._shaders.append(shader)
+        self._owned.callback(shader.release)
+        return shader
+
+    def _batch(self, shader: moderngl.Program, attributes: Attributes, quads: int = 1) -> Batch:
+        batch = Batch(self._ctx, shader, attributes, quads)
+        self._owned.callback(batch.release)
+        return batch
+
+    def draw(self, scenery: Scenery, target: Target) -> None:
+        ctx, ground, (x, y, width, height) = self._ctx, scenery.ground, scenery.frustum
+        camera = glm.ortho(x - width / 2, x + width / 2, y + height / 2, y - height / 2, -1, 1)
+        shared = {"camera": camera.to_bytes(), "pixel": height / target.size[1]}
+        for shader in self._shaders:
+            set_uniforms(shader, shared)
+
+        target.framebuffer.use()
+        self._draw_sky(scenery, target)
+        self._decor.draw(ground.decor)
+        for zone in scenery.snow:
+            self._draw_specks(self._snow, _FLAKES, scenery, zone=zone)
+        self._ground_glows.draw(ground.glows)
+        self._spikes.draw(ground.spikes)
+        self._edges.draw(ground.edges)
+        ctx.disable(moderngl.BLEND)
+        self._rock.draw(ground.rock)
+        ctx.enable(moderngl.BLEND)
+        self._glows.draw(scenery.glows)
+        self._flows.draw(scenery.flows, atlas=self._atlas)
+        self._shapes.draw(scenery.shapes)
+        self._particles.draw(scenery.sparks.bursts, seconds=scenery.sparks.seconds)
+        ctx.disable(moderngl.BLEND)
+
+    def _draw_sky(self, scenery: Scenery, target: Target) -> None:
+        framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
+        skyline = round(height * _SKYLINE)
+        framebuffer.viewport = 0, 0, width, skyline
+        self._low_sky.draw(picture=target.size, **sky._asdict())
+        framebuffer.viewport = 0, skyline, width, height - skyline
+        self._high_sky.draw(picture=target.size, **sky._asdict())
+
+        self._ctx.enable(moderngl.BLEND)
+        framebuffer.viewport = 0, 0, width, height
+        self._draw_specks(self._stars, _STARS, scenery)
+        radius = round(0.15 * height)
+        left, bottom = round(0.80 * width) - radius, round(0.72 * height) - radius
+        framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
+        self._moon.draw(dial=sky.dial, radius_px=radius)
+        framebuffer.viewport = 0, 0, width, height
+
+    def _draw_specks(
+        self, specks: moderngl.VertexArray, count: int, scenery: Scenery, **more: object
+    ) -> None:
+        set_uniforms(specks.program, {"drift": scenery.sky.drift, "view": scenery.frustum, **more})
+        specks.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
+
+    def release(self) -> None:
+        self._owned.close()

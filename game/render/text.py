@@ -1,0 +1,75 @@
+"""An atlas of the words and digits in use, each at its exact size in pixels."""
+
+import numpy as np
+
+from game.render.gl import Context
+from game.view.draw import Rows, Text, Typeface
+
+_FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
+
+
+class _Full(Exception):
+    pass
+
+
+class TextAtlas:
+    """Pictures fill shelves from the top. When none is left, it starts afresh."""
+
+    def __init__(self, ctx: Context, typeface: Typeface) -> None:
+        self._ctx = ctx
+        self._typeface = typeface
+        self.texture = ctx.texture((_FIRST_SIDE, _FIRST_SIDE), 1)
+        self._empty()
+
+    def _empty(self) -> None:
+        self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
+        self._x = self._y = self._shelf_height = 0
+        self._laid_out: dict[int, tuple[list[Text], Rows]] = {}
+
+    def rows(self, layers: list[list[Text]]) -> list[Rows]:
+        """The quads for every layer of a frame. A layer seen last frame gives the same object."""
+        emptied = False
+        while True:
+            try:
+                self._laid_out = {
+                    id(texts): self._laid_out.get(id(texts)) or (texts, self._quads(texts))
+                    for texts in layers
+                }
+                return [self._laid_out[id(texts)][1] for texts in layers]
+            except _Full:
+                if emptied:
+                    if self.texture.width == _LARGEST_SIDE:
+                        return [[] for _ in layers]
+                    side = 2 * self.texture.width
+                    self.texture.release()
+                    self.texture = self._ctx.texture((side, side), 1)
+                emptied = True
+                self._empty()
+
+    def _quads(self, texts: list[Text]) -> Rows:
+        quads: Rows = []
+        for words, x, y, size_px, bold, colour in texts:
+            for piece, along in self._typeface.pieces(words, size_px, bold):
+                key = piece, size_px, bold
+                width, height, u, v, middle = self._placed.get(key) or self._place(key)
+                quads.append((x + along, y - middle, width, height, u, v, *colour))
+        return quads
+
+    def _place(self, key: tuple[str, int, bool]) -> tuple[int, int, int, int, int]:
+        coverage, middle = self._typeface.picture(*key)
+        inked = np.flatnonzero(coverage.any(axis=1))
+        if len(inked):  # Blank rows above and below would cost fill and shelf space.
+            coverage, middle = coverage[inked[0] : inked[-1] + 1], middle - int(inked[0])
+        height, width = coverage.shape
+        if self._x + width > self.texture.width:
+            self._x, self._y, self._shelf_height = 0, self._y + self._shelf_height, 0
+        if width > self.texture.width or self._y + height > self.texture.height:
+            raise _Full
+        self.texture.write(coverage.tobytes(), (self._x, self._y, width, height))
+        self._placed[key] = width, height, self._x, self._y, middle
+        self._x += width
+        self._shelf_height = max(self._shelf_height, height)
+        return self._placed[key]
+
+    def release(self) -> None:
+        self.texture.release()

@@ -1,0 +1,123 @@
+"""Drawing for the HUD and menus, in units that scale with the window and land on whole pixels."""
+
+import re
+from collections.abc import Mapping
+
+from game.actions import Action
+from game.view import palette
+from game.view.draw import CLEAR, Colour, Layer, Rect, Size, Text, Typeface, faded, shape
+
+Box = tuple[float, float, float, float]
+"""Left, top, width and height, in canvas units."""
+
+Labels = Mapping[Action, str]
+"""What the key for each action is called just now."""
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_LEAST_UNITS = 1000, 720  # Every layout fits in this; a window of another shape has more one way.
+_KEY = re.compile(r"\{(" + "|".join(Action) + r")\}")
+
+
+class Canvas:
+    def __init__(self, size: Size, typeface: Typeface, opacity: float = 1.0) -> None:
+        self.scale = min(size[0] / _LEAST_UNITS[0], size[1] / _LEAST_UNITS[1])
+        self.width, self.height = size[0] / self.scale, size[1] / self.scale
+        self.opacity = opacity
+        self.layer = Layer()
+        self._typeface = typeface
+
+    def pixels(self, box: Box) -> Rect:
+        left, top, width, height = (round(length * self.scale) for length in box)
+        return left, top, max(width, 1), max(height, 1)
+
+    def box(
+        self, box: Box, fill: Colour, radius: float = 0.0, rim: Colour = CLEAR, angle: float = 0.0
+    ) -> None:
+        left, top, width, height = self.pixels(box)
+        self.layer.shapes.append(
+            shape(
+                left + width / 2,
+                top + height / 2,
+                width,
+                height,
+                faded(fill, self.opacity),
+                radius=radius * self.scale,
+                rim=faded(rim, self.opacity),
+                rim_width=max(round(self.scale), 1) if rim[3] else 0,
+                angle=angle,
+            )
+        )
+
+    def panel(self, box: Box, radius: float = 12.0, opacity: float = 1.0) -> None:
+        self.box(box, faded(palette.PANEL, opacity), radius, palette.PANEL_EDGE)
+
+    def measure(self, words: str, size: float, bold: bool = False) -> float:
+        return self._typeface.width(words, self._size_px(size), bold) / self.scale
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = palette.INK,
+        *,
+        bold: bool = False,
+        align: float = LEFT,
+    ) -> float:
+        """Write one line, with `y` half way up its capitals. Returns the x of its right end."""
+        width = self.measure(words, size, bold)
+        left = x - width * align
+        place = round(left * self.scale), round(y * self.scale)
+        colour = faded(colour, self.opacity)
+        self.layer.texts.append(Text(words, *place, self._size_px(size), bold, colour))
+        return left + width
+
+    def shortened(self, words: str, size: float, width: float, bold: bool = False) -> str:
+        """The words, cut with an ellipsis if they would be wider than `width`."""
+        words = words[:200]
+        while len(words) > 1 and self.measure(words, size, bold) > width:
+            words = words[: -2 - len(words) // 16].rstrip() + "…"
+        return words
+
+    def key_width(self, label: str, size: float) -> float:
+        return max(self.measure(label, size * 0.9, bold=True) + size * 0.8, size * 1.6)
+
+    def key(self, label: str, x: float, y: float, size: float, lit: bool = False) -> float:
+        """A key cap to go with text of this size. Returns the x of its right end."""
+        width = self.key_width(label, size)
+        fill, ink = (palette.INK_CYAN, palette.PANEL) if lit else (palette.KEY_CAP, palette.INK)
+        self.box((x, y - size * 0.8, width, size * 1.6), fill, size * 0.35, palette.PANEL_EDGE)
+        self.text(label, x + width / 2, y, size * 0.9, ink, bold=True, align=CENTRE)
+        return x + width
+
+    def prose_width(self, words: str, size: float, labels: Labels) -> float:
+        return sum(
+            self.key_width(part, size) if is_key else self.measure(part, size)
+            for part, is_key in _parts(words, labels)
+        )
+
+    def prose(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: float,
+        labels: Labels,
+        colour: Colour = palette.INK,
+    ) -> None:
+        """A line centred on x, in which "{jump}" is drawn as that action's key."""
+        x -= self.prose_width(words, size, labels) / 2
+        for part, is_key in _parts(words, labels):
+            x = self.key(part, x, y, size) if is_key else self.text(part, x, y, size, colour)
+
+    def _size_px(self, size: float) -> int:
+        return max(round(size * self.scale), 4)
+
+
+def _parts(words: str, labels: Labels) -> list[tuple[str, bool]]:
+    return [
+        (labels[Action(part)], True) if number % 2 else (part, False)
+        for number, part in enumerate(_KEY.split(words))
+        if part
+    ]

@@ -1,0 +1,167 @@
+"""A menu: what it lists, how keys and the pointer work it, and how it is drawn. Real time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from game.actions import Action
+from game.timing import Tween, ease_out
+from game.view import palette
+from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
+from game.view.draw import faded, mixed
+
+_HOVER_SECONDS = 0.12
+_PADDING = 24
+_MOST_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
+_SLIDER_WIDTH = 130
+
+
+class Slider(NamedTuple):
+    """Both run from 0 to 1."""
+
+    level: Callable[[], float]
+    move_to: Callable[[float], None]
+
+
+@dataclass(slots=True)
+class Item:
+    label: str
+    choose: Callable[[], None]
+    value: Callable[[], str] | None = None
+    adjust: Callable[[int], None] | None = None  # left is -1 and right is 1
+    slider: Slider | None = None
+
+
+@dataclass(eq=False)
+class Menu:
+    title: str
+    items: Sequence[Item]
+    subtitle: str = ""
+    facts: Sequence[tuple[str, str]] = ()  # a row of captions with figures
+    footer: Callable[[], str] = str
+    width: float = 340
+    pauses: bool = False  # the world stands still behind it
+    dismissable: bool = True
+    banner: bool = False  # the title stands large over the game, and not in the panel
+    selected: int = 0
+    _glide: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
+
+    def select(self, index: int) -> None:
+        self.selected = index % len(self.items)
+        self._glide = Tween(self._glide.value, self.selected, _HOVER_SECONDS, ease=ease_out)
+
+    def advance(self, real_dt: float) -> None:
+        self._glide.advance(real_dt)
+
+    def press(self, action: Action) -> str | None:
+        """Act on a key, and return the name of the sound that it makes, if it did anything."""
+        item = self.items[self.selected]
+        if action in (Action.UP, Action.DOWN):
+            self.select(self.selected + (1 if action is Action.DOWN else -1))
+            return "move"
+        if action in (Action.LEFT, Action.RIGHT) and item.adjust:
+            item.adjust(1 if action is Action.RIGHT else -1)
+            return "move"
+        if action in (Action.CONFIRM, Action.JUMP):
+            item.choose()
+            return "select"
+        return None
+
+    def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> str | None:
+        """As `press`, for the pointer. With the button `held`, it drags a slider."""
+        for index, item in enumerate(self.items):
+            left, top, width, height = self.row(canvas, index)
+            if not (left <= x < left + width and top <= y < top + height):
+                continue
+            moved = index != self.selected
+            if moved:
+                self.select(index)
+            if not clicked and not (held and item.slider and not moved):
+                return "move" if moved else None
+            along = (x - _slider_left(left + width)) / _SLIDER_WIDTH
+            if item.slider is None:
+                item.choose()
+            elif -0.1 < along < 1.1:
+                item.slider.move_to(along)
+            return "select" if clicked else None
+        return None
+
+    def row(self, canvas: Canvas, index: float) -> Box:
+        left, top, width, _ = self._panel(canvas)
+        height = self._row_height()
+        return left + 16, top + self._head() + index * height, width - 32, height
+
+    def _head(self) -> float:
+        if self.banner:
+            return 16
+        return 80 + 24 * bool(self.subtitle) + 74 * bool(self.facts)
+
+    def _foot(self) -> float:
+        return 50 if self.footer is not str else 16
+
+    def _row_height(self) -> float:
+        return min(44, (_MOST_HEIGHT - self._head() - self._foot()) // len(self.items))
+
+    def _panel(self, canvas: Canvas) -> Box:
+        height = self._head() + len(self.items) * self._row_height() + self._foot()
+        top = canvas.height / 2 - (24 if self.banner else height / 2)
+        return (canvas.width - self.width) / 2, top, self.width, height
+
+    def draw(self, canvas: Canvas, labels: Labels) -> None:
+        _, top, _, height = panel = self._panel(canvas)
+        middle = canvas.width / 2
+        canvas.panel(panel, radius=18)
+        if self.banner:
+            self._draw_banner(canvas, middle, top)
+        else:
+            self._draw_head(canvas, panel)
+        left, y, width, row_height = self.row(canvas, self._glide.value)
+        canvas.box((left, y + 1, width, row_height - 2), palette.INK_CYAN, 9)
+        for index, item in enumerate(self.items):
+            lit = max(1 - abs(index - self._glide.value), 0)
+            _draw_item(canvas, item, self.row(canvas, index), lit)
+        canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
+
+    def _draw_banner(self, canvas: Canvas, middle: float, top: float) -> None:
+        first, _, second = self.title.upper().partition(" ")
+        x = middle - canvas.measure(self.title.upper(), 92, bold=True) / 2
+        x = canvas.text(first + " ", x, top - 122, 92, bold=True)
+        for trail, opacity in (22, 0.08), (11, 0.18), (0, 1.0):
+            canvas.text(
+                second, x - trail, top - 122, 92, faded(palette.INK_CYAN, opacity), bold=True
+            )
+        canvas.text(self.subtitle, middle, top - 48, 20, palette.INK_AMBER, align=CENTRE)
+
+    def _draw_head(self, canvas: Canvas, panel: Box) -> None:
+        left, top, width, _ = panel
+        middle, room = left + width / 2, width - 2 * _PADDING
+        title = canvas.shortened(self.title, 30, room, bold=True)
+        canvas.text(title, middle, top + 42, 30, bold=True, align=CENTRE)
+        subtitle = canvas.shortened(self.subtitle, 15, room)
+        canvas.text(subtitle, middle, top + 77, 15, palette.INK_AMBER, align=CENTRE)
+        y = top + self._head() - 66
+        for number, (caption, figure) in enumerate(self.facts):
+            x = left + _PADDING + room * (number + 0.5) / len(self.facts)
+            canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)
+            canvas.text(figure, x, y + 34, 22, palette.INK_CYAN, bold=True, align=CENTRE)
+
+
+def _slider_left(row_right: float) -> float:
+    return row_right - 72 - _SLIDER_WIDTH
+
+
+def _draw_item(canvas: Canvas, item: Item, row: Box, lit: float) -> None:
+    left, top, width, height = row
+    y, size = top + height / 2, min(19, height * 0.52)
+    ink = mixed(palette.INK, faded(palette.PANEL, 1.1), lit)
+    if item.value is None:
+        canvas.text(item.label, left + width / 2, y, size, ink, bold=True, align=CENTRE)
+        return
+    accent = mixed(palette.INK_CYAN, palette.PANEL, lit)
+    canvas.text(item.label, left + 14, y, size, ink, bold=True)
+    canvas.text(item.value(), left + width - 14, y, size * 0.9, accent, bold=True, align=RIGHT)
+    if item.slider:
+        x, filled = _slider_left(left + width), _SLIDER_WIDTH * item.slider.level()
+        canvas.box((x, y - 2, _SLIDER_WIDTH, 4), faded(accent, 0.25), 2)
+        canvas.box((x, y - 2, filled, 4), accent, 2)
+        canvas.box((x + filled - 6, y - 6, 12, 12), accent, 6)

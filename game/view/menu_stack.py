@@ -1,0 +1,56 @@
+"""The menus that are open, the top one in front, and their fade. Real time, always."""
+
+from game.timing import Tween
+from game.view.canvas import Canvas, Labels
+from game.view.draw import Layer, Size, Typeface
+from game.view.menu import Menu
+
+FADE_SECONDS = 0.2
+
+
+class MenuStack:
+    def __init__(self) -> None:
+        self._open: list[Menu] = []
+        self._shown: Menu | None = None  # the top one, or the last while it fades out
+        self._fade = Tween(0, 0, FADE_SECONDS)
+        self.hidden = False
+
+    @property
+    def top(self) -> Menu | None:
+        return self._open[-1] if self._open else None
+
+    @property
+    def pauses(self) -> bool:
+        return any(menu.pauses for menu in self._open)
+
+    @property
+    def opacity(self) -> float:
+        return 0.0 if self.hidden else float(self._fade.value)
+
+    def push(self, menu: Menu) -> None:
+        self._open.append(menu)
+        self._changed()
+
+    def pop(self) -> None:
+        self._open.pop()
+        self._changed()
+
+    def clear(self) -> None:
+        self._open.clear()
+        self._changed()
+
+    def _changed(self) -> None:
+        self._fade = Tween(self.opacity, 1 if self._open else 0, FADE_SECONDS)
+        self._shown = self.top or self._shown
+        self.hidden = False
+
+    def advance(self, real_dt: float) -> None:
+        self._fade.advance(real_dt)
+        if self._shown:
+            self._shown.advance(real_dt)
+
+    def layer(self, size: Size, typeface: Typeface, labels: Labels) -> Layer:
+        canvas = Canvas(size, typeface, self.opacity)
+        if self._shown and self.opacity:
+            self._shown.draw(canvas, labels)
+        return canvas.layer

@@ -1,0 +1,236 @@
+"""A run as scenery, drawn between its last two states. Everything here follows world time."""
+
+import math
+import zlib
+
+from pyglm import glm
+
+from game.timing import EffectClock, Progress, UvFlow
+from game.view import feel, figures, palette
+from game.view.camera import Camera
+from game.view.draw import Frustum, Scenery, Size, Sky, faded
+from game.view.feel import Moment
+from game.view.terrain import Terrain
+from game.world import actors
+from game.world.cold import FULL_RATE
+from game.world.level import STEPS_PER_SECOND, TILE, Kind
+from game.world.run import Run
+from game.world.state import Actor, Happened, Player
+
+DISSOLVE_SECONDS = 0.55
+DEATH_DISSOLVE_SECONDS = 0.34
+_FLASH_SECONDS = 0.09
+_AFTERIMAGE_SECONDS = 0.24
+_TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
+_MOOD_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
+_MOST_CLEARINGS = 8
+
+Clearing = tuple[float, float, float]
+
+
+class Scene:
+    """Call `stepped` after each step, `advance` after each tick, and `scenery` at will."""
+
+    def __init__(self, run: Run) -> None:
+        self.ghost: Run | None = None
+        self.shakes = True
+        self.flashes = True
+        self._run = run
+        self._camera = Camera(run.state.player)
+        self._terrain = Terrain(run.layout.level)
+        self._fireworks = feel.Fireworks(run.seed)
+        self._variety = zlib.crc32(run.layout.level.name.encode()) % 1000 / 1000
+        self._mood_before = self._mood = glm.dvec2()
+        self._spin = EffectClock(2.0)
+        self._drift = EffectClock(60.0)
+        belt_speed = run.layout.tuning.conveyor_speed * STEPS_PER_SECOND / TILE
+        self._belts = UvFlow((1, 0), belt_speed)
+        self._field = UvFlow((1, 6), 0.5)
+        self._kept: tuple[object, Scenery] | None = None
+
+    def stepped(self, slowed: bool) -> None:
+        run = self._run
+        if _teleported(run.previous.player, run.state.player):
+            self._camera.cut_to(run.state.player)
+        else:
+            self._camera.follow(run.state.player)
+        gap = glm.dvec2(slowed, run.rewinding) - self._mood
+        self._mood_before = self._mood
+        self._mood = self._mood + gap * glm.dvec2(_MOOD_EASE[gap.x < 0], _MOOD_EASE[gap.y < 0])
+
+    def advance(self, world_dt: float) -> None:
+        for effect in self._spin, self._drift, self._belts, self._field:
+            effect.advance(world_dt)
+
+    def frustum(self, size: Size, alpha: float) -> Frustum:
+        shake = feel.shake(self._moment(alpha)) if self.shakes else glm.dvec2()
+        return self._camera.frustum(self._run.layout.level, size, alpha, shake)
+
+    def scenery(self, size: Size, alpha: float) -> Scenery:
+        """While nothing moves this is the same object, and the renderer keeps its picture."""
+        run = self._run
+        options = self.shakes, self.flashes, self.ghost
+        look = size, alpha, self._drift.seconds, options, run.previous, run.state
+        if self._kept is None or self._kept[0] != look:
+            self._kept = look, self._build(size, alpha)
+        return self._kept[1]
+
+    def _build(self, size: Size, alpha: float) -> Scenery:
+        view, moment = self.frustum(size, alpha), self._moment(alpha)
+        scroll = view.x, self._run.layout.level.height - view.y - view.height / 2
+        dial = moment.steps / STEPS_PER_SECOND / 12 % 1
+        sky = Sky(scroll, self._variety, self._drift.seconds / 60.0, dial)
+        mood = self._mood_before + (self._mood - self._mood_before) * alpha
+        out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
+        out.mood = mood.x, mood.y
+        self._add_things(out, moment)
+        self._add_aftermath(out, moment)
+        self._add_actors(out, alpha)
+        if self.ghost and not self.ghost.state.player.dead_steps:
+            figures.outline(out, *player_position(self.ghost, alpha), faded(palette.ICE, 0.55))
+        self._add_player(out, moment, alpha)
+        return out
+
+    def clearings(self, size: Size, alpha: float) -> list[Clearing]:
+        """Where frost must leave the picture readable: the player, then the nearest dangers."""
+        view, state = self.frustum(size, alpha), self._run.state
+        x, y = player_position(self._run, alpha)
+        places = [(a.x / TILE, a.y / TILE) for a in (*state.enemies, *state.turrets, *state.shots)]
+        dangers = sorted((p for p in places if view.sees(*p)), key=lambda p: math.dist(p, (x, y)))
+        circles = [((x, y), 4.5), *((place, 1.6) for place in dangers[: _MOST_CLEARINGS - 1])]
+        return [(*view.uv(*place), tiles / view.height) for place, tiles in circles]
+
+    def _moment(self, alpha: float) -> Moment:
+        before, now = self._run.previous, self._run.state
+        return Moment(before.step + (now.step - before.step) * alpha, now.recent)
+
+    def _add_things(self, out: Scenery, moment: Moment) -> None:
+        layout, state, view = self._run.layout, self._run.state, out.frustum
+        near, turn = layout.around(state.player.x, state.player.y), math.pi * self._spin.seconds
+        for belt in out.ground.conveyors:
+            figures.conveyor(out, *belt, self._belts.offset[0])
+        for zone in (layout.things[index] for index in near[Kind.COLD]):
+            left, top = zone.x / TILE, zone.y / TILE
+            right, bottom = left + zone.width / TILE, top + zone.height / TILE
+            if view.sees(min(max(view.x, left), right), min(max(view.y, top), bottom)):
+                figures.cold_zone(out, left, top, right, bottom)
+        for index in near[Kind.MOVER]:
+            thing = layout.things[index]
+            step, part = divmod(moment.steps, 1)
+            start, end = actors.mover_at(thing, int(step)), actors.mover_at(thing, int(step) + 1)
+            middle = thing.centre[0] / TILE, thing.y / TILE + 0.2
+            figures.rail(out, *middle, thing.dx / TILE, thing.dy / TILE)
+            figures.mover(out, *_between(start, end, part), thing.width / TILE)
+        for index in (*near[Kind.CHECKPOINT], *near[Kind.GOAL], *near[Kind.COIN]):
+            thing = layout.things[index]
+            x, y = thing.x / TILE, (thing.y + thing.height) / TILE
+            if index in state.gone or not view.sees(x, y, margin=4):
+                continue
+            if thing.kind is Kind.COIN:
+                figures.coin(out, x, y, turn - 0.5 * x)
+            elif thing.kind is Kind.GOAL:
+                figures.goal(out, x, y, math.sin(turn), self._field.offset)
+            else:
+                figures.checkpoint(out, x, y, lit=index == state.checkpoint)
+
+    def _add_actors(self, out: Scenery, alpha: float) -> None:
+        run = self._run
+        before, now, things = run.previous, run.state, run.layout.things
+        for enemy, x, y, age in _visible(before.enemies, now.enemies, alpha, out.frustum):
+            thing = things[enemy.thing]
+            here, ahead = (actors.patrol(thing, run.layout.tuning, enemy.age + n) for n in (0, 1))
+            figures.enemy(out, x, y, 1 if ahead[0] > here[0] else -1, thing.flying, age * 0.11)
+        for shot, x, y, _ in _visible(before.shots, now.shots, alpha, out.frustum):
+            figures.shot(out, x, y, actors.aim(things[shot.thing]))
+        for turret, x, y, age in _visible(before.turrets, now.turrets, alpha, out.frustum):
+            thing = things[turret.thing]
+            charge = (age - thing.delay_steps) / thing.period_steps % 1
+            figures.turret(out, x, y, actors.aim(thing), charge)
+
+    def _add_aftermath(self, out: Scenery, moment: Moment) -> None:
+        for event, age in moment.since(Happened.DASHING):
+            if age < _AFTERIMAGE_SECONDS:
+                colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
+                figures.outline(out, event.x / TILE, event.y / TILE, colour, stretch=0.72)
+        for event, age in moment.since(*_RINGS):
+            size, colour, seconds = _RINGS[event.what]
+            if age < seconds:
+                figures.ring(out, event.x / TILE, event.y / TILE, size, colour, age / seconds)
+        for event, age in moment.since(Happened.KILL):
+            x, y = event.x / TILE, event.y / TILE
+            flash, gone = self._flash(age), _progress(DISSOLVE_SECONDS, age)
+            if gone < 1:
+                flying = bool(event.dy)
+                figures.enemy(out, x, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
+            if flash:
+                figures.slash(out, x, y, event.dx, flash)
+
+    def _add_player(self, out: Scenery, moment: Moment, alpha: float) -> None:
+        before, player = self._run.previous.player, self._run.state.player
+        x, y = player_position(self._run, alpha)
+        flash = dissolve = 0.0
+        if player.dead_steps:
+            *_, (_, age) = moment.since(Happened.DEATH)
+            flash, dissolve = self._flash(age), _progress(DEATH_DISSOLVE_SECONDS, age)
+        speed = before.vx + (player.vx - before.vx) * alpha
+        figures.block(
+            out,
+            x,
+            y,
+            player.facing,
+            stretch=feel.stretch(moment),
+            lean=0.0 if player.dash_steps else speed / 11_000,
+            charged=player.can_dash or player.dash_steps > 0,
+            flash=flash,
+            dissolve=dissolve,
+        )
+
+    def _flash(self, age: float) -> float:
+        """Full at the instant of the hit, which a hitstop holds on screen."""
+        return 1 - _progress(_FLASH_SECONDS, age) if self.flashes else 0.0
+
+
+_RINGS = {  # size in tiles, colour, seconds
+    Happened.KILL: (4.2, palette.AMBER_LIGHT, 0.35),
+    Happened.COIN: (1.5, palette.AMBER, 0.3),
+    Happened.DEATH: (4.0, palette.CYAN_LIGHT, 0.35),
+    Happened.SPAWN: (2.6, palette.CYAN, 0.3),
+    Happened.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
+}
+
+
+def player_position(run: Run, alpha: float) -> tuple[float, float]:
+    """In tiles. A respawn is not interpolated, or the block would streak across the level."""
+    before, now = run.previous.player, run.state.player
+    if _teleported(before, now):
+        before = now
+    return _between((before.x, before.y), (now.x, now.y), alpha)
+
+
+def _teleported(before: Player, now: Player) -> bool:
+    return max(abs(now.x - before.x), abs(now.y - before.y)) > _TELEPORT
+
+
+def _between(start: tuple[int, int], end: tuple[int, int], part: float) -> tuple[float, float]:
+    x, y = start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
+    return x / TILE, y / TILE
+
+
+def _visible(
+    before: tuple[Actor, ...], now: tuple[Actor, ...], alpha: float, view: Frustum
+) -> list[tuple[Actor, float, float, float]]:
+    """Each actor on screen, with its interpolated place and age in steps."""
+    earlier = {actor[:2]: actor for actor in before}
+    found = []
+    for actor in now:
+        if view.sees(actor.x / TILE, actor.y / TILE):
+            old = earlier.get(actor[:2], actor)
+            start, end = old.age + old.phase / FULL_RATE, actor.age + actor.phase / FULL_RATE
+            place = _between((old.x, old.y), (actor.x, actor.y), alpha)
+            found.append((actor, *place, start + (end - start) * alpha))
+    return found
+
+
+def _progress(seconds: float, age: float) -> float:
+    """A one-shot that is rebuilt from its event's age, so that a rewind undoes it."""
+    return Progress(seconds).advance(age)

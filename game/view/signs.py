@@ -1,0 +1,39 @@
+"""A level's hints. They stand in the world but are drawn with the HUD, so their text is sharp."""
+
+import textwrap
+from functools import lru_cache
+
+from game.view.canvas import Canvas, Labels
+from game.view.draw import Frustum
+from game.world.level import TILE, Kind
+from game.world.run import Run
+
+_SIZE, _LINE = 16, 28
+_FADE_TILES = 9.0, 13.0  # from the player: whole at the first, gone at the second
+_MOST_SIGNS, _MOST_LINES, _LINE_LETTERS = 6, 6, 48
+
+
+def draw_signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels: Labels) -> None:
+    near = run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]
+    hints = [run.layout.things[index] for index in near]
+    hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=6)]
+    opacity, (whole, gone) = canvas.opacity, _FADE_TILES
+    for hint in hints[:_MOST_SIGNS]:
+        canvas.opacity = opacity * min((gone - abs(hint.x / TILE - player_x)) / (gone - whole), 1)
+        if canvas.opacity <= 0:
+            continue
+        u, v = view.uv(hint.x / TILE, hint.y / TILE)
+        lines = _lines(hint.text)
+        width = max(canvas.prose_width(line, _SIZE, labels) for line in lines) + 32
+        height = len(lines) * _LINE + 16
+        x, top = u * canvas.width, v * canvas.height - height / 2
+        canvas.panel((x - width / 2, top, width, height), opacity=0.7)
+        for number, line in enumerate(lines):
+            canvas.prose(line, x, top + 8 + (number + 0.5) * _LINE, _SIZE, labels)
+    canvas.opacity = opacity
+
+
+@lru_cache(maxsize=64)
+def _lines(text: str) -> list[str]:
+    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, _LINE_LETTERS)]
+    return lines[:_MOST_LINES]

@@ -1,0 +1,26 @@
+"""A line of news that fades in, waits and fades out, on real time."""
+
+from game.timing import Progress
+from game.view.canvas import CENTRE, Canvas
+
+_FADE_SECONDS = 0.25
+
+
+class Toast:
+    def __init__(self, words: str = "", seconds: float = 2.2) -> None:
+        self.words = words
+        self._seconds = seconds
+        self._life = Progress(seconds)
+
+    def advance(self, real_dt: float) -> None:
+        self._life.advance(real_dt)
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self.words or self._life.done:
+            return
+        from_an_end = min(self._life.value, 1 - self._life.value) * self._seconds
+        canvas.opacity *= min(from_an_end / _FADE_SECONDS, 1)
+        words = canvas.shortened(self.words, 18, canvas.width - 100, bold=True)
+        width = canvas.measure(words, 18, bold=True) + 44
+        canvas.panel(((canvas.width - width) / 2, 96, width, 42), radius=21)
+        canvas.text(words, canvas.width / 2, 117, 18, bold=True, align=CENTRE)

@@ -1,0 +1,23 @@
+// The energy bar, in display colours. It knows nothing of time: the host hands it an offset.
+uniform vec2 offset;
+uniform bool repeat;  // or clamp
+uniform float fill;
+uniform vec2 size_px;
+in vec2 uv;
+out vec4 colour;
+
+const vec3 DARK = vec3(0.025, 0.10, 0.18);
+const vec3 BRIGHT = vec3(0.10, 0.82, 0.92);
+const vec3 EMPTY = vec3(0.012, 0.025, 0.06);
+
+void main() {
+    // The two middle rows are the plain stripes. Away from them they bend into chevrons.
+    float bend_px = max(abs(uv.y - 0.5) * size_px.y - 1.0, 0.0);
+    float u = uv.x + offset.x - bend_px / size_px.x;
+    u = repeat ? fract(u) : clamp(u, 0.0, 1.0);
+    vec3 stripes = fract(4.0 * u) < 0.5 ? DARK : BRIGHT;
+
+    // A bright rim runs the filled length, so the level can be read under a dark stripe too.
+    float rim = step(0.5 * size_px.y - 1.0 - max(size_px.y / 12.0, 1.0), bend_px) * min(bend_px, 1.0);
+    colour = vec4(uv.x <= fill ? mix(stripes, BRIGHT, rim) : EMPTY, 1.0);
+}
