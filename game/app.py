@@ -1,0 +1,78 @@
+"""The one loop. A window and a headless run differ only in the host that they pass in."""
+
+import time
+from collections.abc import Sequence
+
+from game.desktop.fonts import Manrope
+from game.desktop.pictures import as_png
+from game.files.report import Report
+from game.files.scripts import Line, Sample
+from game.files.store import Store
+from game.files.writing import write_atomically
+from game.hosts import Host
+from game.render.quality import Quality
+from game.render.renderer import Renderer
+from game.shell.cues import Cues
+from game.shell.readings import reading
+from game.shell.stage import Stage
+from game.timing import FakeTime
+from game.world.level import Level
+
+
+class App:
+    def __init__(self, host: Host, level: Level, store: Store, script: Sequence[Line] = ()) -> None:
+        self.host = host
+        # The clock reads this and not the wall, so that a frame can stop at each script line.
+        self.now = FakeTime()
+        self.stage = Stage(level, host.size, self.now, store, Manrope(), host.desk)
+        self.renderer = Renderer(host.ctx, self.stage.typeface, host.size)
+        self.quality = Quality()
+        self.cues = Cues(script)
+        self.report = Report(host.ctx.info["GL_RENDERER"])
+        self.stage.tick()  # The first tick starts the clock.
+
+    def frame(self, last_ns: int | None = None) -> None:
+        """Wait, poll, tick, draw, flip. `last_ns` is an instant that the frame must not pass."""
+        host, stage = self.host, self.stage
+        end_ns = host.wait() if last_ns is None else min(host.wait(), last_ns)
+        started, started_cpu = time.perf_counter(), time.thread_time()
+
+        for event in host.poll():
+            stage.handle(event)
+        if host.visible:
+            stage.size = host.size
+        for at_ns, cue in self.cues.due(end_ns):
+            self._tick_to(at_ns)
+            if isinstance(cue, Sample):
+                self._sample(cue)
+            else:
+                stage.handle(cue)
+        self._tick_to(end_ns)
+        stage.listen()
+
+        self.report.frames += 1
+        if host.visible:
+            self.draw()
+            self.report.host_ms.append(1000 * (time.thread_time() - started_cpu))
+            host.present()
+            self.report.frame_ms.append(1000 * (time.perf_counter() - started))
+
+    def draw(self) -> None:
+        with self.quality.measuring(self.host.quality, self.host.ctx):
+            self.renderer.shrink = self.quality.shrink
+            self.renderer.draw(self.stage.draw_list(), self.host.screen)
+
+    def _tick_to(self, instant_ns: int) -> None:
+        self.now.ns = instant_ns
+        self.stage.tick()
+
+    def _sample(self, sample: Sample) -> None:
+        self.renderer.draw(self.stage.draw_list())
+        self.report.samples.append(reading(self.stage))
+        if sample.file:
+            write_atomically(sample.file, as_png(self.renderer.read()))
+
+    def close(self) -> None:
+        self.stage.store.save_records()
+        self.renderer.release()
+        self.host.close()

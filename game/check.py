@@ -1,0 +1,136 @@
+"""`--check`: the reference checks, on this machine's GL, with the state beside the pixels.
+
+Both come from one run, so a failure points at the clock, the upload or the shader.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from game.render import frost
+from game.render.frost.targets import release_targets
+from game.render.gl import Context, Target, headless_context
+from game.render.overlay import EnergyBarPainter
+from game.timing import Clock, EffectClock, FakeTime, UvFlow, flow_offset
+from game.view.draw import EnergyBar
+from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
+
+Result = tuple[str, bool]
+Pixel = tuple[int, ...]
+
+_DARK, _BRIGHT = (6, 26, 46), (26, 209, 235)
+_BAR_SIZE = 256, 16
+# Moment, its seconds, whether paused; then effect time, offset, and the three pixels.
+_BAR_ROWS = (
+    ("Run 1 s", 1, False, 1, (0.15, 0.20), (_BRIGHT, _BRIGHT, _DARK)),
+    ("Pause 3 s", 3, True, 1, (0.15, 0.20), (_BRIGHT, _BRIGHT, _DARK)),
+    ("Run 1 s", 1, False, 2, (0.30, 0.40), (_DARK, _DARK, _DARK)),
+)
+_WHOLE_PERIOD = ("Run 2 s", 2, False, 0, (0.0, 0.0), (_DARK, _BRIGHT, _BRIGHT))
+
+
+def check() -> bool:
+    ctx = headless_context()
+    print(f"{ctx.info['GL_RENDERER']}, OpenGL {ctx.info['GL_VERSION']}")
+    heading = f"{'Moment':10} Wall Effect  {'Offset':13} {'Centre':14} {'Right: repeat':14} clamp"
+    sections = {
+        "Time, with a 10,000 microsecond step at 30 and 144 fps": _time(),
+        f"Energy bar on UvFlow\n        {heading}": _energy_bar(ctx, periodic=False),
+        f"Energy bar on EffectClock(4)\n        {heading}": _energy_bar(ctx, periodic=True),
+        "Frost": (
+            (f"{name.removeprefix('frost: ')}: {found}", good)
+            for name, found, good in frost.checks(ctx)
+        ),
+    }
+    passed = failed = 0
+    for title, results in sections.items():
+        print(f"\n{title}")
+        for line, good in results:
+            print(f"  {'ok  ' if good else 'FAIL'}  {line}")
+            passed, failed = passed + good, failed + (not good)
+    print(f"\n{passed} passed, {failed} failed")
+    ctx.release()
+    return not failed
+
+
+class _Rig:
+    def __init__(self, fps: int) -> None:
+        self._time, self._frame_ns = FakeTime(), 10**9 // fps
+        self.clock = Clock(10_000, now=self._time)
+        self.clock.tick(int)
+
+    def run(self, seconds: float, each_frame: Callable[[float], object] = float) -> None:
+        end_ns = self._time.ns + round(seconds * 1e9)
+        while self._time.ns < end_ns:
+            self._time.ns = min(self._time.ns + self._frame_ns, end_ns)
+            self.clock.tick(int)
+            each_frame(self.clock.world_dt)
+
+
+def _time() -> Iterator[Result]:
+    def slow(rig: _Rig) -> None:
+        rig.clock.slow_motion()
+        rig.run(2)
+
+    def hit_in_slow(rig: _Rig) -> None:
+        rig.clock.slow_motion()
+        rig.clock.schedule_real(0.2, rig.clock.hitstop)
+        rig.run(2)
+
+    def overlap(rig: _Rig) -> None:
+        rig.clock.time_scale = 0.5
+        rig.clock.hitstop()
+        rig.clock.schedule_real(0.05, rig.clock.hitstop)
+        rig.run(1)
+
+    def paused_hit(rig: _Rig) -> None:
+        rig.clock.hitstop()
+        rig.clock.schedule_real(0.04, rig.clock.pause)
+        rig.clock.schedule_real(2.04, rig.clock.resume)
+        rig.run(3)
+
+    for name, play, expected in (
+        ("Slow motion, then 2 s", slow, 0.95),
+        ("The same with a hitstop at 0.2 s", hit_in_slow, 0.926),
+        ("Half speed, hitstops at 0 and 50 ms, to 1 s", overlap, 0.435),
+        ("A hitstop, paused at 40 ms for 2 s, to 3 s", paused_hit, 0.92),
+    ):
+        rigs = _Rig(30), _Rig(144)
+        for rig in rigs:
+            play(rig)
+        found = [rig.clock.world_time for rig in rigs]
+        yield f"{name:44} world time {found[0]} and {found[1]}", found == [expected] * 2
+
+
+def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
+    rig, stripes, effect = _Rig(60), UvFlow(FLOW_DIRECTION, FLOW_SPEED), EffectClock(4)
+    painter, target = EnergyBarPainter(ctx), Target(ctx, _BAR_SIZE, "f1")
+
+    def middle_row(offset: tuple[float, float], repeat: bool) -> list[Pixel]:
+        target.framebuffer.use()
+        painter.draw(
+            EnergyBar((0, 0, *_BAR_SIZE), 1, offset, repeat), target.framebuffer, _BAR_SIZE
+        )
+        row = target.framebuffer.read((0, _BAR_SIZE[1] // 2, _BAR_SIZE[0], 1))
+        return [tuple(row[x : x + 3]) for x in range(0, len(row), 3)]
+
+    for moment, seconds, paused, due_time, due_offset, due_pixels in (
+        *_BAR_ROWS,
+        *[_WHOLE_PERIOD] * periodic,
+    ):
+        rig.clock.pause() if paused else rig.clock.resume()
+        rig.run(seconds, effect.advance if periodic else stripes.advance)
+        elapsed = effect.seconds if periodic else rig.clock.world_time
+        offset = flow_offset(FLOW_DIRECTION, FLOW_SPEED, elapsed) if periodic else stripes.offset
+        repeated, clamped = middle_row(offset, True), middle_row(offset, False)
+        pixels = repeated[len(repeated) // 2], repeated[-1], clamped[-1]
+        good = (
+            elapsed == due_time
+            and np.allclose(offset, due_offset, rtol=0, atol=1e-9)
+            and np.allclose(pixels, due_pixels, rtol=0, atol=1)
+        )
+        colours = " ".join(f"{', '.join(map(str, pixel)):14}" for pixel in pixels).rstrip()
+        state = f"{rig.clock.real_time:4g} {elapsed:6g}  ({offset[0]:.2f}, {offset[1]:.2f})"
+        yield f"{moment:10} {state}  {colours}", good
+    painter.release()
+    release_targets(ctx, target)

@@ -1,0 +1,45 @@
+"""The JSON report of a run: how long its frames took, and its samples."""
+
+import json
+import sys
+from array import array
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from game.files.writing import write_atomically
+
+Reading = dict[str, object]
+STANDARD_OUTPUT = Path("-")
+
+
+@dataclass
+class Report:
+    renderer: str = ""
+    frames: int = 0
+    first_frame_ms: float = 0.0
+    frame_ms: "array[float]" = field(default_factory=lambda: array("f"))
+    host_ms: "array[float]" = field(default_factory=lambda: array("f"))
+    samples: list[Reading] = field(default_factory=list)
+
+    def write(self, path: Path, final: Reading) -> None:
+        node = {
+            "renderer": self.renderer,
+            "frames": self.frames,
+            "first_frame_ms": round(self.first_frame_ms, 1),
+            "frame_ms": percentiles(self.frame_ms),
+            "host_ms": percentiles(self.host_ms),
+            "samples": self.samples,
+            "final": final,
+        }
+        text = json.dumps(node, indent=1, allow_nan=False) + "\n"
+        if path == STANDARD_OUTPUT:
+            sys.stdout.write(text)
+        else:
+            write_atomically(path, text.encode())
+
+
+def percentiles(times_ms: "array[float]") -> dict[str, float]:
+    ordered = np.sort(np.asarray(times_ms)) if times_ms else np.zeros(1)
+    return {f"p{p}": round(float(ordered[len(ordered) * p // 100]), 3) for p in (50, 95, 99)}

@@ -1,0 +1,1 @@
+"""The game round the world: which screen is up, where input goes, and what is heard."""

@@ -1,0 +1,41 @@
+"""Every built-in level is won by its script, in the same way at any frame rate."""
+
+from pathlib import Path
+
+import pytest
+
+from game.files.frame_times import load_frame_times
+from game.resources import ASSETS
+from game.shell import campaign
+
+TRACES = Path(__file__).parents[2] / "shared" / "traces"
+
+
+def script_of(name):
+    return ASSETS / "scripts" / f"{name}.txt"
+
+
+def test_every_level_file_can_be_chosen_from_the_menu():
+    assert {path.stem for path in ASSETS.glob("levels/*.tmx")} == set(campaign.ALL)
+
+
+@pytest.mark.parametrize("name", campaign.ALL)
+def test_its_script_wins_the_level(play, name):
+    final = play(name, script_of(name), fps=10).run()
+    assert (final["level"], final["won"], final["dropped_time"]) == (name, True, 0)
+    assert final["kills"] >= 1
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144, 240])
+def test_the_frame_rate_changes_nothing(play, fps):
+    expected = play(script=script_of("playground"), fps=10).run()
+    assert play(script=script_of("playground"), fps=fps).run() == expected
+
+
+@pytest.mark.parametrize("trace", ["game_80fps_hitch", "game_100fps_jitter", "game_290fps"])
+def test_real_frame_times_change_nothing(play, trace):
+    if not TRACES.is_dir():
+        pytest.skip("the captured frame times are not beside this checkout")
+    intervals_ns = load_frame_times(TRACES / f"{trace}.txt")
+    expected = play(script=script_of("playground"), fps=10).run()
+    assert play(script=script_of("playground"), intervals_ns=intervals_ns).run() == expected
