@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.rig import play  # noqa: F401
 from tests.xvfb import xvfb  # noqa: F401
 
 # Mesa hands out 4.5 whatever is asked for, which would hide what 3.3 lacks.
