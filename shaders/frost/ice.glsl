@@ -14,7 +14,7 @@ uniform float chill;  // the same for the cold
 const float F0 = 0.018;
 const vec3 MOONLIGHT = vec3(0.52, 0.76, 1.0);
 const vec3 DEEP_ICE = vec3(0.09, 0.36, 1.0);
-const vec3 VEIL = vec3(0.002, 0.007, 0.026);
+const vec3 VEIL = vec3(0.004, 0.014, 0.042);
 
 struct Ice {
     float grown;  // the mask before the history
@@ -73,7 +73,7 @@ Ice ice_at(vec2 uv) {
 #endif
     ice.bend *= ice.cover;
 
-    ice.white = crystal.b * (crystal.b * (3.0 + 2.4 * rim) + 0.33 * rim);
+    ice.white = crystal.b * (crystal.b * (3.3 + 2.6 * rim) + 0.1 + 0.4 * rim);
     return ice;
 }
 

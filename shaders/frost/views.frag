@@ -38,7 +38,8 @@ void main() {
 #elif defined(VIEW_BLUR_Y)
     vec3 shown = grade(texture(blurred, uv).rgb, uv);
 #elif defined(VIEW_CRYSTALS)
-    vec3 shown = texture(crystals, uv).rgb;
+    vec4 crystal = texture(crystals, uv);
+    vec3 shown = vec3(crystal.rg, crystal.a) * (0.3 + 3.0 * crystal.b);
 #elif defined(VIEW_MASK_BEFORE)
     vec3 shown = vec3(sqrt(ice.grown));
 #elif defined(VIEW_MASK_AFTER)
