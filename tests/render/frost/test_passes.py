@@ -187,9 +187,10 @@ def test_every_view_shows_something_of_its_own(screen):
 
 def test_the_crystals_are_cut_to_the_picture_and_never_stretched(ctx):
     wide, square = (
-        Screen(ctx, size).show(GlassFrame(view=FrostView.CRYSTALS)) for size in (SIZE, (180, 180))
+        Screen(ctx, size).show(replace(FROZEN, view=FrostView.REFRACTION))
+        for size in (SIZE, (180, 180))
     )
-    assert np.abs(wide[:, 70:250] - square)[..., :2].mean() < 1
+    assert np.abs(wide[:, 70:250] - square).mean() < 1 < np.abs(wide[:, :180] - square).mean()
 
 
 def test_warming_up_leaves_no_trace(ctx, screen):
