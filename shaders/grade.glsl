@@ -7,9 +7,9 @@ vec3 grade(vec3 light, vec2 uv) {
     float grey = dot(light, vec3(0.3, 0.5, 0.2));
 
     // Slow motion drifts to violet and closes in; rewind fades to an old warm tape.
-    light *= mix(vec3(1.0), vec3(1.0 + 1.6 * corner, 0.80, 1.22) + vec3(0.25, 0.0, 0.0), mood.x);
-    float scanline = 0.85 + 0.6 * abs(fract(uv.y * 120.0) - 0.5);
-    light = mix(light, grey * scanline * vec3(1.7, 1.05, 0.6), 0.8 * mood.y);
+    light *= mix(vec3(1.0), vec3(1.25 + 1.6 * corner, 0.80, 1.22), mood.x);
+    float scanline = 0.85 + 0.6 * abs(fract(gl_FragCoord.y / 6.0) - 0.5);
+    light = mix(light, grey * scanline * vec3(2.2, 1.1, 0.45), 0.85 * mood.y);
     light *= 1.0 - corner * (0.6 + 0.9 * max(mood.x, mood.y));
 
     // A soft shoulder, then gamma 2: a square root is far cheaper than pow() without a GPU.

@@ -6,7 +6,7 @@ flat in vec4 corners;
 flat in float shade;
 out vec4 colour;
 
-const vec3 DEEP = vec3(0.0016, 0.0042, 0.0150);
+const vec3 DEEP = vec3(0.0014, 0.0045, 0.0200);
 const float ROUND = 0.16;
 
 void main() {

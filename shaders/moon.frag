@@ -24,7 +24,7 @@ void main() {
     float off_hand = length(at - hand * clamp(dot(at, hand), -0.05, 0.31));
     float ink = max(0.6 * marks, max(within(off_hand, 0.012), within(reach, 0.03)));
 
-    vec3 face = vec3(0.36, 0.55, 0.78) * (1.0 + 0.7 * dot(at, vec2(-0.6, 0.7)));
+    vec3 face = vec3(0.42, 0.68, 1.0) * (1.0 + 0.7 * dot(at, vec2(-0.6, 0.7)));
     face = mix(face, vec3(0.03, 0.08, 0.22), ink);
     float disc = within(reach, DISC);
     colour = vec4(mix(vec3(0.10, 0.26, 0.60) * halo * halo * halo, face, disc), disc);

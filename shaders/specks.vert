@@ -24,7 +24,7 @@ void main() {
 #else
     float height = 0.42 * chance.y;
     vec2 place = view.xy + vec2((chance.x - 0.5) * 2.8, height - 0.5) * view.w;
-    float radius = max((0.003 + 0.005 * pow(chance.z, 5.0)) * view.w, 1.8 * pixel);
+    float radius = max((0.002 + 0.003 * pow(chance.z, 5.0)) * view.w, 1.8 * pixel);
     float twinkle = 0.75 + 0.25 * sin(TURN * (drift * floor(8.0 + 20.0 * chance.w) + chance.x * 9.0));
     light = vec3(0.65, 0.8, 1.0) * (0.2 + chance.z * chance.z) * twinkle * (1.0 - 2.2 * height);
 #endif

@@ -55,7 +55,7 @@ def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl
     head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
     sources = [head + _expand(name, files) for name in (vertex, fragment)]
     try:
-        return ctx.program(vertex_shader=sources[0], fragment_shader=sources[1])
+        shader = ctx.program(vertex_shader=sources[0], fragment_shader=sources[1])
     except moderngl.Error as error:
 
         def name_place(found: re.Match[str]) -> str:
@@ -64,6 +64,8 @@ def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl
 
         log = _PLACE.sub(name_place, str(error)).strip()
         raise ShaderError(f"{vertex} with {fragment} does not compile: {log}") from error
+    shader.extra = {name: shader[name] for name in shader}, {}  # for `set_uniforms`
+    return shader
 
 
 # Mesa forgets the file number of a `#line` in some messages, so the line number carries it.
@@ -98,20 +100,24 @@ class Pass:
 
 
 def set_uniforms(shader: moderngl.Program, uniforms: dict[str, object]) -> None:
-    """Set uniforms by name, binding textures in turn. A driver drops those that go unused."""
+    """Set uniforms by name, binding textures in turn. A driver drops those that go unused.
+
+    A value that is already there is not sent again, so values must not be changed in place.
+    """
+    members, sent = shader.extra
     unit = 0
     for name, value in uniforms.items():
-        uniform: Any = shader.get(name, None)
-        if uniform is None:
+        if name not in members:
             continue
         if isinstance(value, moderngl.Texture):
             value.use(unit)
-            uniform.value = unit
-            unit += 1
-        elif isinstance(value, bytes):
-            uniform.write(value)
-        else:
-            uniform.value = value
+            value, unit = unit, unit + 1
+        if sent.get(name) != value:
+            sent[name] = value
+            if isinstance(value, bytes):
+                members[name].write(value)
+            else:
+                members[name].value = value
 
 
 class Target:

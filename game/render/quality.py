@@ -21,7 +21,8 @@ class Quality:
     def __init__(self) -> None:
         self.shrink = HIGH
         self._times_ms: deque[float] = deque(maxlen=_FRAMES)
-        self._frames = 0
+        self._frames = self._since_change = 0
+        self._patience = _FRAMES
 
     @contextmanager
     def measuring(self, choice: str, ctx: Context) -> Iterator[None]:
@@ -38,9 +39,16 @@ class Quality:
     def took(self, frame_ms: float) -> None:
         """The median ignores a hitch, such as a shader being compiled."""
         self._times_ms.append(frame_ms)
+        self._since_change += 1
         if len(self._times_ms) < _FRAMES:
             return
         typical = sorted(self._times_ms)[_FRAMES // 2]
-        if typical > _BUDGET_MS if self.shrink == HIGH else typical < _ROOM_MS:
-            self.shrink = LOW if self.shrink == HIGH else HIGH
-            self._times_ms.clear()
+        if self.shrink == HIGH and typical > _BUDGET_MS:
+            self._change(LOW)
+            self._patience *= 20  # Each failure of `high` makes the next try much rarer.
+        elif self.shrink == LOW and typical < _ROOM_MS and self._since_change >= self._patience:
+            self._change(HIGH)
+
+    def _change(self, shrink: int) -> None:
+        self.shrink, self._since_change = shrink, 0
+        self._times_ms.clear()

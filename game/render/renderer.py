@@ -31,7 +31,7 @@ class Renderer:
         self.frost = Frost(ctx, size)
         self._targets: dict[str, Target] = {}
         self._in_scene: Scenery | None = None
-        self._picture_is_kept = False
+        self._picture_is_kept = self._frosted = False
 
     @property
     def bytes(self) -> int:
@@ -46,7 +46,8 @@ class Renderer:
         scene = self._target("scene", size, "f2")
         self.frost.resize(size)
 
-        ice_changed = self.frost.update(frame.glass)
+        ice_changed = (frame.glass.visible or self._frosted) and self.frost.update(frame.glass)
+        self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
             self._scenery.draw(frame.scenery, scene)

@@ -14,7 +14,7 @@ from game.view.feel import PARTICLES_PER_BURST
 _GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
-_SKYLINE = 0.56  # of the picture's height: above every ridge, and below the aurora
+_SKY_BANDS = 5
 _STARS, _FLAKES = 260, 900
 
 
@@ -23,20 +23,13 @@ class SceneryPainter:
         self._ctx = ctx
         self._owned = ExitStack()
         self._shaders: list[moderngl.Program] = []
-        self._low_sky, self._high_sky = Pass(ctx, "sky.frag", "LOW"), Pass(ctx, "sky.frag")
+        self._sky = [self._bare("sky.vert", "sky.frag", f"BAND {n}") for n in range(_SKY_BANDS)]
+        self._stars = self._bare("specks.vert", "glow.frag")
+        self._snow = self._bare("specks.vert", "glow.frag", "SNOW")
         self._moon = Pass(ctx, "moon.frag")
-        self._stars = ctx.vertex_array(self._shader("specks.vert", "glow.frag"), [])
-        self._snow = ctx.vertex_array(self._shader("specks.vert", "glow.frag", "SNOW"), [])
         self._atlas = ctx.texture(atlas.pixels.shape[::-1], 1, atlas.pixels.tobytes())
-        for owned in (
-            self._low_sky,
-            self._high_sky,
-            self._moon,
-            self._stars,
-            self._snow,
-            self._atlas,
-        ):
-            self._owned.callback(owned.release)
+        self._owned.callback(self._moon.release)
+        self._owned.callback(self._atlas.release)
 
         shapes = self._shader("shape.vert", "shape.frag", "MATERIALS")
         glows = self._shader("glow.vert", "glow.frag")
@@ -54,6 +47,14 @@ class SceneryPainter:
         self._owned.callback(shader.release)
         return shader
 
+    def _bare(self, vertex: str, fragment: str, *defines: str) -> moderngl.VertexArray:
+        """Quads that have no attributes: the shader makes them from their numbers."""
+        shader = program(self._ctx, vertex, fragment, *defines)
+        array = self._ctx.vertex_array(shader, [], mode=moderngl.TRIANGLE_STRIP)
+        self._owned.callback(shader.release)
+        self._owned.callback(array.release)
+        return array
+
     def _batch(self, shader: moderngl.Program, attributes: Attributes, quads: int = 1) -> Batch:
         batch = Batch(self._ctx, shader, attributes, quads)
         self._owned.callback(batch.release)
@@ -67,10 +68,10 @@ class SceneryPainter:
             set_uniforms(shader, shared)
 
         target.framebuffer.use()
-        self._draw_sky(scenery, target)
+        self._draw_sky(scenery, target, shared)
         self._decor.draw(ground.decor)
         for zone in scenery.snow:
-            self._draw_specks(self._snow, _FLAKES, scenery, zone=zone)
+            self._draw_specks(self._snow, _FLAKES, scenery, zone=zone, **shared)
         self._ground_glows.draw(ground.glows)
         self._spikes.draw(ground.spikes)
         self._edges.draw(ground.edges)
@@ -83,17 +84,15 @@ class SceneryPainter:
         self._particles.draw(scenery.sparks.bursts, seconds=scenery.sparks.seconds)
         ctx.disable(moderngl.BLEND)
 
-    def _draw_sky(self, scenery: Scenery, target: Target) -> None:
+    def _draw_sky(self, scenery: Scenery, target: Target, camera: dict[str, object]) -> None:
         framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
-        skyline = round(height * _SKYLINE)
-        framebuffer.viewport = 0, 0, width, skyline
-        self._low_sky.draw(picture=target.size, **sky._asdict())
-        framebuffer.viewport = 0, skyline, width, height - skyline
-        self._high_sky.draw(picture=target.size, **sky._asdict())
+        shared = {"aspect": width / height, "rows": height, **sky._asdict()}
+        for band in self._sky:
+            set_uniforms(band.program, shared)
+            band.render(vertices=4)
 
         self._ctx.enable(moderngl.BLEND)
-        framebuffer.viewport = 0, 0, width, height
-        self._draw_specks(self._stars, _STARS, scenery)
+        self._draw_specks(self._stars, _STARS, scenery, **camera)
         radius = round(0.15 * height)
         left, bottom = round(0.80 * width) - radius, round(0.72 * height) - radius
         framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
@@ -104,7 +103,7 @@ class SceneryPainter:
         self, specks: moderngl.VertexArray, count: int, scenery: Scenery, **more: object
     ) -> None:
         set_uniforms(specks.program, {"drift": scenery.sky.drift, "view": scenery.frustum, **more})
-        specks.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
+        specks.render(vertices=4, instances=count)
 
     def release(self) -> None:
         self._owned.close()

@@ -6,6 +6,7 @@ from game.render.gl import Context
 from game.view.draw import Rows, Text, Typeface
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
+_MOST_LINES = 256  # kept from frame to frame; running numbers would grow it for ever
 
 
 class _Full(Exception):
@@ -24,6 +25,7 @@ class TextAtlas:
     def _empty(self) -> None:
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
         self._x = self._y = self._shelf_height = 0
+        self._lines: dict[Text, Rows] = {}
         self._laid_out: dict[int, tuple[list[Text], Rows]] = {}
 
     def rows(self, layers: list[list[Text]]) -> list[Rows]:
@@ -47,12 +49,21 @@ class TextAtlas:
                 self._empty()
 
     def _quads(self, texts: list[Text]) -> Rows:
+        if len(self._lines) > _MOST_LINES:
+            self._lines.clear()
         quads: Rows = []
-        for words, x, y, size_px, bold, colour in texts:
-            for piece, along in self._typeface.pieces(words, size_px, bold):
-                key = piece, size_px, bold
-                width, height, u, v, middle = self._placed.get(key) or self._place(key)
-                quads.append((x + along, y - middle, width, height, u, v, *colour))
+        for text in texts:
+            quads += self._lines.get(text) or self._line(text)
+        return quads
+
+    def _line(self, text: Text) -> Rows:
+        words, x, y, size_px, bold, colour = text
+        quads: Rows = []
+        for piece, along in self._typeface.pieces(words, size_px, bold):
+            key = piece, size_px, bold
+            width, height, u, v, middle = self._placed.get(key) or self._place(key)
+            quads.append((x + along, y - middle, width, height, u, v, *colour))
+        self._lines[text] = quads
         return quads
 
     def _place(self, key: tuple[str, int, bool]) -> tuple[int, int, int, int, int]:

@@ -3,6 +3,7 @@
 World lengths are tiles and screen lengths are pixels; y points down in both.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -69,7 +70,7 @@ class Text(NamedTuple):
     colour: Colour
 
 
-class Typeface(Protocol):
+class Typeface(Hashable, Protocol):
     def width(self, words: str, size_px: int, bold: bool) -> int: ...
 
     def pieces(self, words: str, size_px: int, bold: bool) -> tuple[tuple[str, int], ...]:

@@ -1,6 +1,7 @@
 """The HUD: the energy bar on world time, both clocks side by side, the speed, and the keys."""
 
 from collections.abc import Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.actions import Action
@@ -16,6 +17,7 @@ FLOW_DIRECTION, FLOW_SPEED = (3, 4), 0.25
 _MARGIN = 16
 _BAR: Box = (_MARGIN + 14, _MARGIN + 36, 256, 16)
 _CLOCKS_WIDTH = 356
+_CAPTIONS, _FIGURES = _MARGIN + 19, _MARGIN + 44
 _KEYS = (
     ("Move", Action.LEFT, Action.RIGHT),
     ("Jump", Action.JUMP),
@@ -29,6 +31,7 @@ _KEYS = (
     ("Step", Action.STEP),
     ("Lab", Action.LAB),
 )
+_KEY_ACTIONS = tuple(action for _, *actions in _KEYS for action in actions)
 
 
 class Keys(NamedTuple):
@@ -45,75 +48,75 @@ class Hud:
     def __init__(self, typeface: Typeface) -> None:
         self.stripes = UvFlow(FLOW_DIRECTION, FLOW_SPEED)
         self._typeface = typeface
-        self._still: tuple[object, Layer] = None, Layer()
 
     def energy_bar(self, size: Size, run: Run) -> EnergyBar:
         fill = run.state.energy / run.layout.tuning.full_energy
         return EnergyBar(Canvas(size, self._typeface).pixels(_BAR), fill, self.stripes.offset)
 
     def layers(self, size: Size, clock: Clock, run: Run, keys: Keys | None) -> list[Layer]:
-        look = size, keys and (keys.labels, frozenset(keys.held))
-        if self._still[0] != look:
-            canvas = Canvas(size, self._typeface)
-            _draw_frames(canvas)
-            if keys:
-                _draw_keys(canvas, keys)
-            self._still = look, canvas.layer
-        canvas = Canvas(size, self._typeface)
-        _draw_run(canvas, run)
-        _draw_clocks(canvas, clock, run)
-        return [self._still[1], canvas.layer]
+        times = Canvas(size, self._typeface)
+        _draw_times(times, clock, run)
+        frames = _frames(size, self._typeface, _speed(clock, run), _coins(run))
+        if keys is None:
+            return [frames, times.layer]
+        names = tuple(keys.labels[action] for action in _KEY_ACTIONS)
+        held = frozenset(keys.held).intersection(_KEY_ACTIONS)
+        return [frames, times.layer, _key_strip(size, self._typeface, names, held)]
 
 
-def _draw_frames(canvas: Canvas) -> None:
+@lru_cache(maxsize=1)
+def _frames(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str) -> Layer:
+    canvas = Canvas(size, typeface)
     left, top, width, height = _BAR
     canvas.panel((_MARGIN, _MARGIN, width + 28, 66), opacity=0.8)
     canvas.box((left - 2, top - 2, width + 4, height + 4), palette.PANEL, 4, palette.PANEL_EDGE)
-    canvas.text("ENERGY", left, _MARGIN + 19, 12, palette.INK_SOFT, bold=True)
-    canvas.box((left + 94, _MARGIN + 13, 12, 12), palette.INK_AMBER, 6)
-    left = canvas.width - _MARGIN - _CLOCKS_WIDTH
+    canvas.text("ENERGY", left, _CAPTIONS, 12, palette.INK_SOFT, bold=True)
+    canvas.box((left + 94, _CAPTIONS - 6, 12, 12), palette.INK_AMBER, 6)
+    canvas.text(coins, left + 112, _CAPTIONS, 14, bold=True)
+
+    left, (name, scale) = canvas.width - _MARGIN - _CLOCKS_WIDTH, speed
+    ink = palette.INK if scale == 1 else palette.INK_AMBER
     canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, 66), opacity=0.8)
+    canvas.text(name, left + 60, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
+    figure = f"{scale:.2f}\N{MULTIPLICATION SIGN}"
+    canvas.text(figure, left + 60, _FIGURES, 22, ink, bold=True, align=CENTRE)
     canvas.box((left + 118, _MARGIN + 13, 1, 40), palette.PANEL_EDGE)
-    canvas.text("WORLD", left + 134, _MARGIN + 19, 12, palette.INK_CYAN, bold=True)
-    canvas.text("REAL", left + 248, _MARGIN + 19, 12, palette.INK_SOFT, bold=True)
+    canvas.text("WORLD", left + 134, _CAPTIONS, 12, palette.INK_CYAN, bold=True)
+    canvas.text("REAL", left + 248, _CAPTIONS, 12, palette.INK_SOFT, bold=True)
+    return canvas.layer
 
 
-def _draw_run(canvas: Canvas, run: Run) -> None:
-    state, y = run.state, _MARGIN + 19
-    coins = f"{state.tally.coins}/{len(run.layout.all[Kind.COIN])}"
-    canvas.text(coins, _BAR[0] + 112, y, 14, bold=True)
-    timer = run_time(run.timer_steps)
-    canvas.text(timer, _BAR[0] + _BAR[2], y, 14, bold=True, align=RIGHT)
+def _draw_times(canvas: Canvas, clock: Clock, run: Run) -> None:
+    left = canvas.width - _MARGIN - _CLOCKS_WIDTH
+    canvas.text(run_time(run.timer_steps), _BAR[0] + _BAR[2], _CAPTIONS, 14, bold=True, align=RIGHT)
+    canvas.text(_seconds(clock.world_time), left + 134, _FIGURES, 22, palette.INK_CYAN, bold=True)
+    canvas.text(_seconds(clock.real_time), left + 248, _FIGURES, 22, bold=True)
 
 
-def _draw_clocks(canvas: Canvas, clock: Clock, run: Run) -> None:
-    left, y, scale = canvas.width - _MARGIN - _CLOCKS_WIDTH, _MARGIN + 44, clock.effective_scale
-    backwards = run.rewinding and scale > 0
-    colour = palette.INK if scale == 1 and not backwards else palette.INK_AMBER
-    name = "REWIND" if backwards else _speed_name(clock)
-    canvas.text(name, left + 60, _MARGIN + 19, 12, faded(colour, 0.8), bold=True, align=CENTRE)
-    speed = f"{-scale if backwards else scale:.2f}\N{MULTIPLICATION SIGN}"
-    canvas.text(speed, left + 60, y, 22, colour, bold=True, align=CENTRE)
-    canvas.text(_seconds(clock.world_time), left + 134, y, 22, palette.INK_CYAN, bold=True)
-    canvas.text(_seconds(clock.real_time), left + 248, y, 22, bold=True)
+def _coins(run: Run) -> str:
+    return f"{run.state.tally.coins}/{len(run.layout.all[Kind.COIN])}"
 
 
 def _seconds(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 1000 else f"{seconds:.0f} s"
 
 
-def _speed_name(clock: Clock) -> str:
+def _speed(clock: Clock, run: Run) -> tuple[str, float]:
     scale = clock.effective_scale
-    if clock.paused:
-        return "PAUSED"
     if scale == 0:
-        return "HITSTOP" if clock.time_scale else "FROZEN"
-    return "SLOW" if scale < 1 else "FAST" if scale > 1 else "SPEED"
+        return "PAUSED" if clock.paused else "HITSTOP" if clock.time_scale else "FROZEN", 0
+    if run.rewinding:
+        return "REWIND", scale * (run.state.step - run.previous.step)
+    return "SLOW" if scale < 1 else "FAST" if scale > 1 else "SPEED", scale
 
 
-def _draw_keys(canvas: Canvas, keys: Keys) -> None:
+@lru_cache(maxsize=32)
+def _key_strip(
+    picture: Size, typeface: Typeface, caps: tuple[str, ...], held: Set[Action]
+) -> Layer:
+    canvas, cap_of = Canvas(picture, typeface), dict(zip(_KEY_ACTIONS, caps, strict=True))
+
     def span(size: float) -> float:
-        caps = [keys.labels[action] for _, *actions in _KEYS for action in actions]
         names = sum(canvas.measure(name, size) + size * 1.2 for name, *_ in _KEYS)
         return names + sum(canvas.key_width(cap, size) + size * 0.25 for cap in caps) + size * 0.5
 
@@ -125,5 +128,6 @@ def _draw_keys(canvas: Canvas, keys: Keys) -> None:
     x += size * 0.7
     for name, *actions in _KEYS:
         for action in actions:
-            x = canvas.key(keys.labels[action], x, y, size, action in keys.held) + size * 0.25
+            x = canvas.key(cap_of[action], x, y, size, action in held) + size * 0.25
         x = canvas.text(name, x + size * 0.2, y, size, palette.INK_SOFT) + size
+    return canvas.layer

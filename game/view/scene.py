@@ -15,11 +15,12 @@ from game.world import actors
 from game.world.cold import FULL_RATE
 from game.world.level import STEPS_PER_SECOND, TILE, Kind
 from game.world.run import Run
-from game.world.state import Actor, Happened, Player
+from game.world.state import Actor, Event, Happened, Player
 
 DISSOLVE_SECONDS = 0.55
 DEATH_DISSOLVE_SECONDS = 0.34
 _FLASH_SECONDS = 0.09
+_STEPS_BETWEEN_FLASHES = 42  # so that nothing flashes more than three times a second
 _AFTERIMAGE_SECONDS = 0.24
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
 _MOOD_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
@@ -158,7 +159,7 @@ class Scene:
                 figures.ring(out, event.x / TILE, event.y / TILE, size, colour, age / seconds)
         for event, age in moment.since(Happened.KILL):
             x, y = event.x / TILE, event.y / TILE
-            flash, gone = self._flash(age), _progress(DISSOLVE_SECONDS, age)
+            flash, gone = self._flash(moment, event, age), _progress(DISSOLVE_SECONDS, age)
             if gone < 1:
                 flying = bool(event.dy)
                 figures.enemy(out, x, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
@@ -170,8 +171,9 @@ class Scene:
         x, y = player_position(self._run, alpha)
         flash = dissolve = 0.0
         if player.dead_steps:
-            *_, (_, age) = moment.since(Happened.DEATH)
-            flash, dissolve = self._flash(age), _progress(DEATH_DISSOLVE_SECONDS, age)
+            *_, (death, age) = moment.since(Happened.DEATH)
+            flash = self._flash(moment, death, age)
+            dissolve = _progress(DEATH_DISSOLVE_SECONDS, age)
         speed = before.vx + (player.vx - before.vx) * alpha
         figures.block(
             out,
@@ -185,9 +187,11 @@ class Scene:
             dissolve=dissolve,
         )
 
-    def _flash(self, age: float) -> float:
+    def _flash(self, moment: Moment, hit: Event, age: float) -> float:
         """Full at the instant of the hit, which a hitstop holds on screen."""
-        return 1 - _progress(_FLASH_SECONDS, age) if self.flashes else 0.0
+        hits = moment.since(Happened.KILL, Happened.DEATH)
+        too_soon = any(0 < hit.step - other.step < _STEPS_BETWEEN_FLASHES for other, _ in hits)
+        return 1 - _progress(_FLASH_SECONDS, age) if self.flashes and not too_soon else 0.0
 
 
 _RINGS = {  # size in tiles, colour, seconds

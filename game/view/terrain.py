@@ -11,7 +11,7 @@ from game.view.draw import Frustum, Ground, Rows, faded, glow, shape
 from game.world.collision import spike_direction
 from game.world.level import Cell, Level
 
-_PATCH_TILES = 4
+_PATCH_TILES = 6
 _NEIGHBOURS = (0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)  # ground.vert
 
 
@@ -92,7 +92,7 @@ def _runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
 
 def _decor(x: int, y: int, length: int) -> tuple[float, ...]:
     """Courses of dim masonry, clearly behind the play."""
-    fill, rim = (0.008, 0.020, 0.058, 1.0), (0.013, 0.034, 0.088, 1.0)
+    fill, rim = (0.005, 0.016, 0.062, 1.0), (0.008, 0.026, 0.090, 1.0)
     return shape(x + length / 2, y + 0.5, length, 1.02, fill, radius=0.08, rim=rim, rim_width=0.04)
 
 

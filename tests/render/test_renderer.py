@@ -1,0 +1,221 @@
+"""A whole frame's passes, through the real loop."""
+
+from collections import Counter
+
+import moderngl
+import numpy as np
+import pytest
+
+from game.actions import Touch
+from game.render.quality import HIGH, LOW, Quality
+from game.render.renderer import Renderer
+from game.render.scenery import SceneryPainter
+from game.view.draw import Layer, Text
+from game.world.level import TILE, Cell, Kind
+from tests.arena import FLOOR, arena, patch, standing_enemy, thing
+
+SIZE = 640, 360
+DARK, BRIGHT = (6, 26, 46), (26, 209, 235)
+COLD = thing(Kind.COLD, 0, 0, width=100 * TILE, height=20 * TILE, celsius=-40)
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    counted = Counter()
+
+    def count(owner, name):
+        real = getattr(owner, name)
+
+        def counting(*arguments, **options):
+            counted[f"{owner.__name__}.{name}"] += 1
+            return real(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, counting)
+
+    count(SceneryPainter, "draw")
+    for owner in moderngl.Texture, moderngl.Framebuffer, moderngl.Buffer:
+        count(owner, "read")
+        count(owner, "read_into")
+    return counted
+
+
+@pytest.mark.parametrize("quality", ["high", "low"])
+def test_the_energy_bar_shows_the_reference_pixels_in_play_and_over_the_menu(play, quality):
+    game = play(size=(1280, 720))
+    game.host.quality = quality
+    for seconds, offset, centre in (1, 0.15, BRIGHT), (3, 0.15, BRIGHT), (1, 0.30, DARK):
+        found = game.run(seconds)
+        left, top, width, height = found["energy_bar"]
+        row = game.picture()[top + height // 2, left : left + width]
+        u = (np.arange(width) + 0.5) / width + offset
+        expected = np.where((4 * u % 1 < 0.5)[:, None], DARK, BRIGHT)
+        assert found["flow_offset"] == pytest.approx([offset, offset * 4 / 3])
+        assert np.abs(row - expected).max() <= 1
+        assert np.abs(row[width // 2] - centre).max() <= 1
+        game.tap("pause")
+
+
+def test_drawing_twice_changes_nothing_in_play_in_the_cold_or_in_the_pause(play):
+    game = play(arena(COLD), size=SIZE)
+    game.press("right")
+    for action in "jump", "jump", "pause":
+        game.tap(action)
+        before = game.run(0.7), game.stage.director.run.cold_reading(1)
+        first = game.picture()
+        assert np.abs(game.picture() - first).max() <= 1
+        assert np.abs(game.picture() - first).max() <= 1
+        assert (game.reading, game.stage.director.run.cold_reading(1)) == before
+    assert before[1].celsius < 0
+
+
+def test_the_scene_is_drawn_once_a_frame_not_at_all_when_still_and_never_read_back(play, calls):
+    game = play(arena(COLD), drawn=True, fps=10)
+    game.run(1)
+    assert game.stage.draw_list().glass.visible
+    assert calls == {"SceneryPainter.draw": 10}
+    game.tap("pause")
+    for step in range(10):
+        game.send(Touch(0, step / 10, 0.5, 1))
+        game.run(0.1)
+    assert calls == {"SceneryPainter.draw": 10}
+
+
+def test_a_still_pause_runs_no_frost_pass(play):
+    game = play(drawn=True, fps=10)
+    game.tap("pause")
+    game.run(1)
+    assert game.app.renderer.frost.counters.passes > 0
+    game.run(2.2)
+    assert game.app.renderer.frost.counters.passes == 0
+
+
+def test_the_pause_frosts_over_a_wipe_closes_and_resuming_clears_it(play):
+    script = "0.1 tap pause\n3.2 touch 0.05 0.3 1\n3.6 touch 0.3 0.3 1\n3.6 lift\n"
+    game = play(script=script, size=SIZE, fps=10)
+    trail = np.s_[102:114, 60:160]
+    game.run(0.1)
+    clear = game.picture()[trail]
+    game.run(3)
+    grown = game.picture()[trail]
+    assert np.abs(grown - clear).mean() > 15
+    game.run(0.6)
+    assert np.abs(game.picture()[trail] - clear).mean() < 2
+    game.run(19.9)
+    assert np.abs(game.picture()[trail] - grown).max() <= 1
+    game.tap("pause")
+    game.run(0.25)
+    assert np.abs(game.picture()[trail] - clear).mean() < 2
+
+
+def test_the_coldest_frost_leaves_the_player_and_dangers_as_they_were(play):
+    pictures = []
+    for frost in False, True:
+        game = play(arena(COLD, standing_enemy(28.5), spawn=1.5), size=SIZE)
+        game.stage.glass.enabled = frost
+        game.run(3)
+        places = (1.5, FLOOR - 0.5), (28.5, FLOOR - 0.5), (1, 6)
+        pictures.append([patch(game, x, y, 0.5) for x, y in places])
+    player, enemy, edge = (np.abs(a - b).mean() for a, b in zip(*pictures, strict=True))
+    assert player < 1
+    assert enemy < 1
+    assert edge > 8
+
+
+def test_low_quality_is_the_same_picture_with_the_same_sharp_hud(play):
+    game = play(size=(1280, 720))
+    state, high = game.run(0.5), game.picture()
+    game.host.quality = "low"
+    low = game.picture()
+    assert 0 < np.abs(high - low).mean() < 2
+    assert np.array_equal(high.min(axis=2)[:90] > 225, low.min(axis=2)[:90] > 225)
+    assert game.reading == state
+
+
+def test_all_render_targets_fit_in_32_mebibytes(play):
+    game = play(size=(1280, 720))
+    game.tap("pause")
+    for _ in range(2):
+        game.run(0.2)
+        game.picture()
+    assert 16 * 2**20 < game.app.renderer.bytes < 32 * 2**20
+
+
+def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(play, monkeypatch):
+    game = play(arena(COLD), size=(64, 36))
+    app, made = game.app, []
+    app.renderer.release()
+
+    def watched(make):
+        return lambda *arguments, **options: made.append(make(*arguments, **options)) or made[-1]
+
+    for kind in "texture", "framebuffer", "buffer", "program", "vertex_array":
+        monkeypatch.setattr(moderngl.Context, kind, watched(getattr(moderngl.Context, kind)))
+    for turn in range(200):
+        if turn % 100 == 0:
+            app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.stage.size)
+        game.stage.size = 64 + turn % 7, 36 + turn % 5
+        game.host.quality = "low" if turn % 3 else "high"
+        game.run(0.05)
+        app.draw()
+        if turn % 100 == 99:
+            app.renderer.release()
+    assert len(made) > 400
+    assert [one for one in made if not isinstance(one.mglo, moderngl.InvalidObject)] == []
+    app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.stage.size)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 700), (2000, 2)])
+def test_any_shape_of_picture_can_be_drawn(play, size):
+    game = play(size=size)
+    game.tap("pause")
+    game.run(1)
+    assert game.picture().shape == (size[1], size[0], 3)
+
+
+def test_text_is_the_same_after_the_atlas_has_filled_and_grown(play):
+    game = play(size=SIZE)
+    before = game.picture()
+    frame = game.stage.draw_list()
+    words = [
+        Text(f"W{chr(65 + n)}{chr(97 + n)}W", 0, 0, 200, True, (1, 1, 1, 1)) for n in range(26)
+    ]
+    frame.layers.append(Layer(texts=words))
+    game.app.renderer.draw(frame)
+    assert not np.array_equal(game.app.renderer.read(), before)
+    assert np.array_equal(game.picture(), before)
+
+
+def test_a_map_ten_times_as_large_draws_no_more(play):
+    def drawn(width):
+        spikes = {(x, FLOOR - 1): Cell.SPIKES for x in range(25, width, 5)}
+        coins = [thing(Kind.COIN, x, 12) for x in range(0, width, 3)]
+        game = play(arena(*coins, cells=spikes, width=width))
+        scenery = game.stage.draw_list().scenery
+        return len(scenery.shapes), len(scenery.ground.edges), len(scenery.ground.spikes)
+
+    assert drawn(400) == drawn(4000)
+
+
+def settled(frame_ms, frames=600):
+    """The sizes that `auto` goes through, on a machine that takes `frame_ms(shrink, frame)`."""
+    quality, sizes = Quality(), [HIGH]
+    for frame in range(frames):
+        quality.took(frame_ms(quality.shrink, frame))
+        sizes += [quality.shrink] * (quality.shrink != sizes[-1])
+    return sizes
+
+
+def test_auto_quality_stays_high_through_hitches():
+    assert settled(lambda shrink, frame: 200 if frame % 10 == 0 else 8) == [HIGH]
+
+
+def test_auto_quality_drops_once_where_high_is_too_slow():
+    assert settled(lambda shrink, frame: 22 if shrink == HIGH else 10) == [HIGH, LOW]
+
+
+def test_auto_quality_returns_when_the_machine_has_room_again():
+    assert settled(lambda shrink, frame: 30 if frame < 100 else 2) == [HIGH, LOW, HIGH]
+
+
+def test_auto_quality_does_not_flicker_where_only_low_is_quick():
+    assert len(settled(lambda shrink, frame: 20 if shrink == HIGH else 1, frames=5_000)) <= 4
