@@ -2,7 +2,10 @@
 
 import sys
 
-from game.cli import main
-
 if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036 (only an installer reads requires-python)
+        sys.stderr.write("block-dash: the game needs Python 3.11 or later\n")
+        sys.exit(2)
+    from game.cli import main
+
     sys.exit(main())

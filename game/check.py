@@ -4,12 +4,16 @@ Both come from one run, so a failure points at the clock, the upload or the shad
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
 import numpy as np
 
+from game.desktop.window import Window, has_display
+from game.errors import BadInput
+from game.files.console import print_result
 from game.render import frost
 from game.render.frost.targets import release_targets
-from game.render.gl import Context, Target, headless_context
+from game.render.gl import Context, Target, headless_context, window_context
 from game.render.overlay import EnergyBarPainter
 from game.timing import Clock, EffectClock, FakeTime, UvFlow, flow_offset
 from game.view.draw import EnergyBar
@@ -30,8 +34,28 @@ _WHOLE_PERIOD = ("Run 2 s", 2, False, 0, (0.0, 0.0), (_DARK, _BRIGHT, _BRIGHT))
 
 
 def check() -> bool:
-    ctx = headless_context()
-    print(f"{ctx.info['GL_RENDERER']}, OpenGL {ctx.info['GL_VERSION']}")
+    with _any_context() as ctx:
+        return _check(ctx)
+
+
+@contextmanager
+def _any_context() -> Iterator[Context]:
+    """Without EGL there is no headless context, but a window's will do as well."""
+    try:
+        ctx = headless_context()
+    except BadInput:
+        if not has_display():
+            raise
+    else:
+        yield ctx
+        ctx.release()
+        return
+    with closing(Window(_BAR_SIZE, "Block Dash")):
+        yield window_context()
+
+
+def _check(ctx: Context) -> bool:
+    print_result(f"{ctx.info['GL_RENDERER']}, OpenGL {ctx.info['GL_VERSION']}")
     heading = f"{'Moment':10} Wall Effect  {'Offset':13} {'Centre':14} {'Right: repeat':14} clamp"
     sections = {
         "Time, with a 10,000 microsecond step at 30 and 144 fps": _time(),
@@ -44,12 +68,11 @@ def check() -> bool:
     }
     passed = failed = 0
     for title, results in sections.items():
-        print(f"\n{title}")
+        print_result(f"\n{title}")
         for line, good in results:
-            print(f"  {'ok  ' if good else 'FAIL'}  {line}")
+            print_result(f"  {'ok  ' if good else 'FAIL'}  {line}")
             passed, failed = passed + good, failed + (not good)
-    print(f"\n{passed} passed, {failed} failed")
-    ctx.release()
+    print_result(f"\n{passed} passed, {failed} failed")
     return not failed
 
 

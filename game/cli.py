@@ -1,44 +1,53 @@
-"""The entry point. Whatever the user can mend becomes one message, and never a traceback."""
+"""The entry point. Whatever goes wrong becomes a message, and never a traceback."""
 
 import json
 import logging
 import os
 import sys
 import time
+from argparse import Namespace
+from pathlib import Path
 
 from game.errors import BadInput
+from game.files.console import print_result, say
+from game.flags import parse_flags
 
 
 def main(arguments: list[str] | None = None) -> int:
     started = time.perf_counter()
+    if sys.stderr is None:  # It was closed, and `print` would fall back on standard output.
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     logging.basicConfig(format="block-dash: warning: %(message)s")
     # numpy's idle maths threads spin at start-up, and nothing here is large enough to use them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        return _dispatch(arguments, started)
+        return _dispatch(parse_flags(arguments), started)
     except BadInput as error:
-        print(f"block-dash: {error}", file=sys.stderr)
+        say(str(error))
         return 2
-    except KeyboardInterrupt:  # while starting; once the loop runs, it ends cleanly by itself
+    except ImportError as error:
+        say(f"{error}. To install what the game needs: pip install -r requirements.txt")
+        return 2
+    except KeyboardInterrupt:  # while starting; a run ends cleanly by itself
         return 130
+    except Exception as error:  # outside a run, which would leave its replay as well
+        from game.files.crashes import CRASHED, leave_crash_files
+
+        leave_crash_files(error)
+        return CRASHED
 
 
-def _dispatch(arguments: list[str] | None, started: float) -> int:
+def _dispatch(flags: Namespace, started: float) -> int:
     """Imports wait until here, so that their failures are messages and --help is instant."""
-    from game.flags import parse_flags
+    if flags.check_level is not None:
+        from game.files.levels import describe, find_level, load_level
 
-    flags = parse_flags(arguments)
-    try:
-        if flags.check_level is not None:
-            from game.files.levels import describe, find_level, load_level
+        print_result(json.dumps(describe(load_level(find_level(flags.check_level)))))
+        return 0
+    if flags.check:
+        from game.check import check
 
-            print(json.dumps(describe(load_level(find_level(flags.check_level)))))
-            return 0
-        if flags.check:
-            from game.check import check
+        return 0 if check() else 1
+    from game.launch import launch
 
-            return 0 if check() else 1
-        from game.launch import launch
-    except ModuleNotFoundError as error:
-        raise BadInput(f"{error}. To install it: pip install -r requirements.txt") from error
     return launch(flags, started)

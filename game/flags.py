@@ -9,11 +9,15 @@ from typing import NoReturn
 
 from game.errors import BadInput
 from game.files import limits
+from game.files.console import print_result
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise BadInput(f"{message} (see --help)")
+
+    def print_help(self, file: object = None) -> None:
+        print_result(self.format_help(), end="")
 
 
 def _number(least: float, most: float) -> Callable[[str], float]:
@@ -64,4 +68,8 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     flags = parser.parse_args(arguments)
     if flags.record and flags.replay:
         parser.error("--record has no run to save while --replay is shown")
+    if flags.check or flags.check_level is not None:
+        for name in "script", "report", "record":
+            if getattr(flags, name):
+                parser.error(f"--{name} needs a run, and a check plays none")
     return flags

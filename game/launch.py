@@ -1,19 +1,22 @@
 """Flags to a running App: check every file first, run the loop, and save on the way out."""
 
 import gc
+import os
 import signal
 import sys
 import tempfile
 import time
-import traceback
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from game.app import App
 from game.desktop.window import has_display
 from game.errors import BadInput
+from game.files.console import print_result, say
+from game.files.crashes import CRASHED, leave_crash_files
 from game.files.frame_times import load_frame_times
 from game.files.levels import find_level, load_level
 from game.files.replays import load_replay, save_replay
@@ -21,14 +24,14 @@ from game.files.report import STANDARD_OUTPUT
 from game.files.scripts import Line, Sample, load_script
 from game.files.store import Store
 from game.files.text import canonical, unknown
-from game.files.writing import check_writable, write_atomically
+from game.files.writing import check_writable
 from game.hosts import Headless, Host, Windowed, at_intervals, at_rate
 from game.resources import ASSETS
 from game.shell.campaign import PLAYGROUND
 from game.shell.readings import reading
 from game.view.glass import FrostView
 from game.world.level import STEP_US
-from game.world.replay import Diverged, Playback
+from game.world.replay import Diverged, Playback, Replay
 
 _TOUR_FOLDER = "block-dash-tour"
 
@@ -39,47 +42,41 @@ def launch(flags: Namespace, started: float) -> int:
     try:
         playback = Playback(load_replay(flags.replay)) if flags.replay else None
     except Diverged as error:
-        _say(f"{flags.replay}: {error}")
+        say(f"{flags.replay}: {error}")
         return 1
     level = playback.replay.level if playback else load_level(path)
     script: Sequence[Line] = load_script(flags.script) if flags.script else ()
     view = _frost_view(flags.frost_view)
-    _check_outputs(flags, script)
+    _check_outputs(flags, path, script)
 
-    headless = flags.headless or not has_display()
-    if headless and not flags.headless:
-        _say("there is no display, so this run is headless")
-    if headless and flags.seconds is None and not flags.script and not playback:
-        script = _tour()
-    last_ns = None if flags.seconds is None else round(flags.seconds * 1e9)
-    if headless and last_ns is None:
-        replay_ns = len(playback.replay.commands) * STEP_US * 1000 if playback else 0
-        last_ns = max(script[-1].at_ns if script else 0, replay_ns)
-
-    store = Store() if headless else Store.of_user()
-    with closing(App(_host(flags, headless), level, store, script)) as app:
-        app.stage.glass.view = view
-        if playback:
-            app.stage.flow.watch_playback(playback)
-        elif headless or flags.level is not None or flags.script:
-            app.stage.flow.open(path, level)
-        else:
-            app.stage.flow.screens.title()
-        try:
-            with _ending_on_signals(app):
-                _run(app, last_ns, started)
-        except BadInput:
-            raise
-        except Exception:
-            _leave_crash_files(app)
-            return 70
-        finally:
-            _save_outputs(app, flags)
+    with _noting_signals() as signals:
+        host = _host(flags)
+        headless = isinstance(host, Headless)
+        if headless and not flags.headless:
+            say("there is no display, so this run is headless")
+        if headless and flags.seconds is None and not flags.script and not playback:
+            script = _tour()
+        store = Store() if headless else Store.of_user()
+        with closing(App(host, level, store, script)) as app:
+            flow = app.stage.flow
+            app.stage.glass.view = view
+            if playback:
+                flow.watch_playback(playback)
+            elif headless or flags.level is not None or flags.script:
+                flow.open(path, level)
+            else:
+                flow.screens.title()
+            try:
+                _run(app, _ends_ns(app, flags.seconds, script), started, signals)
+            except BadInput:
+                raise
+            except Exception as error:
+                replay = partial(_on_show, app)
+                leave_crash_files(error, store.data_folder, app.report.renderer, replay)
+                return CRASHED
+            finally:
+                _save_outputs(app, flags)
     return 0
-
-
-def _say(news: str) -> None:
-    print(f"block-dash: {news}", file=sys.stderr)
 
 
 def _frost_view(name: str | None) -> FrostView:
@@ -88,55 +85,91 @@ def _frost_view(name: str | None) -> FrostView:
     return FrostView(canonical(name or FrostView.FINAL))
 
 
-def _check_outputs(flags: Namespace, script: Sequence[Line]) -> None:
-    pictures = [line.what.file for line in script if isinstance(line.what, Sample)]
+def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> None:
+    if flags.report == STANDARD_OUTPUT:
+        print_result("", end="")
     report = None if flags.report == STANDARD_OUTPUT else flags.report
-    if report and flags.record and report.resolve() == flags.record.resolve():
-        raise BadInput(f"{report}: --report and --record name the same file")
-    inputs = flags.script, flags.replay, flags.frame_times, flags.level and Path(flags.level)
-    for output in dict.fromkeys(filter(None, (report, flags.record, *pictures))):
+    pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, Sample))
+    inputs = filter(None, (level, flags.script, flags.replay, flags.frame_times))
+    taken = {os.path.realpath(file): "reads" for file in inputs}
+    for output in filter(None, (report, flags.record, *pictures)):
         check_writable(output)
-        if any(read and read.exists() and read.resolve() == output.resolve() for read in inputs):
-            raise BadInput(f"{output}: this run reads that file, so it will not write over it")
+        file = os.path.realpath(output)
+        if file in taken and not output.is_char_device():
+            raise BadInput(f"{output}: cannot be written: this run also {taken[file]} that file")
+        taken[file] = "writes something else to"
 
 
 def _tour() -> Sequence[Line]:
+    script = load_script(ASSETS / "scripts" / "tour.txt")
+    pictures = [what.file for _, what in script if isinstance(what, Sample) and what.file]
     folder = Path(_TOUR_FOLDER)
     try:
         folder.mkdir(exist_ok=True)
-        check_writable(folder / "play.png")
+        for picture in pictures:
+            check_writable(folder / picture)
     except (OSError, BadInput):
         folder = Path(tempfile.mkdtemp(prefix=f"{_TOUR_FOLDER}-"))
-    _say(f"running the tour; its pictures go to {folder.resolve()}")
+    say(f"running the tour; its pictures go to {folder.resolve()}")
     return [
         Line(at_ns, Sample(folder / what.file) if isinstance(what, Sample) and what.file else what)
-        for at_ns, what in load_script(ASSETS / "scripts" / "tour.txt")
+        for at_ns, what in script
     ]
 
 
-def _host(flags: Namespace, headless: bool) -> Host:
-    if headless:
+def _host(flags: Namespace) -> Host:
+    host: Host
+    if flags.headless or not has_display():
         intervals_ns = flags.frame_times and load_frame_times(flags.frame_times)
         frame_ends_ns = at_intervals(intervals_ns) if intervals_ns else at_rate(flags.fps or 60)
-        return Headless(flags.size, frame_ends_ns, flags.quality or "high")
-    if flags.frame_times:
+        host = Headless(flags.size, frame_ends_ns, flags.quality or "high")
+    elif flags.frame_times:
         raise BadInput("--frame-times needs --headless: a window keeps real time")
-    return Windowed(flags.size, flags.fps, flags.quality)
+    elif flags.fps and flags.fps < 1:
+        raise BadInput("--fps under 1 needs --headless: a window would not answer between frames")
+    else:
+        host = Windowed(flags.size, flags.fps, flags.quality)
+    most = min(host.ctx.info["GL_MAX_TEXTURE_SIZE"], *host.ctx.info["GL_MAX_VIEWPORT_DIMS"])
+    if max(flags.size) > most:
+        host.close()
+        raise BadInput(f"--size is too large: this machine's OpenGL draws {most} pixels a side")
+    return host
 
 
 @contextmanager
-def _ending_on_signals(app: App) -> Iterator[None]:
-    """Ctrl-C and SIGTERM finish the frame and leave by the same door as Quit."""
+def _noting_signals() -> Iterator[list[int]]:
+    """Ctrl-C and SIGTERM are only noted, so that they cut short neither a frame nor a save."""
+    noted: list[int] = []
     numbers = signal.SIGINT, signal.SIGTERM
-    before = [signal.signal(number, lambda *_: app.stage.flow.quit()) for number in numbers]
+    before = [signal.signal(number, lambda got, _: noted.append(got)) for number in numbers]
     try:
-        yield
+        yield noted
     finally:
         for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler or signal.SIG_DFL)
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
 
 
-def _run(app: App, last_ns: int | None, started: float) -> None:
+def _ends_ns(app: App, seconds: float | None, script: Sequence[Line]) -> Iterator[int | None]:
+    """The instant to stop at. Asked again at that instant, it may put the end off."""
+    if seconds is not None:
+        yield round(seconds * 1e9)
+    elif isinstance(app.host, Windowed):
+        yield None
+    else:
+        yield max(script[-1].at_ns if script else 0, _replay_left_ns(app))
+        while left_ns := _replay_left_ns(app):  # Frames that stalled have dropped some time.
+            yield app.now.ns + left_ns
+
+
+def _replay_left_ns(app: App) -> int:
+    viewer = app.stage.flow.viewer
+    if viewer is None or app.stage.clock.paused:
+        return 0
+    return (len(viewer.playback.replay.commands) - viewer.playback.position) * STEP_US * 1000
+
+
+def _run(app: App, ends_ns: Iterator[int | None], started: float, signals: list[int]) -> None:
+    last_ns = next(ends_ns)
     in_window = isinstance(app.host, Windowed)
     if in_window:  # Drivers compile at the first draw. Get that over before real time starts.
         app.draw()
@@ -150,41 +183,30 @@ def _run(app: App, last_ns: int | None, started: float) -> None:
     gc.freeze()  # What start-up made lives for ever: spare the collector from walking it again.
 
     shows_progress, shown_at = not in_window and sys.stderr.isatty(), time.monotonic()
-    while app.stage.flow.running and app.now.ns != last_ns:
-        app.frame(last_ns)
-        if shows_progress and last_ns and time.monotonic() > shown_at + 0.5:
-            shown_at = time.monotonic()
-            print(f"{app.now.ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
-    if shows_progress:
-        print(" " * 40, end="\r", file=sys.stderr)
+    try:
+        while app.stage.flow.running and not signals:
+            if app.now.ns == last_ns and (last_ns := next(ends_ns, None)) is None:
+                break
+            app.frame(last_ns)
+            if shows_progress and last_ns and time.monotonic() > shown_at + 0.5:
+                shown_at = time.monotonic()
+                print(f"{app.now.ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
+    finally:
+        if shows_progress:
+            print(" " * 40, end="\r", file=sys.stderr)
 
 
 def _save_outputs(app: App, flags: Namespace) -> None:
     try:
         if flags.record:
-            save_replay(
-                flags.record, (app.stage.flow.recorder or app.stage.director.recorder).replay()
-            )
+            recorder = app.stage.flow.recorder or app.stage.director.recorder
+            save_replay(flags.record, recorder.replay())
     finally:
         if flags.report:
             app.report.write(flags.report, reading(app.stage))
 
 
-def _leave_crash_files(app: App) -> None:
-    """Call while handling the exception. The replay leads up to the step that failed."""
-    trace = traceback.format_exc()
-    _say(f"an unexpected error stopped the game: {trace.strip().splitlines()[-1]}")
-    for parent in app.stage.store.data_folder, None:
-        with suppress(OSError, BadInput):
-            if parent:
-                parent.mkdir(parents=True, exist_ok=True)
-            folder = Path(tempfile.mkdtemp(prefix="block-dash-crash-", dir=parent))
-            about = f"{sys.argv}\nPython {sys.version}\n{app.report.renderer}\n\n"
-            write_atomically(folder / "crash.log", (about + trace).encode(errors="replace"))
-            viewer, recorder = app.stage.flow.viewer, app.stage.director.recorder
-            save_replay(
-                folder / "run.replay", viewer.playback.replay if viewer else recorder.replay()
-            )
-            _say(f"its log and the run's replay are in {folder}")
-            return
-    print(trace, file=sys.stderr)
+def _on_show(app: App) -> Replay:
+    """The replay that is being watched, or else this run up to its last whole step."""
+    viewer = app.stage.flow.viewer
+    return viewer.playback.replay if viewer else app.stage.director.recorder.replay()

@@ -1,13 +1,13 @@
 """The JSON report of a run: how long its frames took, and its samples."""
 
 import json
-import sys
 from array import array
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from game.files.console import print_result
 from game.files.writing import write_atomically
 
 Reading = dict[str, object]
@@ -35,7 +35,7 @@ class Report:
         }
         text = json.dumps(node, indent=1, allow_nan=False) + "\n"
         if path == STANDARD_OUTPUT:
-            sys.stdout.write(text)
+            print_result(text, end="")
         else:
             write_atomically(path, text.encode())
 

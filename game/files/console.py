@@ -1,0 +1,25 @@
+"""Standard output for results, and standard error for everything else. It uses no time."""
+
+import os
+import sys
+from contextlib import suppress
+
+from game.errors import BadInput
+from game.files.text import reason
+
+
+def say(news: str) -> None:
+    with suppress(OSError):  # There is nowhere left to complain.
+        print(f"block-dash: {news}", file=sys.stderr)
+
+
+def print_result(text: str, end: str = "\n") -> None:
+    """Print at once, so that a closed pipe or a full disk is `BadInput` like any other file's."""
+    if sys.stdout is None:
+        raise BadInput("standard output: cannot be written: it is closed")
+    try:
+        print(text, end=end, flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits, and would print the same failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise BadInput(f"standard output: cannot be written: {reason(error)}") from error
