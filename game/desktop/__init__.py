@@ -4,10 +4,22 @@ import os
 
 from game.errors import BadInput
 
-# pygame greets on standard output, which `--report -` needs for itself.
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+# These come before the import, at which pygame reads one and fills in another.
+_HINTS = {
+    # pygame greets on standard output, which `--report -` needs for itself.
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    # Without this Windows stretches a small picture over a dense screen.
+    "SDL_WINDOWS_DPI_SCALING": "1",
+    # A game in a window has no business switching off the desktop's compositor.
+    "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
+    # What the task bar calls the game, instead of "main.py".
+    "SDL_VIDEO_X11_WMCLASS": "block-dash",
+    "SDL_VIDEO_WAYLAND_WMCLASS": "block-dash",
+}
+for _name, _value in _HINTS.items():
+    os.environ.setdefault(_name, _value)
 
-import pygame
+import pygame  # noqa: E402
 
 if not getattr(pygame, "IS_CE", False):
     raise BadInput(

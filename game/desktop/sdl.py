@@ -2,6 +2,10 @@
 
 import ctypes
 import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -52,3 +56,17 @@ def layout_key(scancode: int) -> int:
     """The key code that the user's layout puts at that position, or 0."""
     sdl = library()
     return int(sdl.SDL_GetKeyFromScancode(scancode)) if sdl else 0
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """With no card ALSA, and with no desktop Wayland, complain to standard error by themselves."""
+    if sys.platform != "linux":
+        yield
+        return
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as original:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original.fileno(), 2)

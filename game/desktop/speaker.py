@@ -6,11 +6,8 @@ that, and its callbacks wait for the interpreter; SDL drains this queue without 
 """
 
 import ctypes
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
 
@@ -48,7 +45,7 @@ class Speaker:
     def __init__(self) -> None:
         library = sdl.library()
         spec = _AudioSpec(freq=RATE, format=_SDL_FLOAT32, channels=2, samples=_DEVICE_FRAMES)
-        with _alsa_hushed():
+        with sdl.hushed():
             if library is None or library.SDL_InitSubSystem(_SDL_INIT_AUDIO) != 0:
                 raise OSError("no sound device was found")
             self._device = library.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0)
@@ -82,17 +79,3 @@ class Speaker:
     def close(self) -> None:
         self._sdl.SDL_CloseAudioDevice(self._device)
         self._sdl.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
-
-
-@contextmanager
-def _alsa_hushed() -> Iterator[None]:
-    """With no card, ALSA writes a page about its own configuration to standard error."""
-    if sys.platform != "linux":
-        yield
-        return
-    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as original:
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(original.fileno(), 2)

@@ -1,6 +1,7 @@
 """The window and its OpenGL context. It uses no time: the loop decides when to poll and flip."""
 
 import os
+from contextlib import nullcontext
 
 import pygame
 
@@ -9,15 +10,6 @@ from game.desktop import sdl
 from game.desktop.controls import Controls
 from game.errors import BadInput
 
-_HINTS = {
-    # Without this Windows stretches a small picture over a dense screen.
-    "SDL_WINDOWS_DPI_SCALING": "1",
-    # A game in a window has no business switching off the desktop's compositor.
-    "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
-    # What the task bar calls the game, instead of "main.py".
-    "SDL_VIDEO_X11_WMCLASS": "block-dash",
-    "SDL_VIDEO_WAYLAND_WMCLASS": "block-dash",
-}
 _GL_ATTRIBUTES = {
     pygame.GL_CONTEXT_MAJOR_VERSION: 3,
     pygame.GL_CONTEXT_MINOR_VERSION: 3,
@@ -36,7 +28,9 @@ _APPEARED = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
 def has_display() -> bool:
     """Whether a window could be seen. With no display SDL falls back on one that cannot."""
     try:
-        _start_video()
+        # Where there is an X server, what Xlib has to say about it is worth reading.
+        with nullcontext() if os.environ.get("DISPLAY") else sdl.hushed():
+            pygame.display.init()
     except pygame.error:
         return False
     if pygame.display.get_driver() not in ("offscreen", "dummy", "evdev"):
@@ -44,18 +38,12 @@ def has_display() -> bool:
     return os.environ.get("SDL_VIDEODRIVER") == "offscreen"
 
 
-def _start_video() -> None:
-    for name, value in _HINTS.items():
-        os.environ.setdefault(name, value)
-    pygame.display.init()  # pygame.init() would also wait for the sound card
-
-
 class Window:
     """A resizable window whose OpenGL 3.3 core context is current from the start."""
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
         try:
-            _start_video()
+            pygame.display.init()  # pygame.init() would also wait for the sound card
             for attribute, value in _GL_ATTRIBUTES.items():
                 pygame.display.gl_set_attribute(attribute, value)
             # Pixels that we could not count would leave the picture in a corner.
