@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from game.desktop.fonts import Manrope
 from game.desktop.pictures import as_png
@@ -10,12 +11,14 @@ from game.files.scripts import Line, Sample
 from game.files.store import Store
 from game.files.writing import write_atomically
 from game.hosts import Host
+from game.lab import Lab
 from game.render.quality import Quality
 from game.render.renderer import Renderer
 from game.shell.cues import Cues
 from game.shell.readings import reading
 from game.shell.stage import Stage
 from game.timing import FakeTime
+from game.view.glass import FrostView
 from game.world.level import Level
 
 
@@ -29,16 +32,17 @@ class App:
         self.quality = Quality()
         self.cues = Cues(script)
         self.report = Report(host.ctx.info["GL_RENDERER"])
+        self.lab = Lab(self.stage, host, self.report)  # Closed, it passes all on to the stage.
         self.stage.tick()  # The first tick starts the clock.
 
     def frame(self, last_ns: int | None = None) -> None:
         """Wait, poll, tick, draw, flip. `last_ns` is an instant that the frame must not pass."""
-        host, stage = self.host, self.stage
+        host, stage, lab = self.host, self.stage, self.lab
         end_ns = host.wait() if last_ns is None else min(host.wait(), last_ns)
         started, started_cpu = time.perf_counter(), time.thread_time()
 
         for event in host.poll():
-            stage.handle(event)
+            lab.handle(event)
         if host.visible:
             stage.size = host.size
         for at_ns, cue in self.cues.due(end_ns):
@@ -46,9 +50,10 @@ class App:
             if isinstance(cue, Sample):
                 self._sample(cue)
             else:
-                stage.handle(cue)
+                lab.handle(cue)
         self._tick_to(end_ns)
         stage.listen()
+        lab.end_frame()
 
         self.report.frames += 1
         if host.visible:
@@ -60,15 +65,17 @@ class App:
     def draw(self) -> None:
         with self.quality.measuring(self.host.quality, self.host.ctx):
             self.renderer.shrink = self.quality.shrink
-            self.renderer.draw(self.stage.draw_list(), self.host.screen)
+            self.lab.draw(self.renderer, on_screen=True)
 
     def _tick_to(self, instant_ns: int) -> None:
         self.now.ns = instant_ns
-        self.stage.tick()
+        self.lab.tick()
 
     def _sample(self, sample: Sample) -> None:
-        self.renderer.draw(self.stage.draw_list())
+        self.lab.draw(self.renderer, on_screen=False)
         self.report.samples.append(reading(self.stage))
+        if self.stage.glass.view is not FrostView.FINAL:
+            self.report.samples[-1]["frost"] = asdict(self.renderer.frost.counters)
         if sample.file:
             write_atomically(sample.file, as_png(self.renderer.read()))
 

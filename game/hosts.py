@@ -1,9 +1,11 @@
 """Where the loop runs. A host supplies time, input and a place to draw, and nothing else."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import accumulate, count, cycle
+from itertools import accumulate, chain, count, cycle, pairwise
+from random import Random
 
 from game.actions import Input
 from game.desktop.audio import Audio
@@ -25,6 +27,33 @@ def at_intervals(intervals_ns: Sequence[int]) -> Iterator[int]:
     return accumulate(cycle(intervals_ns))
 
 
+class Strain:
+    """Bad frames on purpose, for the lab. A `cap` of 0 leaves the rate alone; infinity lifts it."""
+
+    def __init__(self) -> None:
+        self._random = Random(0)  # so that a headless run can be repeated
+        self.clear()
+
+    def clear(self) -> None:
+        self.cap = self.jitter_ms = self._stall_seconds = 0.0
+
+    def stall(self) -> None:
+        self._stall_seconds = 1.0
+
+    def delay_seconds(self) -> float:
+        """How late the next frame is to be."""
+        stall, self._stall_seconds = self._stall_seconds, 0.0
+        return stall + (self.jitter_ms and self._random.uniform(0, self.jitter_ms / 1000))
+
+    def applied_to(self, frame_ends_ns: Iterator[int]) -> Iterator[int]:
+        """On fake time there is no fastest rate, so lifting the cap leaves the frames' own."""
+        end_ns = 0
+        for before_ns, after_ns in pairwise(chain([0], frame_ends_ns)):
+            end_ns += round(1e9 / self.cap) if 0 < self.cap < math.inf else after_ns - before_ns
+            end_ns += round(self.delay_seconds() * 1e9)
+            yield end_ns
+
+
 class Headless:
     """Fake time, no input and no window: frames follow each other as fast as they are drawn."""
 
@@ -35,7 +64,8 @@ class Headless:
         self.size = size
         self.quality = quality
         self.ctx = headless_context()
-        self.frame_ends_ns = frame_ends_ns
+        self.strain = Strain()
+        self.frame_ends_ns = self.strain.applied_to(frame_ends_ns)
 
     def wait(self) -> int:
         return next(self.frame_ends_ns)
@@ -62,6 +92,8 @@ class Windowed:
         self.audio = Audio()
         self.fps = fps  # None follows the display
         self.quality = quality or ""
+        self.strain = Strain()
+        self._vsync: bool | None = None
         self._applied: Settings | None = None
         self._pacer = Pacer(None)
         self._start_ns: int | None = None
@@ -77,7 +109,6 @@ class Windowed:
     def apply(self, settings: Settings) -> None:
         old, self._applied = self._applied, deepcopy(settings)
         self.audio.set_volumes(settings.music_volume, settings.effects_volume)
-        self._window.set_vsync(settings.vsync)
         if old is None or old.keys != settings.keys:
             self.controls.bind(settings.keys)
         if settings.fullscreen != (old is not None and old.fullscreen):
@@ -89,9 +120,17 @@ class Windowed:
 
     def wait(self) -> int:
         """Nanoseconds since the first wait. A limiter always runs: vsync may only claim to."""
-        fps = self.fps or self._window.refresh_rate or _UNKNOWN_REFRESH_RATE
-        self._pacer.fps = fps if self.visible else _MINIMISED_FPS
+        cap = self.strain.cap
+        vsync = bool(self._applied and self._applied.vsync) and not cap  # or it would be the cap
+        if vsync != self._vsync:
+            self._window.set_vsync(vsync)
+            self._vsync = vsync
+        fps = cap or self.fps or self._window.refresh_rate or _UNKNOWN_REFRESH_RATE
+        fps = fps if self.visible else _MINIMISED_FPS
+        self._pacer.fps = fps if fps < math.inf else None
         self._pacer.wait()
+        if delay_seconds := self.strain.delay_seconds():
+            time.sleep(delay_seconds)
         now_ns = time.perf_counter_ns()
         if self._start_ns is None:
             self._start_ns = now_ns

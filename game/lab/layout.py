@@ -1,0 +1,61 @@
+"""Where the lab's panels go, round the HUD, the replay bar and whatever menu is open."""
+
+from typing import NamedTuple
+
+from game.shell.stage import Stage
+from game.view.canvas import Box, Canvas
+
+SOLID = 1.08  # times a menu's opacity, as small print needs a calm ground
+
+_MARGIN = 16
+_UNDER_HUD = 90
+_HUD_WIDTHS = 284, 356  # its left and right panels
+_CONTROLS_WIDTH = 308
+_BANNER_WIDTH = 620
+_MENU_FOOT = 50
+
+
+class Layout(NamedTuple):
+    """A panel that the open menu would run into is None: it steps aside."""
+
+    note: Box | None
+    readouts: Box | None
+    controls: Box | None
+    timeline: Box | None
+
+
+def readouts_box(height: float) -> Box:
+    return _MARGIN, _UNDER_HUD, _HUD_WIDTHS[0], height
+
+
+def lay_out(canvas: Canvas, stage: Stage, readouts_height: float, controls_height: float) -> Layout:
+    gap = canvas.width - 2 * _MARGIN - sum(_HUD_WIDTHS) - 16
+    note_width = min(gap, 640)
+    note = _MARGIN + _HUD_WIDTHS[0] + 8 + (gap - note_width) / 2, _MARGIN, note_width, 66
+    controls_left = canvas.width - _MARGIN - _CONTROLS_WIDTH
+    controls = controls_left, _UNDER_HUD, _CONTROLS_WIDTH, controls_height
+
+    over_replay_bar = stage.flow.viewer and not stage.menus.opacity
+    width = min(canvas.width - 2 * _MARGIN, 1000)
+    bottom, height = (98, 60) if over_replay_bar else (52, 90)
+    timeline = (canvas.width - width) / 2, canvas.height - bottom - height, width, height
+
+    boxes: list[Box] = [note, readouts_box(readouts_height), controls, timeline]
+    menu = _menu_box(canvas, stage)
+    return Layout(*(None if menu and overlap(box, menu) else box for box in boxes))
+
+
+def _menu_box(canvas: Canvas, stage: Stage) -> Box | None:
+    menu = stage.menus.top
+    if menu is None or stage.menus.hidden:
+        return None
+    width = _BANNER_WIDTH if menu.banner else menu.width
+    bottom = menu.row(canvas, len(menu.items))[1] + _MENU_FOOT
+    return (canvas.width - width) / 2, canvas.height - bottom, width, 2 * bottom - canvas.height
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return all(
+        one[axis] < other[axis] + other[axis + 2] and other[axis] < one[axis] + one[axis + 2]
+        for axis in (0, 1)
+    )
