@@ -21,7 +21,6 @@ _HELD = {
     Action.LEFT: Button.LEFT,
     Action.RIGHT: Button.RIGHT,
     Action.JUMP: Button.JUMP,
-    Action.FOCUS: Button.FOCUS,
     Action.REWIND: Button.REWIND,
 }
 _PRESSED = {Action.JUMP: Button.JUMP_PRESSED, Action.DASH: Button.DASH_PRESSED}
@@ -40,6 +39,7 @@ class Director:
         self.held: set[Action] = set()
         self.kills_stop_time = True
         self.focus_toggles = False
+        self.hands_off = False  # A menu has the controls, and the world runs on behind it.
         self._on_step = on_step
         self._game_speed = self._extra_speed = 1.0
         self._timers: list[Timer] = []
@@ -109,8 +109,10 @@ class Director:
         self._on_step(events)
 
     def _command(self) -> Command:
+        if self.hands_off:
+            return 0
         command = self._latched | Button.FOCUS * self._wants_focus()
-        for action in self.held - {Action.FOCUS}:
+        for action in self.held:
             command |= _HELD.get(action, 0)
         return command
 
@@ -131,11 +133,13 @@ class Director:
     def _retime(self) -> None:
         """Work the speed out afresh from what is true now, so there is never any to restore."""
         fast = FAST_FORWARD if Action.FAST_FORWARD in self.held else 1
-        self.clock.time_scale = self._game_speed * self._extra_speed * fast
+        speed = self._game_speed * self._extra_speed * fast
+        if speed != self.clock.time_scale:
+            self.clock.time_scale = speed
         self.assisted |= fast != 1 or (self._extra_speed != 1 and self.pilot is None)
 
         self._focus_toggled &= can_focus(self.run.state)
-        playing = self.pilot is None and Action.REWIND not in self.held
+        playing = self.pilot is None and not self.hands_off and Action.REWIND not in self.held
         focusing = playing and self._wants_focus() and can_focus(self.run.state)
         if focusing and self._focus is None:
             self._focus = self.clock.slow_motion(FOCUS_SCALE, seconds=None)

@@ -1,6 +1,7 @@
 """Every limit on what the game reads. Each is far above real use, and cheap to check. No time."""
 
 from game.errors import BadInput
+from game.world.replay import MOST_STEPS
 
 MAX_FILE_BYTES = 8 * 2**20
 """A script, or a map together with its tilesets and templates."""
@@ -37,7 +38,7 @@ MAX_FRAME_LINES = 250_000
 MAX_SECONDS = 10_000_000
 """A script's last instant, or one frame's interval: more than a hundred days."""
 
-MAX_REPLAY_STEPS = 10_800_000  # a day
+MAX_REPLAY_STEPS = MOST_STEPS
 MAX_REPLAY_BYTES = 16 * 2**20  # once unpacked
 
 MAX_FPS = 10_000

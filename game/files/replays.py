@@ -1,4 +1,4 @@
-"""Replay files: gzipped JSON, read as data and never run. docs/files.md has the format."""
+"""Replay files: gzipped JSON, read as data and never run. docs/replays.md has the format."""
 
 import base64
 import gzip
@@ -16,7 +16,7 @@ from game.files.things import plain_text
 from game.files.writing import write_atomically
 from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, Thing
 from game.world.replay import Replay
-from game.world.rules import RULES_VERSION
+from game.world.rules import RECENT_STEPS, RULES_VERSION
 from game.world.state import Button
 from game.world.tuning import Tuning
 
@@ -24,6 +24,11 @@ FORMAT = "block-dash replay"
 VERSION = 1
 _FURTHEST = 2 * limits.MAX_COORDINATE_TILES * TILE
 _MOST_TUNING = 20_000
+_TUNING_RANGES = {  # The others run from 0.
+    "full_energy": (1, _MOST_TUNING),
+    "death_steps": (1, RECENT_STEPS),  # A death is drawn from its event.
+    "mild_celsius": (-273, _MOST_TUNING),
+}
 
 
 class NewerReplay(BadInput):
@@ -68,7 +73,7 @@ def load_replay(path: Path) -> Replay:
     with naming(path):
         commands = _commands(node)
         hashes = _part(node, "hashes", list)
-        if len(hashes) != len(commands) // STEPS_PER_SECOND + 1:
+        if list(map(type, hashes)) != [str] * (len(commands) // STEPS_PER_SECOND + 1):
             raise _damaged("hashes")
         level, tuning = _level(_part(node, "level", dict)), _tuning(_part(node, "tuning", dict))
         return Replay(level, tuning, _integer(node, "seed", 0, 2**63), commands, tuple(hashes))
@@ -124,7 +129,8 @@ def _commands(node: dict[str, Any]) -> bytes:
 
 
 def _tuning(node: dict[str, Any]) -> Tuning:
-    return Tuning(*(_integer(node, name, 1, _MOST_TUNING) for name in Tuning._fields))
+    ranges = dict.fromkeys(Tuning._fields, (0, _MOST_TUNING)) | _TUNING_RANGES
+    return Tuning(**{name: _integer(node, name, *ranges[name]) for name in ranges})
 
 
 def _level(node: dict[str, Any]) -> Level:
@@ -141,8 +147,8 @@ def _level(node: dict[str, Any]) -> Level:
     things = tuple(map(_thing, listed))
     if not any(thing.kind is Kind.SPAWN for thing in things):
         raise _damaged("spawn")
-    name, title = _part(node, "name", str), _part(node, "title", str)
-    return Level(name, plain_text(title), width, height, cells, things)
+    name, title = (plain_text(_part(node, key, str)) for key in ("name", "title"))
+    return Level(name, title, width, height, cells, things)
 
 
 def _thing(node: object) -> Thing:

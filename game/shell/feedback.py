@@ -30,6 +30,7 @@ class Feedback:
         self._desk = desk
         self._settings = settings
         self._slowed = False
+        self._countdown = 0
 
     def stepped(self, run: Run, events: list[Event]) -> None:
         audio, player = self._desk.audio, run.state.player
@@ -44,8 +45,11 @@ class Feedback:
             if event.what in _RUMBLES and self._settings.rumble:
                 self._desk.controls.rumble(*_RUMBLES[event.what])
 
-    def follow(self, clock: Clock, run: Run) -> None:
-        """Once a frame."""
+    def follow(self, clock: Clock, run: Run, countdown: int) -> None:
+        """Once a frame. `countdown` is the seconds to the next level, or 0."""
+        if 0 < countdown < self._countdown:
+            self._desk.audio.play_menu("tick")
+        self._countdown = countdown
         slowed = is_slowed(clock)
         if slowed and not self._slowed:
             self._desk.audio.play("focus")

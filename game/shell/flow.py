@@ -10,28 +10,32 @@ from game.errors import BadInput
 from game.files.best_runs import BestRuns
 from game.files.levels import LevelWatcher, find_level, load_level
 from game.files.progress import Record
+from game.files.replays import load_replay
 from game.files.store import Store
 from game.shell import campaign
 from game.shell.options import Options
 from game.shell.screens import Screens
 from game.shell.viewer import Viewer
 from game.timing import Timer
-from game.view.menu import Item, Menu
+from game.view.menu import Item
 from game.view.menu_stack import MenuStack
 from game.view.toast import Toast
 from game.world.level import Level
-from game.world.replay import Diverged, Playback, Recorder, Replay
+from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
 from game.world.run import Run
 from game.world.state import Command, Event, Happened
 
 log = logging.getLogger(__name__)
 
-_RESULTS_DELAY_SECONDS = 0.9
+RESULTS_DELAY_SECONDS = 0.9
 _RELOAD_SECONDS = 0.3
 
 
 class Flow:
-    """`on_cut` is called whenever the director's run is a new one, or has jumped."""
+    """`on_cut` is called whenever the director's run is a new one, or has jumped.
+
+    `sync` brings menus, effects and the pause up to this instant, in the middle of a frame too.
+    """
 
     def __init__(
         self,
@@ -40,8 +44,10 @@ class Flow:
         store: Store,
         options: Options,
         on_cut: Callable[[], None],
+        sync: Callable[[], None],
     ) -> None:
-        self.screens = Screens(menus, store, options, self)
+        self._best_runs = BestRuns(store.data_folder, store.records)
+        self.screens = Screens(menus, store.records, self._best_runs, options, self)
         self.running = True
         self.toast = Toast()
         self.viewer: Viewer | None = None
@@ -51,16 +57,16 @@ class Flow:
         self._menus = menus
         self._store = store
         self._on_cut = on_cut
-        self._best_runs = BestRuns(store.data_folder)
+        self._sync = sync
         self._level = director.run.layout.level
-        self._built_in = True
-        self._watcher: LevelWatcher | None = None
+        self._watcher: LevelWatcher | None = None  # A built-in level has none, and keeps records.
         self._ghost_commands: Iterator[Command] = iter(())
-        self._way_back: Callable[[], None] | None = None  # from a replay to its results card
+        self._winning_run: Replay | None = None
+        self._way_out: Item | None = None  # of a replay
 
     def open(self, path: Path, level: Level) -> None:
-        self._level, self._built_in = level, campaign.is_built_in(path)
-        self._watcher = None if self._built_in else LevelWatcher(path)
+        self._level = level
+        self._watcher = None if campaign.is_built_in(path) else LevelWatcher(path)
         self._play()
 
     def play(self, name: str) -> None:
@@ -74,7 +80,7 @@ class Flow:
 
     def restart(self) -> None:
         if self.viewer:
-            self.watch_playback(self.viewer.playback, self._way_back)
+            self.watch_playback(self.viewer.playback, self._way_out)
         else:
             self._play()
 
@@ -82,16 +88,36 @@ class Flow:
         self.running = False
 
     def pause(self) -> None:
-        self.screens.pause(*[Item("Leave the replay", self._way_back)] if self._way_back else [])
+        self.screens.pause(*[self._way_out] if self._way_out else [])
 
     def every_second(self, callback: Callable[[], None]) -> Timer:
-        return self._director.own(self._director.clock.schedule_real(1, callback, repeat=True))
+        return self._after(self._director.clock.schedule_real, 1, callback, repeat=True)
+
+    def _after(
+        self,
+        schedule: Callable[[float, Callable[[], None], bool], Timer],
+        seconds: float,
+        callback: Callable[[], None],
+        repeat: bool = False,
+    ) -> Timer:
+        """A timer that ends with this run. What it opens or pauses starts at its own instant."""
+
+        def call() -> None:
+            self._sync()
+            callback()
+            self._sync()
+
+        return self._director.own(schedule(seconds, call, repeat))
 
     def stepped(self, events: list[Event]) -> None:
         if self.ghost:
             command = next(self._ghost_commands, None)
             self.ghost.rest() if command is None else self.ghost.step(command)
-        if not self.viewer and any(event.what is Happened.WIN for event in events):
+        if self.viewer:
+            if self.viewer.playback.finished:  # Stop on its last state, at this very instant.
+                self._director.run.rest()
+                self._sync()
+        elif events and any(event.what is Happened.WIN for event in events):
             self._won()
 
     def _begin(self, run: Run, pilot: Playback | None = None) -> None:
@@ -99,9 +125,12 @@ class Flow:
         self._menus.clear()
         if self.viewer:
             self._director.set_speed(extra=1)
-        self.viewer = self.ghost = self._way_back = None
+        self.viewer = self.ghost = self._way_out = None
         self.toast = Toast()
         self._director.start(run, pilot)
+        if self._watcher and not pilot:
+            look = partial(self._reload, self._watcher)
+            self._after(self._director.clock.schedule_real, _RELOAD_SECONDS, look, repeat=True)
         self._on_cut()
 
     def _play(self) -> None:
@@ -110,12 +139,8 @@ class Flow:
         self._begin(run)
         if not (moved_on and self.recorder):  # A won run outlives the start of the next level.
             self.recorder = self._director.recorder
-        best = self._best_runs.load(self._level.name) if self._built_in else None
-        if best and best.same_course(self._level, run.layout.tuning):
+        if not self._watcher and (best := self._best_runs.ghost(self._level, run.layout.tuning)):
             self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
-        if self._watcher:
-            clock, look = self._director.clock, partial(self._reload, self._watcher)
-            self._director.own(clock.schedule_real(_RELOAD_SECONDS, look, repeat=True))
 
     def _reload(self, watcher: LevelWatcher) -> None:
         error = watcher.error
@@ -127,60 +152,64 @@ class Flow:
             self.toast = Toast(f"Keeping the last good level. {watcher.error}", seconds=8)
 
     def _won(self) -> None:
-        director, run = self._director, self._director.run
-        self.recorder = director.recorder
-        remark = self._keep_records(run) if self._built_in else "Level complete"
-        show = partial(self.screens.results, run, remark, self._built_in)
-        director.own(director.clock.schedule_world(_RESULTS_DELAY_SECONDS, show))
+        run, self.recorder = self._director.run, self._director.recorder
+        remark = "Level complete" if self._watcher else self._keep_records(run)
+
+        def show_results() -> None:
+            # Taken now, so that it has the goal's sparks and not the wait on the card.
+            self._winning_run = self._director.recorder.replay()
+            self.screens.results(run, remark, built_in=not self._watcher)
+
+        self._after(self._director.clock.schedule_world, RESULTS_DELAY_SECONDS, show_results)
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""
-        director, records, name = self._director, self._store.records, self._level.name
+        director = self._director
         if director.faulty:
             return "A bug was switched on, so nothing is recorded"
-        best = records.of(name).best_steps
-        steps = None if director.assisted else run.timer_steps
-        records.add(name, Record(True, steps, run.state.tally.coins))
+        timed = not director.assisted and run.timer_steps <= MOST_STEPS
+        beaten = timed and self._best_runs.offer(director.recorder.replay())
+        record = Record(True, run.timer_steps if timed else None, run.state.tally.coins)
+        self._store.records.add(self._level.name, record)
         self._store.save_records()
-        if steps is None:
+        if director.assisted:
             return "The free time keys were used, so no best time"
-        if self.ghost is None or best is None or steps < best:
-            self._best_runs.keep(director.recorder.replay())
-        return "New best time" if best is None or steps < best else "Level complete"
+        return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
         """The run that has just been won, with a way back to its results."""
-        self._watch(self._director.recorder.replay(), self._menus.top)
+        director, card = self._director, self._menus.top
+        run, recorder, hitstops = director.run, director.recorder, director.hitstops
+        assert card and self._winning_run
 
-    def best_runs(self) -> list[str]:
-        return [name for name in campaign.ALL if self._best_runs.has(name)]
-
-    def watch_best(self, name: str) -> None:
-        if replay := self._best_runs.load(name):
-            self._watch(replay, None)
-        else:
-            self.toast = Toast("That replay cannot be read")
-
-    def _watch(self, replay: Replay, card: Menu | None) -> None:
-        director = self._director
-        run, recorder = director.run, director.recorder
-
-        def back_to_card(card: Menu) -> None:
+        def back_to_card() -> None:
             self._begin(run)
-            director.recorder = recorder
+            director.recorder, director.hitstops = recorder, hitstops
             self._menus.push(card)
 
+        self._watch(self._winning_run, Item("Leave the replay", back_to_card))
+
+    def watch_best(self, name: str, older: bool) -> None:
         try:
-            self.watch_playback(Playback(replay), partial(back_to_card, card) if card else None)
+            path = self._best_runs.older(name) if older else None
+            replay = load_replay(path) if path else self._best_runs.best(name)
+        except BadInput as error:
+            self._complain(error)
+            return
+        if replay:
+            self._watch(replay, Item("Play this level", partial(self.play, name)))
+
+    def _watch(self, replay: Replay, way_out: Item) -> None:
+        try:
+            self.watch_playback(Playback(replay), way_out)
         except Diverged as error:
             self._complain(error)
 
-    def watch_playback(
-        self, playback: Playback, way_back: Callable[[], None] | None = None
-    ) -> None:
+    def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
         playback.seek(0)
         self._begin(playback.run, playback)
-        self.viewer, self._way_back = Viewer(playback, self._director, self._on_cut), way_back
+        self.recorder = self.recorder or playback.recorder
+        self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
         self.toast = Toast("Replay at full speed")
 
     def _complain(self, error: Exception) -> None:

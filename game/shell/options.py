@@ -39,9 +39,10 @@ class Options:
         self._push("Options", pages, width=340)
 
     def set(self, name: str, value: object) -> None:
-        setattr(self._store.settings, name, value)
-        self._changed()
-        self._store.save_settings()
+        if value != getattr(self._store.settings, name):  # A drag must not write a file a frame.
+            setattr(self._store.settings, name, value)
+            self._changed()
+            self._store.save_settings()
 
     def _push(self, title: str, items: Sequence[Item], width: float = _WIDTH) -> None:
         self._menus.push(Menu(title, [*items, Item("Back", self._menus.pop)], width=width))

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from game.files.store import Store
+from game.files.best_runs import BestRuns
+from game.files.progress import Records
 from game.shell import campaign
 from game.shell.options import Options
 from game.timing import Timer
@@ -26,22 +27,24 @@ class Game(Protocol):
     def play(self, name: str) -> None: ...
     def restart(self) -> None: ...
     def watch(self) -> None: ...
-    def best_runs(self) -> list[str]: ...
-    def watch_best(self, name: str) -> None: ...
+    def watch_best(self, name: str, older: bool) -> None: ...
     def quit(self) -> None: ...
     def every_second(self, callback: Callable[[], None]) -> Timer: ...
 
 
 class Screens:
-    def __init__(self, menus: MenuStack, store: Store, options: Options, game: Game) -> None:
+    def __init__(
+        self, menus: MenuStack, records: Records, runs: BestRuns, options: Options, game: Game
+    ) -> None:
+        self.seconds_left = 0  # of the countdown, while it runs
         self._menus = menus
-        self._records = store.records
+        self._records = records
+        self._runs = runs
         self._game = game
         self._options = Item("Options", options.open)
         self._levels = Item("Levels", self.levels)
         self._quit = Item("Quit", game.quit)
         self._countdown: Timer | None = None
-        self._seconds_left = 0
 
     def title(self) -> None:
         name = campaign.first_unfinished(self._records)
@@ -65,30 +68,35 @@ class Screens:
 
     def levels(self) -> None:
         items = [
-            Item(campaign.title_of(name), partial(self._game.play, name), partial(self._best, name))
-            for name in campaign.ALL
+            Item(campaign.title_of(name), partial(self._game.play, name), partial(str, best))
+            for name, best in zip(campaign.ALL, map(self._best, campaign.ALL), strict=True)
         ]
-        if self._game.best_runs():
-            items.append(Item("Watch a best run", self._replays))
-        self._menus.push(Menu("Levels", [*items, Item("Back", self._menus.pop)], width=480))
+        if self._replays():
+            items.append(Item("Watch a best run", lambda: self._page("Best runs", self._replays())))
+        self._page("Levels", items)
 
-    def _replays(self) -> None:
-        items = [
-            Item(campaign.title_of(name), partial(self._game.watch_best, name))
-            for name in self._game.best_runs()
+    def _page(self, title: str, items: list[Item]) -> None:
+        self._menus.push(Menu(title, [*items, Item("Back", self._menus.pop)], width=480))
+
+    def _replays(self) -> list[Item]:
+        return [
+            Item(campaign.title_of(name) + note, partial(self._game.watch_best, name, bool(note)))
+            for name in campaign.ALL
+            for note, kept in (("", self._runs.best), (", before it changed", self._runs.older))
+            if kept(name)
         ]
-        self._menus.push(Menu("Best runs", [*items, Item("Back", self._menus.pop)]))
 
     def _best(self, name: str) -> str:
         record = self._records.of(name)
         if not record.finished:
             return ""
-        time = "finished" if record.best_steps is None else run_time(record.best_steps)
-        return f"{record.coins} coins   {time}"
+        steps = self._runs.best_steps(name)
+        coins = f"{record.coins} coin" + "s" * (record.coins != 1)
+        return f"{coins}   {'finished' if steps is None else run_time(steps)}"
 
-    def results(self, run: Run, remark: str, built_in: bool) -> Menu:
+    def results(self, run: Run, remark: str, built_in: bool) -> None:
         level, tally = run.layout.level, run.state.tally
-        best = self._records.of(level.name).best_steps if built_in else None
+        best = self._runs.best_steps(level.name) if built_in else None
         facts = [
             ("Time", run_time(run.timer_steps)),
             ("Coins", f"{tally.coins}/{len(run.layout.all[Kind.COIN])}"),
@@ -104,30 +112,30 @@ class Screens:
             onward = partial(self._game.play, following) if following else self._ending
             label = "Next level" if following else "The end"
             menu.items = [Item(label, onward), *menu.items]
-            menu.footer = lambda: f"{label} in {self._seconds_left}" if self._countdown else ""
-            self._count_down(onward)
-        self._menus.push(menu)
-        return menu
+            menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
+            if self._menus.top is None:  # Frame advance can bring the card up behind a pause.
+                self._count_down(onward)
+        self._menus.push_under(menu)
 
     def _count_down(self, then: Callable[[], None]) -> None:
         def count() -> None:
-            self._seconds_left -= 1
-            if self._seconds_left == 0:
+            self.seconds_left -= 1
+            if self.seconds_left == 0:
                 self.stop_countdown()
                 then()
 
-        self._seconds_left = COUNTDOWN_SECONDS
+        self.seconds_left = COUNTDOWN_SECONDS
         self._countdown = self._game.every_second(count)
 
     def stop_countdown(self) -> None:
         """Whoever touches the card is reading it, and is not hurried on."""
         if self._countdown:
             self._countdown.cancel()
-        self._countdown = None
+        self._countdown, self.seconds_left = None, 0
 
     def _ending(self) -> None:
         records = [self._records.of(name) for name in campaign.CAMPAIGN]
-        bests = [record.best_steps for record in records if record.best_steps is not None]
+        bests = list(filter(None, map(self._runs.best_steps, campaign.CAMPAIGN)))
         minutes, seconds = divmod(int(self._records.seconds_played), 60)
         facts = [
             ("Levels", f"{sum(record.finished for record in records)}/{len(records)}"),

@@ -49,7 +49,7 @@ class Stage:
         self._desk = desk
         self._feedback = Feedback(desk, store.settings) if desk else None
         self._options = Options(self.menus, store, desk.controls if desk else None, self._apply)
-        self.flow = Flow(self.director, self.menus, store, self._options, self._cut)
+        self.flow = Flow(self.director, self.menus, store, self._options, self._cut, self._sync)
         self._cuts = 0
         self._button_down = False
         self._real_time = self._world_time = 0.0
@@ -61,13 +61,16 @@ class Stage:
 
     def tick(self) -> None:
         self.clock.tick(self.director.step)
+        self._sync()
+
+    def _sync(self) -> None:
         self._catch_up()
         self._settle()
 
     def _catch_up(self) -> None:
         """Give each effect the time that it has not yet had, of the kind that it runs on.
 
-        These are `clock.world_dt` and `clock.real_dt`, but cut at each step, so that a menu or a
+        These are `clock.world_dt` and `clock.real_dt`, but cut at each timer, so that a menu or a
         level which begins in the middle of a frame is not given the whole frame.
         """
         world_dt = round(self.clock.world_time - self._world_time, 6)
@@ -82,15 +85,12 @@ class Stage:
         self.store.records.seconds_played += real_dt
 
     def _stepped(self, events: list[Event]) -> None:
-        if self.director.run.state.won_at:
-            self._catch_up()  # The results card may open at this instant.
         self.scene.stepped(is_slowed(self.clock))
         self.flow.stepped(events)
         if self._feedback:
             self._feedback.stepped(self.director.run, events)
 
     def _cut(self) -> None:
-        self._catch_up()
         self._cuts += 1
         self.scene = Scene(self.director.run)
         if self._desk:
@@ -103,6 +103,7 @@ class Stage:
             self.clock.pause()
         else:
             self.clock.resume()
+        self.director.hands_off = self.menus.top is not None and not self.menus.pauses
         reading = run.cold_reading(self._cuts)
         clearings = self.scene.clearings(self.size, self.clock.alpha) if reading.celsius < 0 else []
         frosted = self.menus.pauses and not self.menus.hidden
@@ -133,8 +134,7 @@ class Stage:
                 self.flow.quit()
             case Notice.FOCUS_LOST | Notice.PAD_LOST:
                 self.director.release(*Action)
-                on_title = self.menus.top and self.menus.top.banner
-                if not self.menus.pauses and not on_title:
+                if not self.menus.pauses and not self.menus.on_title:
                     self.flow.pause()
         self._settle()
 
@@ -151,7 +151,7 @@ class Stage:
             self._step_once()
             return
         self.menus.hidden = False
-        if action is Action.RESTART:
+        if action is Action.RESTART and not self.menus.on_title:
             self.flow.restart()
         elif menu and menu.dismissable and action in self._ways_out(menu.pauses):
             self.menus.pop()
@@ -200,7 +200,7 @@ class Stage:
     def listen(self) -> None:
         """Once a frame, drawn or not."""
         if self._feedback:
-            self._feedback.follow(self.clock, self.director.run)
+            self._feedback.follow(self.clock, self.director.run, self.flow.screens.seconds_left)
 
     def draw_list(self) -> DrawList:
         size, run, alpha = self.size, self.director.run, self.clock.alpha

@@ -45,6 +45,7 @@ class Menu:
     banner: bool = False  # the title stands large over the game, and not in the panel
     selected: int = 0
     _glide: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
+    _dragged: Slider | None = None
 
     def select(self, index: int) -> None:
         self.selected = index % len(self.items)
@@ -68,23 +69,26 @@ class Menu:
         return None
 
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> str | None:
-        """As `press`, for the pointer. With the button `held`, it drags a slider."""
-        for index, item in enumerate(self.items):
-            left, top, width, height = self.row(canvas, index)
-            if not (left <= x < left + width and top <= y < top + height):
-                continue
-            moved = index != self.selected
-            if moved:
-                self.select(index)
-            if not clicked and not (held and item.slider and not moved):
-                return "move" if moved else None
-            along = (x - _slider_left(left + width)) / _SLIDER_WIDTH
-            if item.slider is None:
-                item.choose()
-            elif -0.1 < along < 1.1:
-                item.slider.move_to(along)
-            return "select" if clicked else None
-        return None
+        """As `press`, for the pointer. A slider that was clicked follows while it is `held`."""
+        left, top, width, height = self.row(canvas, 0)
+        along = (x - _slider_left(left + width)) / _SLIDER_WIDTH
+        if self._dragged and held and not clicked:
+            self._dragged.move_to(along)
+            return None
+        self._dragged, index = None, int((y - top) // height)
+        if not (left <= x < left + width and 0 <= index < len(self.items)):
+            return None
+        item, moved = self.items[index], index != self.selected
+        if moved:
+            self.select(index)
+        if not clicked:
+            return "move" if moved else None
+        if item.slider is None:
+            item.choose()
+        elif -0.1 < along < 1.1:
+            self._dragged = item.slider
+            item.slider.move_to(along)
+        return "select"
 
     def row(self, canvas: Canvas, index: float) -> Box:
         left, top, width, _ = self._panel(canvas)

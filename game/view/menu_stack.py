@@ -24,12 +24,22 @@ class MenuStack:
         return any(menu.pauses for menu in self._open)
 
     @property
+    def on_title(self) -> bool:
+        return any(menu.banner for menu in self._open)
+
+    @property
     def opacity(self) -> float:
         return 0.0 if self.hidden else float(self._fade.value)
 
     def push(self, menu: Menu) -> None:
         self._open.append(menu)
         self._changed()
+
+    def push_under(self, menu: Menu) -> None:
+        """A menu that nobody asked for waits behind those that somebody did."""
+        self._open.insert(0, menu)
+        if self.top is menu:
+            self._changed()
 
     def pop(self) -> None:
         self._open.pop()

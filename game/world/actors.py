@@ -5,12 +5,12 @@ each world step; when it overflows, the actor takes one whole step of its own. I
 between its two latest states, as far along as the phase. Skipping steps instead would stutter.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from game.world.cold import FULL_RATE, rate_at
 from game.world.collision import blocked
 from game.world.integers import scaled, sign
-from game.world.layout import Layout
+from game.world.layout import CROWD, Layout
 from game.world.level import TILE, Thing
 from game.world.state import Actor, Event, Happened
 from game.world.tuning import Tuning
@@ -43,37 +43,34 @@ def aim(turret: Thing) -> tuple[int, int]:
     return (sign(turret.dx), sign(turret.dy)) if turret.dx or turret.dy else (-1, 0)
 
 
-def charge(turret: Thing, age: int) -> int:
-    """The steps of its own since a turret last fired."""
-    return (age - turret.delay_steps) % turret.period_steps
-
-
 def _posed(layout: Layout, path: Path, index: int, born: int, local_time: int) -> Actor:
     age, phase = divmod(local_time, FULL_RATE)
-    x, y = path(layout.things[index], layout.tuning, age)
+    thing, tuning = layout.things[index], layout.tuning
+    x, y = path(thing, tuning, age)
     if phase:
-        next_x, next_y = path(layout.things[index], layout.tuning, age + 1)
+        next_x, next_y = path(thing, tuning, age + 1)
         x += scaled(next_x - x, phase, FULL_RATE)
         y += scaled(next_y - y, phase, FULL_RATE)
     return Actor(index, born, age, phase, x, y)
 
 
 def _aged(layout: Layout, path: Path, actor: Actor) -> Actor:
-    local_time = actor.age * FULL_RATE + actor.phase + rate_at(layout, actor.x, actor.y)
-    return _posed(layout, path, actor.thing, actor.born, local_time)
+    index, born, age, phase, x, y = actor
+    return _posed(layout, path, index, born, age * FULL_RATE + phase + rate_at(layout, x, y))
 
 
 def step_awake(
-    layout: Layout, path: Path, actors: tuple[Actor, ...], awake: list[int], step: int
+    layout: Layout, path: Path, actors: tuple[Actor, ...], awake: Sequence[int], step: int
 ) -> tuple[Actor, ...]:
     """Age those that are awake. One that wakes is as old as if it had never slept."""
-    known = {actor.thing: actor for actor in actors}
-    return tuple(
-        _aged(layout, path, known[index])
-        if index in known
-        else _posed(layout, path, index, 0, step * rate_at(layout, *layout.things[index].centre))
-        for index in awake
-    )
+    known, stepped = {actor.thing: actor for actor in actors}, []
+    for index in awake:
+        if index in known:
+            stepped.append(_aged(layout, path, known[index]))
+        else:
+            rate = rate_at(layout, *layout.things[index].centre)
+            stepped.append(_posed(layout, path, index, 0, step * rate))
+    return tuple(stepped)
 
 
 def step_shots(
@@ -94,8 +91,8 @@ def step_shots(
             flying.append(shot)
     for turret in turrets:
         thing = layout.things[turret.thing]
-        just_aged = turret.phase < rate_at(layout, turret.x, turret.y)
-        if just_aged and charge(thing, turret.age) == 0:
+        due = (turret.age - thing.delay_steps) % thing.period_steps == 0 and len(flying) < CROWD
+        if due and turret.phase < rate_at(layout, turret.x, turret.y):  # It has only just aged.
             shot = _posed(layout, fly, turret.thing, step, turret.phase)
             flying.append(shot)
             events.append(Event(Happened.SHOT, step, shot.x, shot.y, *aim(thing)))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from game.world.layout import Layout
-from game.world.level import Kind
 
 FULL_RATE = 1_000
 """Local time is counted in thousandths of a step."""
@@ -20,8 +19,7 @@ class ColdReading(NamedTuple):
 def celsius_at(layout: Layout, x: int, y: int) -> int:
     """Where zones overlap, the coldest counts."""
     celsius = layout.tuning.mild_celsius
-    for index in layout.at(x, y)[Kind.COLD]:
-        zone = layout.things[index]
+    for zone in layout.zones(x, y):
         if zone.x <= x <= zone.x + zone.width and zone.y <= y <= zone.y + zone.height:
             celsius = min(celsius, zone.celsius)
     return celsius
@@ -29,5 +27,7 @@ def celsius_at(layout: Layout, x: int, y: int) -> int:
 
 def rate_at(layout: Layout, x: int, y: int) -> int:
     """The thousandths of a step that an enemy or a shot at this point gains in one world step."""
-    frost = max(0, -celsius_at(layout, x, y))
-    return max(layout.tuning.slowest_rate, FULL_RATE - frost * layout.tuning.rate_per_degree)
+    celsius, tuning = celsius_at(layout, x, y), layout.tuning
+    if celsius >= 0:
+        return FULL_RATE
+    return max(tuning.slowest_rate, FULL_RATE + celsius * tuning.rate_per_degree)

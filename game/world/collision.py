@@ -2,7 +2,7 @@
 
 from game.world.level import TILE, Cell, Level
 
-_SOLID = int(Cell.SOLID)
+_SOLID, _SPIKES = int(Cell.SOLID), int(Cell.SPIKES)  # Plain ints are quicker to look up.
 _SPIKE_HEIGHT = TILE // 2
 
 
@@ -10,9 +10,14 @@ def blocked(level: Level, x: int, y: int, half: int) -> bool:
     """Whether the box centred on (x, y), a tile wide at most, overlaps anything solid."""
     left, right = (x - half) // TILE, (x + half - 1) // TILE
     top, bottom = (y - half) // TILE, (y + half - 1) // TILE
-    cell = level.cell
-    corners = cell(left, top), cell(right, top), cell(left, bottom), cell(right, bottom)
-    return max(corners) >= _SOLID
+    if left < 0 or right >= level.width:
+        return True
+    for row in top, bottom:
+        if 0 <= row < level.height:
+            start = row * level.width
+            if level.cells[start + left] >= _SOLID or level.cells[start + right] >= _SOLID:
+                return True
+    return False
 
 
 def flush(centre: int, move: int, half: int) -> int:
@@ -34,7 +39,7 @@ def on_spikes(level: Level, x: int, y: int, half: int) -> bool:
     """Spikes fill only the half of their cell that is next to their base."""
     for column in range((x - half) // TILE, (x + half - 1) // TILE + 1):
         for row in range((y - half) // TILE, (y + half - 1) // TILE + 1):
-            if level.cell(column, row) == Cell.SPIKES:
+            if level.cell(column, row) == _SPIKES:
                 dx, dy = spike_direction(level, column, row)
                 from_centre_x = x - column * TILE - TILE // 2
                 from_centre_y = y - row * TILE - TILE // 2

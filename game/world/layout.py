@@ -4,7 +4,7 @@ A step only ever looks at what is near the player, so a large map costs no more 
 """
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 from game.world.level import TILE, Cell, Kind, Level, Thing
@@ -13,6 +13,12 @@ from game.world.tuning import Tuning
 Nearby = dict[Kind, tuple[int, ...]]
 """Indexes into `Layout.things`, in level order, for each kind."""
 
+CROWD = 200
+"""The most enemies, turrets, shots, movers or cold zones that act at once: the nearest do.
+Without it, a map could ask for a step that never ends."""
+
+_CROWDED = Kind.ENEMY, Kind.TURRET, Kind.MOVER, Kind.COLD
+_IS_SOLID = bytes(cell >= Cell.SOLID for cell in range(256))
 _SECTOR = 8 * TILE
 _MARGIN = 2 * TILE  # further than anything can reach from its own box
 _SIGHT = 6, 3  # sectors each way that are awake: wider and taller than the camera ever sees
@@ -32,13 +38,16 @@ class Layout:
     def __init__(self, level: Level, tuning: Tuning) -> None:
         self.level = level
         self.tuning = tuning
+        self._solids = cache(self._column_solids)
+        self._stops = cache(self._row_stops)
         self.things = tuple(self._settle(thing) for thing in level.things)
         self.all = self._by_kind(set(range(len(self.things))))
         self._sectors: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
         self._everywhere: list[int] = []
         for index, thing in enumerate(self.things):
             self._index(index, thing)
-        self._gather = lru_cache(maxsize=512)(self._gather_sectors)
+        self._gather = lru_cache(maxsize=1024)(self._gather_sectors)
+        self._zones = lru_cache(maxsize=1024)(self._gather_zones)
 
     def at(self, x: int, y: int) -> Nearby:
         """All that something at this point might touch."""
@@ -48,15 +57,27 @@ class Layout:
         """All that is awake, and might be on screen, while the player is at this point."""
         return self._gather(x // _SECTOR, y // _SECTOR, *_SIGHT)
 
+    def zones(self, x: int, y: int) -> tuple[Thing, ...]:
+        """The cold zones of `at`. Every actor asks on every step, so they are kept ready."""
+        return self._zones(x // _SECTOR, y // _SECTOR)
+
+    def _gather_zones(self, column: int, row: int) -> tuple[Thing, ...]:
+        return tuple(self.things[index] for index in self._gather(column, row, 0, 0)[Kind.COLD])
+
     def _gather_sectors(self, column: int, row: int, across: int, down: int) -> Nearby:
+        def distance(index: int) -> int:
+            x, y = self.things[index].centre
+            return abs(x - column * _SECTOR - _SECTOR // 2) + abs(y - row * _SECTOR - _SECTOR // 2)
+
         found = set(self._everywhere)
-        columns, rows = (
-            range(column - across, column + across + 1),
-            range(row - down, row + down + 1),
-        )
-        for sector in product(columns, rows):
+        columns = range(column - across, column + across + 1)
+        for sector in product(columns, range(row - down, row + down + 1)):
             found.update(self._sectors.get(sector, ()))
-        return self._by_kind(found)
+        near = self._by_kind(found)
+        for kind in _CROWDED:
+            if len(near[kind]) > CROWD:
+                near[kind] = tuple(sorted(sorted(near[kind], key=distance)[:CROWD]))
+        return near
 
     def _by_kind(self, indexes: set[int]) -> Nearby:
         groups: dict[Kind, list[int]] = {kind: [] for kind in Kind}
@@ -68,11 +89,11 @@ class Layout:
         dx, dy = (thing.dx, thing.dy) if thing.kind is Kind.MOVER else (0, 0)
         columns = _sectors(thing.x + min(dx, 0), thing.width + abs(dx))
         rows = _sectors(thing.y + min(dy, 0), thing.height + abs(dy))
-        if len(columns) * len(rows) > _MOST_SECTORS:
+        if len(columns) * len(rows) <= _MOST_SECTORS:
+            for sector in product(columns, rows):
+                self._sectors[sector].append(index)
+        elif len(self._everywhere) < CROWD:
             self._everywhere.append(index)
-            return
-        for sector in product(columns, rows):
-            self._sectors[sector].append(index)
 
     def _settle(self, thing: Thing) -> Thing:
         x, y = thing.centre
@@ -89,16 +110,17 @@ class Layout:
 
     def _ground(self, x: int, y: int) -> int:
         """The surface below a point, or above it if it is buried. Over a pit it stays put."""
-        level, column = self.level, x // TILE
-        row = max(-1, min(y // TILE, level.height))
-        if not 0 <= column < level.width:
+        if not 0 <= x < self.level.width * TILE:
             return y
-        while level.cell(column, row) >= Cell.SOLID:
-            row -= 1
-        for below in range(row + 1, level.height):
-            if level.cell(column, below) >= Cell.SOLID:
-                return below * TILE
-        return y
+        solids, row = self._solids(x // TILE), max(y // TILE, 0)
+        if solids[row : row + 1] == b"\1":
+            return (solids.rfind(0, 0, row) + 1) * TILE
+        below = solids.find(1, row)
+        # A foot exactly on a line between cells would put the body in the cell above.
+        return below * TILE if below >= 0 else y + (y % TILE == 0)
+
+    def _column_solids(self, column: int) -> bytes:
+        return self.level.cells[column :: self.level.width].translate(_IS_SOLID)
 
     def _patrol(self, enemy: Thing) -> Thing:
         x, y = enemy.centre
@@ -109,19 +131,28 @@ class Layout:
             return enemy._replace(x=x - width // 2, y=y, width=width, height=0)
         ground = self._ground(x, y)
         reach = width // 2 if width >= TILE else _PATROL_TILES * TILE
-        left = max(x - reach, min(x, self._ledge(x, ground, -1, reach)))
-        right = min(x + reach, max(x, self._ledge(x, ground, 1, reach)))
+        first, last = self._ledges(x, ground)
+        left = max(x - reach, min(x, first))
+        right = min(x + reach, max(x, last))
         y = ground - self.tuning.enemy_half_size
         return enemy._replace(x=left, y=y, width=right - left, height=0)
 
-    def _ledge(self, x: int, ground: int, way: int, reach: int) -> int:
-        """The middle of the last cell that a walker can reach before a wall, spikes or a drop."""
-        cell, column, row = self.level.cell, x // TILE, ground // TILE
-        for _ in range(reach // TILE + 1):
-            if cell(column + way, row) < Cell.SOLID or cell(column + way, row - 1) >= Cell.SPIKES:
-                break
-            column += way
-        return column * TILE + TILE // 2
+    def _ledges(self, x: int, ground: int) -> tuple[int, int]:
+        """The middles of the last cells that a walker can reach, to the left and to the right."""
+        column, row = x // TILE, ground // TILE
+        if not (0 <= column < self.level.width and 0 <= row < self.level.height):
+            return x, x
+        stops = self._stops(row)
+        first, last = stops.rfind(1, 0, column) + 1, stops.find(1, column + 1) - 1
+        return first * TILE + TILE // 2, last * TILE + TILE // 2
+
+    def _row_stops(self, row: int) -> bytes:
+        """1 for each column where a walker on this row meets a wall, spikes or a drop."""
+        cell = self.level.cell
+        return bytes(
+            cell(column, row) < Cell.SOLID or cell(column, row - 1) >= Cell.SPIKES
+            for column in range(self.level.width + 1)
+        )
 
 
 def _sectors(start: int, length: int) -> range:

@@ -1,7 +1,5 @@
 """How the block moves in one step. It reads top to bottom, and reports events to act on later."""
 
-from dataclasses import replace
-
 from game.world.actors import mover_at
 from game.world.collision import blocked, flush
 from game.world.integers import approach
@@ -17,7 +15,7 @@ _CONVEYORS = {int(Cell.CONVEYOR_LEFT): -1, int(Cell.CONVEYOR_RIGHT): 1}
 def step_player(
     layout: Layout, before: Player, command: Command, step: int, events: list[Event]
 ) -> Player:
-    tuning, player = layout.tuning, replace(before)
+    tuning, player = layout.tuning, before.copy()
     steer = bool(command & Button.RIGHT) - bool(command & Button.LEFT)
 
     def report(what: Happened, dx: int = 0, dy: int = 0) -> None:
@@ -52,20 +50,18 @@ def step_player(
 
 def _count_down(player: Player, tuning: Tuning, command: Command) -> None:
     """Two kindnesses: a jump works just after a ledge, and a press waits for its chance."""
-    player.coyote_steps = (
-        tuning.coyote_steps if player.grounded else max(player.coyote_steps - 1, 0)
-    )
-    player.jump_buffer_steps = max(player.jump_buffer_steps - 1, 0)
-    player.dash_buffer_steps = max(player.dash_buffer_steps - 1, 0)
-    player.dash_steps = max(player.dash_steps - 1, 0)
-    player.dash_rest_steps = max(player.dash_rest_steps - 1, 0)
-    player.lethal_steps = max(player.lethal_steps - 1, 0)
+    player.coyote_steps -= player.coyote_steps > 0
+    player.jump_buffer_steps -= player.jump_buffer_steps > 0
+    player.dash_buffer_steps -= player.dash_buffer_steps > 0
+    player.dash_steps -= player.dash_steps > 0
+    player.dash_rest_steps -= player.dash_rest_steps > 0
+    player.lethal_steps -= player.lethal_steps > 0
     if command & Button.JUMP_PRESSED:
         player.jump_buffer_steps = tuning.buffer_steps
     if command & Button.DASH_PRESSED:
         player.dash_buffer_steps = tuning.buffer_steps
     if player.grounded:
-        player.can_dash = True
+        player.coyote_steps, player.can_dash = tuning.coyote_steps, True
 
 
 def _start_dash(player: Player, tuning: Tuning) -> None:

@@ -11,6 +11,9 @@ from game.world.run import Run
 from game.world.state import Button, Command, State, state_hash
 from game.world.tuning import Tuning
 
+MOST_STEPS = 2 * 3600 * STEPS_PER_SECOND
+"""A recording ends after two hours, so a game left running does not grow for ever."""
+
 _SNAPSHOT_STEPS = 2 * STEPS_PER_SECOND
 
 
@@ -38,17 +41,20 @@ class Recorder:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._commands = bytearray()
+        self._last = run.state
         self._hashes: list[str] = []
 
     def add(self, command: Command) -> None:
+        if len(self._commands) == MOST_STEPS:
+            return
         self._commands.append(command)
+        self._last = self._run.state
         if len(self._commands) % STEPS_PER_SECOND == 0:
-            self._hashes.append(state_hash(self._run.state))
+            self._hashes.append(state_hash(self._last))
 
     def replay(self) -> Replay:
-        run = self._run
-        hashes = (*self._hashes, state_hash(run.state))
-        return Replay(run.layout.level, run.layout.tuning, run.seed, bytes(self._commands), hashes)
+        layout, hashes = self._run.layout, (*self._hashes, state_hash(self._last))
+        return Replay(layout.level, layout.tuning, self._run.seed, bytes(self._commands), hashes)
 
 
 class Diverged(Exception):
@@ -68,13 +74,15 @@ class _Snapshot(NamedTuple):
 class Playback:
     """A pilot that gives a replay's commands to `run`, and can seek.
 
-    Making one plays the replay through, to check its hashes and to take the snapshots.
+    Making one plays the replay through and records it again, to check its hashes and to take the
+    snapshots.
     """
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.run = replay.new_run()
         self.position = 0  # commands taken so far
+        self.recorder = Recorder(self.run)
         self._snapshots = list(self._verify())
         self.seek(0)
 
@@ -95,28 +103,25 @@ class Playback:
         position = max(0, min(position, len(self.replay.commands)))
         index = bisect_right(self._snapshots, position, key=lambda snapshot: snapshot.position)
         snapshot, run = self._snapshots[index - 1], self.run
-        run.state, run.timer_steps = snapshot.state, snapshot.timer_steps
-        run.history.clear()
-        run.history.extend(snapshot.history)
+        run.restore(snapshot.state, snapshot.timer_steps, snapshot.history)
         for command in self.replay.commands[snapshot.position : position]:
             run.step(command)
         run.rest()
         self.position = position
 
     def _verify(self) -> Iterator[_Snapshot]:
-        run, commands, hashes = self.run, self.replay.commands, iter(self.replay.hashes)
-        reach, good = _rewind_reach(commands), 0
-        for position in range(len(commands) + 1):
-            due = (position > 0 and position % STEPS_PER_SECOND == 0) + (position == len(commands))
-            for _ in range(due):
-                if next(hashes, None) != state_hash(run.state):
-                    raise Diverged(good, position)
-                good = position
-            if position % _SNAPSHOT_STEPS == 0:
-                kept = max(len(run.history) - reach[position], 0)
-                yield _Snapshot(position, run.state, run.timer_steps, tuple(run.history)[kept:])
-            if position < len(commands):
-                run.step(commands[position])
+        run, commands, hashes = self.run, self.replay.commands, self.replay.hashes
+        reach = _rewind_reach(commands)
+        for second, start in enumerate(range(0, len(commands) + 1, STEPS_PER_SECOND)):
+            if start % _SNAPSHOT_STEPS == 0:
+                needless = max(len(run.history) - reach[start], 0)
+                yield _Snapshot(start, run.state, run.timer_steps, tuple(run.history)[needless:])
+            chunk = commands[start : start + STEPS_PER_SECOND]
+            for command in chunk:
+                run.step(command)
+                self.recorder.add(command)
+            if state_hash(run.state) != hashes[second]:
+                raise Diverged(start, start + len(chunk))
 
 
 def _rewind_reach(commands: bytes) -> Sequence[int]:

@@ -1,7 +1,5 @@
 """One step forwards, as a pure function: `(state, command) -> state, events`."""
 
-from dataclasses import replace
-
 from game.world.actors import patrol, stand, step_awake, step_shots
 from game.world.cold import celsius_at
 from game.world.collision import blocked, on_spikes
@@ -22,29 +20,34 @@ RECENT_STEPS = STEPS_PER_SECOND
 def first_state(layout: Layout) -> State:
     tuning, spawn = layout.tuning, layout.all[Kind.SPAWN][0]
     state = State(0, _spawned(layout, spawn), tuning.full_energy, tuning.mild_celsius * 1000, spawn)
-    return _step_actors(layout, state, [])
+    enemies, turrets, shots = _step_actors(layout, state, 0, [])
+    return state._replace(enemies=enemies, turrets=turrets, shots=shots)
 
 
-def step(layout: Layout, state: State, command: Command) -> tuple[State, list[Event]]:
-    tuning, events = layout.tuning, list[Event]()
-    focused = command & Button.FOCUS and can_focus(state)
-    celsius = celsius_at(layout, state.player.x, state.player.y)
-    state = state._replace(
-        step=state.step + 1,
-        energy=max(state.energy - tuning.focus_cost, 0) if focused else state.energy,
-        millicelsius=approach(state.millicelsius, celsius * 1000, tuning.cooling_millicelsius),
+def step(layout: Layout, before: State, command: Command) -> tuple[State, list[Event]]:
+    events: list[Event] = []
+    tuning, now, player = layout.tuning, before.step + 1, before.player
+    cost = tuning.focus_cost if command & Button.FOCUS and can_focus(before) else 0
+    celsius = celsius_at(layout, player.x, player.y)
+    enemies, turrets, shots = _step_actors(layout, before, now, events)
+    playing = not player.dead_steps and not before.won_at
+    state = before._replace(
+        step=now,
+        player=step_player(layout, player, command, now, events) if playing else player,
+        energy=max(before.energy - cost, 0),
+        millicelsius=approach(before.millicelsius, celsius * 1000, tuning.cooling_millicelsius),
+        enemies=enemies,
+        turrets=turrets,
+        shots=shots,
     )
-    state = _step_actors(layout, state, events)
-    if state.player.dead_steps:
+    if player.dead_steps:
         state = _await_respawn(layout, state, events)
-    elif not state.won_at:
-        player = step_player(layout, state.player, command, state.step, events)
-        state = state._replace(player=player)
-        state = _meet_enemies(layout, state, events)
-        state = _meet_things(layout, state, events)
+    elif playing:
+        state = _meet_things(layout, _meet_enemies(layout, state, events), events)
         if not state.won_at and _in_danger(layout, state):
+            player = state.player
             player.dead_steps = tuning.death_steps
-            events.append(Event(Happened.DEATH, state.step, player.x, player.y, player.facing))
+            events.append(Event(Happened.DEATH, now, player.x, player.y, player.facing))
     return _remember(state, events), events
 
 
@@ -60,20 +63,21 @@ def _spawned(layout: Layout, index: int) -> Player:
     return Player(x, y, grounded=blocked(layout.level, x, y + 1, half))
 
 
-def _step_actors(layout: Layout, state: State, events: list[Event]) -> State:
+def _step_actors(
+    layout: Layout, state: State, now: int, events: list[Event]
+) -> tuple[tuple[Actor, ...], ...]:
     around = layout.around(state.player.x, state.player.y)
     alive = [index for index in around[Kind.ENEMY] if index not in state.gone]
-    turrets = step_awake(layout, stand, state.turrets, list(around[Kind.TURRET]), state.step)
-    return state._replace(
-        enemies=step_awake(layout, patrol, state.enemies, alive, state.step),
-        turrets=turrets,
-        shots=step_shots(layout, state.shots, turrets, state.step, events),
-    )
+    enemies = step_awake(layout, patrol, state.enemies, alive, now)
+    turrets = step_awake(layout, stand, state.turrets, around[Kind.TURRET], now)
+    return enemies, turrets, step_shots(layout, state.shots, turrets, now, events)
 
 
 def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
     if state.player.dead_steps > 1:
-        return state._replace(player=replace(state.player, dead_steps=state.player.dead_steps - 1))
+        player = state.player.copy()
+        player.dead_steps -= 1
+        return state._replace(player=player)
     player = _spawned(layout, state.checkpoint)
     events.append(Event(Happened.SPAWN, state.step, player.x, player.y))
     # Flyers are stepping stones and energy is a key, so a retry gets both back.
@@ -118,12 +122,10 @@ def _meet_things(layout: Layout, state: State, events: list[Event]) -> State:
         if index not in state.gone and _touches(player, coin, tuning.coin_reach):
             state = _take(layout, state, index, tuning.coin_energy)
             events.append(Event(Happened.COIN, state.step, coin.x, coin.y))
-    for index in near[Kind.CHECKPOINT]:
-        flag = layout.things[index]
-        if index != state.checkpoint and _passes(layout, player, flag):
-            state = state._replace(checkpoint=index)
-            events.append(Event(Happened.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
-            break
+    passed = [i for i in near[Kind.CHECKPOINT] if _passes(layout, player, layout.things[i])]
+    if passed and state.checkpoint not in passed:
+        state, flag = state._replace(checkpoint=passed[0]), layout.things[passed[0]]
+        events.append(Event(Happened.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
     if any(_passes(layout, player, layout.things[index]) for index in near[Kind.GOAL]):
         state = state._replace(won_at=state.step)
         player.vx = player.vy = player.dash_steps = 0
@@ -142,12 +144,15 @@ def _passes(layout: Layout, player: Player, flag: Thing) -> bool:
 def _in_danger(layout: Layout, state: State) -> bool:
     tuning, player = layout.tuning, state.player
     hurt = tuning.hurt_half_size
-    return (
-        player.y > (layout.level.height + 1) * TILE
-        or on_spikes(layout.level, player.x, player.y, hurt)
-        or any(_touches(player, enemy, hurt + tuning.enemy_half_size) for enemy in state.enemies)
-        or any(_touches(player, shot, hurt + tuning.shot_half_size) for shot in state.shots)
-    )
+    for dangers, half in (
+        (state.enemies, tuning.enemy_half_size),
+        (state.shots, tuning.shot_half_size),
+    ):
+        for danger in dangers:
+            if _touches(player, danger, hurt + half):
+                return True
+    fell = player.y > (layout.level.height + 1) * TILE
+    return fell or on_spikes(layout.level, player.x, player.y, hurt)
 
 
 _TALLIED = Happened.JUMP, Happened.KILL, Happened.DEATH, Happened.COIN  # in Tally's order

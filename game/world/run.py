@@ -5,6 +5,7 @@ clock never runs backwards: a step is taken, and what it does is restore the sta
 """
 
 from collections import deque
+from collections.abc import Iterable
 
 from game.world import rules
 from game.world.cold import ColdReading
@@ -14,6 +15,7 @@ from game.world.state import Button, Command, Event, State
 from game.world.tuning import Tuning
 
 _DEFAULT_TUNING = Tuning()
+_MOST_ACTORS = 70_000  # in all of history: under 20 MB, and ten seconds with 56 of them awake
 
 
 class Run:
@@ -26,7 +28,8 @@ class Run:
         self.layout = Layout(level, tuning)
         self.seed = seed
         self.previous = self.state = rules.first_state(self.layout)
-        self.history: deque[State] = deque(maxlen=tuning.rewind_steps)
+        self.history: deque[State] = deque()
+        self._actors_kept = 0
         self.rewinding = False
         self.timer_steps = 0  # up to the goal. Rewinding takes time like anything else.
 
@@ -37,7 +40,7 @@ class Run:
         if self.rewinding:
             self._step_back()
             return []
-        self.history.append(self.state)
+        self._keep(self.state)
         self.state, events = rules.step(self.layout, self.state, command)
         return events
 
@@ -45,11 +48,27 @@ class Run:
         """Stay as it is for a step, with nothing left to interpolate."""
         self.previous, self.rewinding = self.state, False
 
+    def restore(self, state: State, timer_steps: int, history: Iterable[State]) -> None:
+        self.state, self.timer_steps, self.history = state, timer_steps, deque(history)
+        self._actors_kept = sum(map(_actors, self.history))
+
+    def _keep(self, state: State) -> None:
+        history, most_steps = self.history, self.layout.tuning.rewind_steps
+        history.append(state)
+        self._actors_kept += _actors(state)
+        while len(history) > most_steps or self._actors_kept > _MOST_ACTORS:
+            self._actors_kept -= _actors(history.popleft())
+
     def _step_back(self) -> None:
         """Out of history or energy, the world waits: going on would only be undone again."""
         if self.history and self.state.energy > 0:
             energy = max(self.state.energy - self.layout.tuning.rewind_cost, 0)
             self.state = self.history.pop()._replace(energy=energy)
+            self._actors_kept -= _actors(self.state)
 
     def cold_reading(self, run_number: int) -> ColdReading:
         return ColdReading(self.state.millicelsius / 1000, self.state.step, run_number)
+
+
+def _actors(state: State) -> int:
+    return len(state.enemies) + len(state.turrets) + len(state.shots)

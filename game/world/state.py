@@ -5,8 +5,9 @@ A state is never changed once its step has returned it, so history and snapshots
 
 import hashlib
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 Command = int
@@ -72,6 +73,12 @@ class Player:
     lethal_steps: int = 0
     dead_steps: int = 0
 
+    def copy(self) -> "Player":
+        return Player(*_player_values(self))
+
+
+_player_values = attrgetter(*(field.name for field in fields(Player)))
+
 
 class Actor(NamedTuple):
     """An enemy, a turret or a shot. Each lives on its own local time: see actors.py."""
@@ -114,4 +121,4 @@ def state_hash(state: State) -> str:
 
 
 def _as_list(part: Player | frozenset[int]) -> list[int]:
-    return list(astuple(part)) if isinstance(part, Player) else sorted(part)
+    return list(_player_values(part)) if isinstance(part, Player) else sorted(part)
