@@ -1,8 +1,5 @@
 """The clock and the pacer beside arcade, pyglet and pygame-ce, on real time.
 
-    pip install --group peers
-    python -m benchmarks.timing
-
 Contenders take turns within one run, so that a busy machine slows them alike. Pacing still needs a
 core to itself: no limiter can keep time while it is not running.
 """
@@ -178,20 +175,3 @@ def rows() -> list[Row]:
     clock = [tick_row(), *cancel_rows()]
     pacing = [row for fps in (60, 144, 240) for row in pacing_rows(fps)]
     return [*clock, *pacing, idle_row()]
-
-
-def main() -> None:
-    try:
-        results = rows()
-    except ModuleNotFoundError as error:
-        sys.exit(f"{error.name} is not installed. Run: pip install --group peers")
-    print(f"{'':46}{'unit':>7}{'ours':>9}{'limit':>9}{'peer':>9}")
-    for row in results:
-        peer = "" if row.peer is None else f"{row.peer:9.3f} {row.peer_name}"
-        ratio = f"{row.peer / row.ours:,.1f}x ours" if row.peer and row.ours else ""
-        figures = f"{row.unit:>7}{row.ours:9.3f}{row.limit:9.3f}{peer:20}{ratio:>16}"
-        print(f"{row.work:46}{figures}  {'holds' if row.holds else 'MISSED'}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,5 +1,12 @@
 // The one output transform: linear light in, display colour out.
+#ifdef CALM
+const vec2 mood = vec2(0.0);
+#else
 uniform vec2 mood;  // how far the slow-motion and the rewind looks have eased in, each 0 to 1
+#endif
+#ifndef COMPUTE
+#define PIXEL gl_FragCoord.xy
+#endif
 
 vec3 grade(vec3 light, vec2 uv) {
     vec2 off_centre = uv - 0.5;
@@ -8,12 +15,12 @@ vec3 grade(vec3 light, vec2 uv) {
 
     // Slow motion drifts to violet and closes in; rewind fades to an old warm tape.
     light *= mix(vec3(1.0), vec3(1.25 + 1.6 * corner, 0.80, 1.22), mood.x);
-    float scanline = 0.85 + 0.6 * abs(fract(gl_FragCoord.y / 6.0) - 0.5);
+    float scanline = 0.85 + 0.6 * abs(fract(PIXEL.y / 6.0) - 0.5);
     light = mix(light, grey * scanline * vec3(2.2, 1.1, 0.45), 0.85 * mood.y);
     light *= 1.0 - corner * (0.6 + 0.9 * max(mood.x, mood.y));
 
     // A soft shoulder, then gamma 2: a square root is far cheaper than pow() without a GPU.
     vec3 shown = sqrt(max(light / (1.0 + 0.25 * light), 0.0));
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
+    float dither = fract(dot(PIXEL, vec2(0.7548777, 0.5698403))) - 0.5;
     return shown + dither / 255.0;
 }

@@ -24,6 +24,12 @@ def _running(command, **options):
 
 @pytest.fixture
 def xvfb(home, tmp_path):
+    with desktop(tmp_path) as env:
+        yield env
+
+
+@contextmanager
+def desktop(tmp_path):
     """The environment that puts a subprocess on a fresh 1280x800 desktop."""
     with ExitStack() as stack:
         # Xvfb picks a free display and prints its number once it listens.

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import moderngl
 
@@ -11,6 +12,7 @@ from game.resources import SHADERS
 
 Context = moderngl.Context
 Size = tuple[int, int]
+Shader = TypeVar("Shader", moderngl.Program, moderngl.ComputeShader)
 
 _INCLUDE = re.compile(r'#include "(.+)"')
 # Drivers write a place as 0:12(3), 0(12) or 0:12, where 0 is the number that `#line` gave.
@@ -51,11 +53,20 @@ def _no_gl(cause: object) -> str:
 
 def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
     """Compile two files of shaders/. They may `#include "file"`, and have no `#version` line."""
+    return _compile(ctx.program, (vertex, fragment), defines)
+
+
+def compute_program(ctx: Context, name: str, *defines: str) -> moderngl.ComputeShader:
+    return _compile(ctx.compute_shader, (name,), defines)
+
+
+def _compile(
+    make: Callable[..., Shader], names: tuple[str, ...], defines: tuple[str, ...]
+) -> Shader:
     files: list[str] = []
     head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
-    sources = [head + _expand(name, files) for name in (vertex, fragment)]
     try:
-        shader = ctx.program(vertex_shader=sources[0], fragment_shader=sources[1])
+        shader = make(*(head + _expand(name, files) for name in names))
     except moderngl.Error as error:
 
         def name_place(found: re.Match[str]) -> str:
@@ -63,7 +74,7 @@ def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl
             return f"shaders/{files[number]}:{line}"
 
         log = _PLACE.sub(name_place, str(error)).strip()
-        raise ShaderError(f"{vertex} with {fragment} does not compile: {log}") from error
+        raise ShaderError(f"{' with '.join(names)} does not compile: {log}") from error
     shader.extra = {name: shader[name] for name in shader}, {}  # for `set_uniforms`
     return shader
 
@@ -99,7 +110,7 @@ class Pass:
         self.program.release()
 
 
-def set_uniforms(shader: moderngl.Program, uniforms: dict[str, object]) -> None:
+def set_uniforms(shader: Shader, uniforms: dict[str, object]) -> None:
     """Set uniforms by name, binding textures in turn. A driver drops those that go unused.
 
     A value that is already there is not sent again, so values must not be changed in place.

@@ -28,6 +28,7 @@ class Renderer:
         self._layers = LayerPainter(ctx, typeface)
         self._bar = EnergyBarPainter(ctx)
         self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag")
+        self._calm_output = Pass(ctx, "output.frag", "CALM")
         self.frost = Frost(ctx, size)
         self._targets: dict[str, Target] = {}
         self._in_scene: Scenery | None = None
@@ -53,7 +54,8 @@ class Renderer:
             self._scenery.draw(frame.scenery, scene)
             self._in_scene, self._picture_is_kept = frame.scenery, False
 
-        if scene_changed and size == frame.size:
+        by_compute = frame.glass.visible and self.frost.computes
+        if scene_changed and size == frame.size and not by_compute:
             self._develop(frame, scene, screen, scene_changed)
         else:
             picture = self._target("picture", size, "f1")
@@ -72,15 +74,21 @@ class Renderer:
         return pixels.reshape(target.size[1], target.size[0], 3)[::-1]
 
     def warm_up(self) -> None:
-        """After the first frame: compile the frost's shaders now, and not in the first pause."""
+        """After the first frame: drivers compile at a shader's first draw, which is a hitch."""
         scene = self._targets["scene"]
-        self.frost.warm_up(scene.texture, self._target("picture", scene.size, "f1").framebuffer)
-        self._picture_is_kept = False
+        picture = self._target("picture", scene.size, "f1")
+        self.frost.warm_up(scene.texture, picture.framebuffer)
+        with filtered(scene.texture, moderngl.NEAREST):
+            self._output.draw(scene=scene.texture)
+        self._scenery.warm_up(scene)
+        self._enlarge.draw(picture=picture.texture)
+        self._in_scene = None
 
     def release(self) -> None:
         release_targets(self._ctx, *self._targets.values())
         self._targets.clear()
-        for part in self._scenery, self._layers, self._bar, self._output, self._enlarge, self.frost:
+        passes = self._output, self._calm_output, self._enlarge
+        for part in self._scenery, self._layers, self._bar, self.frost, *passes:
             part.release()
 
     def _develop(
@@ -94,7 +102,9 @@ class Renderer:
         else:
             target.use()
             with filtered(scene.texture, moderngl.NEAREST):
-                self._output.draw(scene=scene.texture, mood=mood)
+                (self._output if any(mood) else self._calm_output).draw(
+                    scene=scene.texture, mood=mood
+                )
 
     def _show(self, picture: Target, screen: moderngl.Framebuffer, size: Size) -> None:
         screen.use()

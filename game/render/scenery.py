@@ -84,6 +84,15 @@ class SceneryPainter:
         self._particles.draw(scenery.sparks.bursts, seconds=scenery.sparks.seconds)
         ctx.disable(moderngl.BLEND)
 
+    def warm_up(self, target: Target) -> None:
+        """Draw with the shaders that a level's first frame may not need. It spoils `target`."""
+        target.framebuffer.use()
+        self._ctx.enable(moderngl.BLEND)
+        self._snow.render(vertices=4)
+        self._flows.draw([(0.0,) * sum(_FLOW.values())], atlas=self._atlas)
+        self._particles.draw([(0.0,) * sum(_BURST.values())])
+        self._ctx.disable(moderngl.BLEND)
+
     def _draw_sky(self, scenery: Scenery, target: Target, camera: dict[str, object]) -> None:
         framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
         shared = {"aspect": width / height, "rows": height, **sky._asdict()}

@@ -17,7 +17,7 @@ from game.world.cold import ColdReading
 GROW_SECONDS = 2.8
 CLEAR_SECONDS = 0.2  # soon enough that nobody resumes blind
 COLDEST_CELSIUS = -40.0
-COLDEST_REACH = 0.27  # as a part of full growth: the middle of the picture stays clear
+COLDEST_REACH = 0.2  # as a part of full growth: the middle of the picture stays clear
 STALE_STEPS = 30
 MAX_CLEARINGS = 8
 MAX_SAMPLES = 16_384  # two seconds of the fastest mouse, for when no frame is taken

@@ -68,7 +68,7 @@ class Hud:
 def _frames(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str) -> Layer:
     canvas = Canvas(size, typeface)
     left, top, width, height = _BAR
-    canvas.panel((_MARGIN, _MARGIN, width + 28, 66), opacity=0.8)
+    canvas.panel((_MARGIN, _MARGIN, width + 28, 66))
     canvas.box((left - 2, top - 2, width + 4, height + 4), palette.PANEL, 4, palette.PANEL_EDGE)
     canvas.text("ENERGY", left, _CAPTIONS, 12, palette.INK_SOFT, bold=True)
     canvas.box((left + 94, _CAPTIONS - 6, 12, 12), palette.INK_AMBER, 6)
@@ -76,7 +76,7 @@ def _frames(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str
 
     left, (name, scale) = canvas.width - _MARGIN - _CLOCKS_WIDTH, speed
     ink = palette.INK if scale == 1 else palette.INK_AMBER
-    canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, 66), opacity=0.8)
+    canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, 66))
     canvas.text(name, left + 60, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
     figure = f"{scale:.2f}\N{MULTIPLICATION SIGN}"
     canvas.text(figure, left + 60, _FIGURES, 22, ink, bold=True, align=CENTRE)
@@ -124,7 +124,7 @@ def _key_strip(
     while size > 6 and span(size) > canvas.width - 2 * _MARGIN:
         size -= 0.5
     x, y = (canvas.width - span(size)) / 2, canvas.height - 28
-    canvas.panel((x, y - 18, span(size), 36), opacity=0.75)
+    canvas.panel((x, y - 18, span(size), 36))
     x += size * 0.7
     for name, *actions in _KEYS:
         for action in actions:

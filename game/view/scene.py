@@ -24,6 +24,7 @@ _STEPS_BETWEEN_FLASHES = 42  # so that nothing flashes more than three times a s
 _AFTERIMAGE_SECONDS = 0.24
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
 _MOOD_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
+_NO_MOOD = 0.002  # too little to see, so the renderer may use its cheaper output pass
 _MOST_CLEARINGS = 8
 
 Clearing = tuple[float, float, float]
@@ -58,6 +59,8 @@ class Scene:
         gap = glm.dvec2(slowed, run.rewinding) - self._mood
         self._mood_before = self._mood
         self._mood = self._mood + gap * glm.dvec2(_MOOD_EASE[gap.x < 0], _MOOD_EASE[gap.y < 0])
+        if max(self._mood) < _NO_MOOD:
+            self._mood = glm.dvec2()
 
     def advance(self, world_dt: float) -> None:
         for effect in self._spin, self._drift, self._belts, self._field:
@@ -98,7 +101,7 @@ class Scene:
         x, y = player_position(self._run, alpha)
         places = [(a.x / TILE, a.y / TILE) for a in (*state.enemies, *state.turrets, *state.shots)]
         dangers = sorted((p for p in places if view.sees(*p)), key=lambda p: math.dist(p, (x, y)))
-        circles = [((x, y), 4.5), *((place, 1.6) for place in dangers[: _MOST_CLEARINGS - 1])]
+        circles = [((x, y), 4.0), *((place, 1.6) for place in dangers[: _MOST_CLEARINGS - 1])]
         return [(*view.uv(*place), tiles / view.height) for place, tiles in circles]
 
     def _moment(self, alpha: float) -> Moment:

@@ -7,8 +7,8 @@ uniform vec2 heights;
 in vec2 uv;
 out vec4 colour;
 
-const int REACH = 7;
-const float WEIGHT[REACH + 1] = float[](0.22, 0.165, 0.089, 0.052, 0.036, 0.025, 0.015, 0.008);
+const int REACH = 5;
+const float WEIGHT[REACH + 1] = float[](0.32, 0.19, 0.075, 0.042, 0.023, 0.010);
 
 void main() {
     ivec2 last = textureSize(source, 0) - 1;

@@ -36,10 +36,16 @@ Ice ice_at(vec2 uv) {
     ice.slope = crystal.rg * (255.0 / 127.0) - 128.0 / 127.0;
     ice.bend = 0.045 * ice.slope;
     // A jitter of one texel does a filter's work, and its grain is what frosted glass looks like.
-    vec2 jitter = fract(mat2(0.7549, 0.4142, 0.5698, 0.2361) * gl_FragCoord.xy) - 0.5;
+    vec2 jitter = fract(mat2(0.7549, 0.4142, 0.5698, 0.2361) * PIXEL) - 0.5;
 #ifdef WIPED
     vec2 wiped = max(fade * texture(history, uv).rg - MELTS_WEAKEST, 0.0);
+#ifdef COMPUTE
+    vec2 next = uv + 1.0 / vec2(textureSize(scene, 0));
+    vec2 beside = vec2(texture(history, vec2(next.x, uv.y)).g, texture(history, vec2(uv.x, next.y)).g);
+    ice.bend += 0.3 * (max(fade * beside - MELTS_WEAKEST, 0.0) - wiped.y);
+#else
     ice.bend += 0.3 * vec2(dFdx(wiped.y), dFdy(wiped.y));
+#endif
 #endif
 #ifdef VIEW_NO_REFRACTION
     ice.bend = vec2(0.0);

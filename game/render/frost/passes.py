@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.actions import Touch
-from game.render.frost import crystals, regions
+from game.render.frost import compute, crystals, regions
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE
 from game.render.frost.targets import BLUR_ROWS, Targets, filtered, release_targets
@@ -26,7 +26,7 @@ BRUSH_RADIUS = 0.07
 BRUSH_DEPOSIT = 120.0  # a flick still wipes through the spines
 MELTS_WEAKEST = 0.04  # of history. At a decay of 0.2 the last ice is back after 16 s
 FULL_GROWTH = 0.5 + crystals.LAG + 0.12  # the middle of the picture, its weakest ice, and its veil
-
+_MOST_TAPS = 3  # along each side of a blur texel
 
 _CONSTANTS = (f"LAG {crystals.LAG}", f"MELTS_WEAKEST {MELTS_WEAKEST}", f"BLUR_ROWS {BLUR_ROWS}.0")
 
@@ -51,6 +51,8 @@ class Frost:
 
     def __init__(self, ctx: Context, size: Size) -> None:
         self.timed = False  # waits for the GL round each pass, so it slows the frame
+        self.computes = compute.pays_off(ctx)  # where the target is a texture, not a window
+        self._compute: compute.ComputeComposite | None = None
         self._ctx = ctx
         self._size = size
         self.history = FrostHistory(
@@ -91,6 +93,9 @@ class Frost:
     def release(self) -> None:
         self.history.release()
         self._release_targets()
+        if self._compute:
+            self._compute.release()
+            self._compute = None
         while self._shaders:
             self._shaders.popitem()[1].release()
 
@@ -176,10 +181,14 @@ class Frost:
         target.use()
         pixels = everything = math.prod(self._size)
         with self._timing("composite"), filtered(scene, moderngl.NEAREST):
-            if frame.view is FrostView.FINAL:
-                pixels = self._composite(target, frame, uniforms, only)
-            else:
+            picture = target.color_attachments[0] if self.computes and target.glo else None
+            if frame.view is not FrostView.FINAL:
                 self._show(frame.view, targets, uniforms)
+            elif isinstance(picture, moderngl.Texture):
+                self._compute = self._compute or compute.ComputeComposite(self._ctx, *_CONSTANTS)
+                self._compute.draw(picture, uniforms)
+            else:
+                pixels = self._composite(target, frame, uniforms, only)
         small = targets.blur_y.bytes + 8 * math.prod(self.history.size)
         self._count(small * pixels // everything + (8 + 4 + 4) * pixels)  # scene, crystals, picture
 
@@ -211,7 +220,7 @@ class Frost:
             circle[:] = (u * self._heights[0], 1 - v, radius)
         with self._timing("shrink"), filtered(scene, moderngl.LINEAR):
             blur_y.framebuffer.use()
-            taps = math.ceil(scene.height / blur_y.size[1] / 2)
+            taps = min(math.ceil(scene.height / blur_y.size[1] / 2), _MOST_TAPS)
             self._shader("shrink", f"TAPS {taps}").draw(scene=scene, size=blur_y.size)
             self._count(8 * math.prod(scene.size) + blur_y.bytes)
         for name, source, result, axis, defines in (

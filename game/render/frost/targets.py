@@ -9,7 +9,7 @@ import moderngl
 
 from game.render.gl import Context, Size, Target
 
-BLUR_ROWS = 90  # fixed, so that the blur is the same part of the picture at every size
+BLUR_ROWS = 60  # fixed, so that the blur is the same part of the picture at every size
 
 
 class Targets(NamedTuple):

@@ -113,6 +113,21 @@ def test_the_cold_never_hides_a_clearing_but_the_pause_does(screen):
     assert screen.iced(replace(cold, clearings=clearings, growth=1.0))[inside].mean() > 0.95
 
 
+def test_the_compute_composite_draws_what_the_fragment_passes_do(screen):
+    stroke = tuple(Sample(t, Touch(0, 0.1 + 0.8 * t, 0.2, 1.0)) for t in (0.0, 1.0))
+    screen.frost.update(GlassFrame())
+    for frame in (
+        GlassFrame(1.0, growth=0.7, samples=stroke),
+        GlassFrame(2.0, chill=COLDEST_REACH, clearings=((0.1, 0.8, 0.2),)),
+    ):
+        pictures = []
+        for screen.frost.computes in False, True:
+            screen.picture.framebuffer.clear()
+            pictures.append(screen.show(frame, scene_changed=True).astype(int))
+        assert screen.iced(frame).mean() > 0.02
+        assert np.abs(pictures[0] - pictures[1]).mean() < 0.25
+
+
 def test_the_same_frame_twice_changes_nothing(screen):
     first, history = screen.show(WIPED), screen.frost.history.read()
     assert not screen.draw(WIPED)

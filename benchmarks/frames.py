@@ -1,0 +1,161 @@
+"""What the real game's frames cost, headless, against the floor.
+
+The floor is the least that any HDR frame can cost: one pass into an RGBA16F texture and one that
+tone-maps it. Each frame takes its turn with the floor, so a busy machine slows both alike.
+"""
+
+import gc
+import math
+import statistics
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from benchmarks.timing import Row
+from game.actions import Action, Press, Touch
+from game.app import App
+from game.files.levels import find_level, load_level
+from game.files.scripts import Line, Sample, load_script
+from game.files.store import Store
+from game.hosts import Headless, at_rate
+from game.render.gl import Context, Pass, Size, Target
+from game.resources import ASSETS
+from game.shell import campaign
+
+SIZE = 1280, 720
+SECOND = 10**9
+
+
+def p95(values: Sequence[float]) -> float:
+    return statistics.quantiles(values, n=20)[-1]
+
+
+def timed_ms(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
+def floor(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None]:
+    scene, picture = Target(ctx, size, "f2"), Target(ctx, size, "f1")
+    paint, tone_map = Pass(ctx, "floor.frag"), Pass(ctx, "floor.frag", kind)
+
+    def draw() -> None:
+        scene.framebuffer.use()
+        paint.draw()
+        picture.framebuffer.use()
+        tone_map.draw(source=scene.texture)
+        ctx.finish()
+
+    draw()
+    return draw
+
+
+def winning(level: str) -> list[Line]:
+    lines = load_script(ASSETS / "scripts" / f"{level}.txt")
+    return [line for line in lines if not isinstance(line.what, Sample)]
+
+
+def wiping(seconds: int) -> list[Line]:
+    """A pause, and a finger that sweeps the whole glass from its third second on."""
+    times = [3 + n / 30 for n in range(30 * (seconds - 3) + 1)]
+    sweep = [(t, 0.5 + 0.4 * math.cos(3 * t), 0.5 + 0.3 * math.sin(5 * t)) for t in times]
+    touches = [Line(round(t * SECOND), Touch(-1, u, v, 1.0)) for t, u, v in sweep]
+    return [Line(0, Press(Action.PAUSE)), *touches]
+
+
+@contextmanager
+def playing(
+    level: str, script: list[Line], size: Size = SIZE, quality: str = "high"
+) -> Iterator[App]:
+    path = find_level(level)
+    host, loaded = Headless(size, at_rate(60), quality), load_level(path)
+    with closing(App(host, loaded, Store(), script)) as app:
+        app.stage.flow.open(path, loaded)
+        app.frame()
+        app.renderer.warm_up()
+        gc.freeze()
+        yield app
+
+
+def skip(app: App, frames: int) -> None:
+    app.host.visible = False
+    for _ in range(frames):
+        app.frame()
+    app.host.visible = True
+
+
+def against_floor(name: str, frames_ms: list[float], floors_ms: list[float], limit: float) -> Row:
+    floor_ms = statistics.median(floors_ms)
+    return Row(name, statistics.median(frames_ms), floor_ms, "the floor", "ms", limit * floor_ms)
+
+
+def play_rows() -> list[Row]:
+    """Every 24th frame of each level's winning run, sorted by whether it has frost."""
+    frames: dict[bool, list[float]] = {False: [], True: []}
+    floors, textbook = [], []
+    for level in campaign.ALL:
+        script = winning(level)
+        with playing(level, script) as app:
+            lean, usual = floor(app.host.ctx, SIZE), floor(app.host.ctx, SIZE, "TEXTBOOK")
+            while app.now.ns < script[-1].at_ns:
+                skip(app, 22)
+                app.frame()
+                frames[app.stage.director.run.state.millicelsius < 0].append(timed_ms(app.frame))
+                floors.append(timed_ms(lean))
+                textbook.append(timed_ms(usual))
+    return [
+        against_floor("A frame of play, high", frames[False], floors, 1.5),
+        against_floor("A frame of play in the cold, high", frames[True], floors, 3),
+        against_floor("(The floor with a filtered read and pow)", textbook, floors, math.inf),
+    ]
+
+
+def wipe_row(quality: str, limit: float) -> Row:
+    with playing(campaign.PLAYGROUND, wiping(7), quality=quality) as app:
+        skip(app, 180)
+        lean = floor(app.host.ctx, SIZE)
+        frames, floors = zip(
+            *((timed_ms(app.frame), timed_ms(lean)) for _ in range(240)), strict=True
+        )
+    return against_floor(
+        f"A frost frame with a moving wipe, {quality}", [*frames], [*floors], limit
+    )
+
+
+def host_rows() -> list[Row]:
+    """Every frame of each winning run. Small pictures cost the host the same, and end sooner."""
+    pauses_ms, started = [0.0], 0.0
+
+    def collecting(phase: str, _: object) -> None:
+        nonlocal started
+        if phase == "start":
+            started = time.thread_time()
+        else:
+            pauses_ms.append(1000 * (time.thread_time() - started))
+
+    worst = 0.0, ""
+    for level in campaign.ALL:
+        script = winning(level)
+        with playing(level, script, (640, 360)) as app:
+            gc.callbacks.append(collecting)
+            while app.now.ns < script[-1].at_ns:
+                app.frame()
+            gc.callbacks.remove(collecting)
+            worst = max(worst, (p95(app.report.host_ms), level))
+    return [
+        Row(f"Host time a frame, p95, in {worst[1]}", worst[0], None, "", "ms", 1.5),
+        Row("The longest garbage collection", max(pauses_ms), None, "", "ms", 2),
+    ]
+
+
+def still_pause_row() -> Row:
+    with playing(campaign.PLAYGROUND, [Line(0, Press(Action.PAUSE))]) as app:
+        skip(app, 180)
+        app.frame()
+        passes = [app.frame() or app.renderer.frost.counters.passes for _ in range(60)]
+    return Row("Frost passes in a second of a still pause", sum(passes), None, "", "", 0)
+
+
+def rows() -> list[Row]:
+    return [*play_rows(), wipe_row("high", 3), wipe_row("low", 1.5), still_pause_row()]

@@ -1,0 +1,23 @@
+"""The benchmarks by name. Each is a function that returns rows."""
+
+import importlib
+
+from benchmarks.timing import Row
+
+GROUPS = {
+    "clock": "timing.rows",
+    "world": "world.rows",
+    "frames": "frames.rows",
+    "host": "frames.host_rows",
+    "lab": "lab.rows",
+    "particles": "particles.rows",
+    "window": "window.rows",
+    "start": "window.start_rows",
+    "idle": "window.idle_rows",
+    "gpu": "gpu.rows",  # only when named
+}
+
+
+def measure(group: str) -> list[Row]:
+    module, _, function = GROUPS[group].partition(".")
+    return getattr(importlib.import_module(f"benchmarks.{module}"), function)()
