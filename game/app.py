@@ -80,6 +80,7 @@ class App:
             write_atomically(sample.file, as_png(self.renderer.read()))
 
     def close(self) -> None:
+        self.lab.close()
         self.stage.store.save_records()
         self.renderer.release()
         self.host.close()

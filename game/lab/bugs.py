@@ -161,13 +161,18 @@ def _stamped_frost(bench: Bench) -> Swap:
 
 def _run(bench: Bench) -> None:
     while bench.stage.menus.pauses:
-        bench.tap(Action.PAUSE)
+        bench.stage.menus.pop()
+    _settle(bench)
 
 
 def _pause(bench: Bench) -> None:
     if not bench.stage.menus.pauses:
         bench.stage.flow.pause()
-    bench.stage.handle(Release(Action.PAUSE))  # Any input makes the stage notice its menus.
+    _settle(bench)
+
+
+def _settle(bench: Bench) -> None:
+    bench.stage.handle(Release(Action.LAB))  # Any input makes the stage notice its menus.
 
 
 def _pause_afresh(bench: Bench) -> None:
@@ -195,8 +200,8 @@ def _stall(bench: Bench) -> None:
 
 def _flick(bench: Bench) -> None:
     """Once some frost has grown, a finger crosses the top of the glass in a tenth of a second."""
-    _pause(bench)
     bench.stage.menus.hidden = False
+    _pause(bench)
     path: list[Touch | Lift] = [Touch(_FLICK_FINGER, n / 100, 0.19, 1.0) for n in range(10, 91, 4)]
     for number, event in enumerate([*path, Lift(_FLICK_FINGER)]):
         at = 2 + number * 0.005

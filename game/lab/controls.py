@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from game.lab.layout import SOLID
+from game.lab.layout import SOLID, contains
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import faded
@@ -14,7 +14,7 @@ _PADDING = 8
 _LABEL_WIDTH = 82
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Slider:
     """The pointer sets it freely, and keys go from notch to notch."""
 
@@ -58,7 +58,7 @@ class Slider:
         return left + _LABEL_WIDTH + 6, top + height / 2 - 2, width - _LABEL_WIDTH - 62, 4
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Choice:
     label: str
     about: str
@@ -90,7 +90,7 @@ class Choice:
         return [(start, top + 2, end - start - 2, height - 4) for start, end in pairwise(edges)]
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Button:
     label: str
     about: str
@@ -106,7 +106,7 @@ class Button:
         _draw_cap(canvas, self.value(), cell, lit=False)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Switch:
     label: str
     about: str
@@ -137,7 +137,7 @@ class Controls:
     @property
     def look(self) -> object:
         """Differs whenever the drawing would."""
-        return self.selected and self.selected.label, [row.value() for row in self.rows]
+        return self.selected, [row.value() for row in self.rows]
 
     def move(self, way: int) -> None:
         index = self.rows.index(self.selected) if self.selected else min(-way, 0)
@@ -149,7 +149,9 @@ class Controls:
         return left + _PADDING, y, width - 2 * _PADDING, _ROW_HEIGHT
 
     def row_at(self, x: float, y: float, panel: Box) -> Row | None:
-        return next((row for row in self.rows if holds(self.box_of(row, panel), x, y)), None)
+        index = int((y - panel[1] - _PADDING) // _ROW_HEIGHT)
+        line = self._lines[index] if contains(panel, x, y) and 0 <= index < len(self._lines) else ""
+        return None if isinstance(line, str) else line
 
     def draw(self, canvas: Canvas, panel: Box) -> None:
         canvas.panel(panel, opacity=SOLID)
@@ -179,17 +181,12 @@ class Controls:
             canvas.prose(keys, middle, y + 11, 13, labels, palette.INK_SOFT)
             return
         size = 15.0
-        while len(lines := _wrapped(canvas, row.about, size, width - 24)) * size > 45:
+        while len(lines := _wrapped(canvas, row.about, size, width - 24)) * size > 42:
             size -= 1
         ink = palette.INK_AMBER if isinstance(row, Switch) and row.value() else palette.INK
         for number, words in enumerate(lines):
             line_y = y + (number - (len(lines) - 1) / 2) * size * 1.3
             canvas.text(words, middle, line_y, size, ink, align=CENTRE)
-
-
-def holds(box: Box, x: float, y: float, margin: float = 0.0) -> bool:
-    left, top, width, height = box
-    return left - margin <= x < left + width + margin and top - margin <= y < top + height + margin
 
 
 def _draw_cap(canvas: Canvas, name: str, cell: Box, lit: bool) -> None:

@@ -1,80 +1,105 @@
-"""The open lab as layers, each built only as often as it changes. It refreshes on real time."""
+"""The open lab's picture. It refreshes on real time.
+
+Each panel is painted onto a sheet only when it changes, and a frame just shows those pieces.
+The timeline is painted as a strip a little longer than its window, and slides through it.
+"""
 
 from collections.abc import Callable
+from functools import partial
 
 from game.lab import readouts, timeline
-from game.lab.controls import Controls, holds
-from game.lab.layout import Layout, lay_out, readouts_box
+from game.lab.controls import Controls
+from game.lab.layout import Layout, contains, lay_out, readouts_box
+from game.render.gl import Context
+from game.render.sheet import Piece, Sheet
 from game.shell.stage import Stage
 from game.view.canvas import Box, Canvas
 from game.view.draw import DrawList, Layer
 from game.view.scene import player_position
 
-REFRESH_SECONDS = 0.25  # Figures that changed any faster could not be read.
+_FIGURES_SECONDS = 0.3  # Figures that changed any faster could not be read.
 _SEE_THROUGH = 0.3  # the opacity of a panel that the player is behind
+_STRIP_ROOM = 100  # on the sheet, below the part that matches the screen
 
 
 class Display:
-    def __init__(self, stage: Stage, controls: Controls) -> None:
+    def __init__(self, stage: Stage, controls: Controls, ctx: Context) -> None:
         self.timeline = timeline.Timeline(stage.clock)
+        self.sheet = Sheet(ctx, stage.typeface)
+        self.stale = True  # Input must be answered at once. All else waits for the timeline's turn.
         self._stage = stage
         self._controls = controls
-        self._kept: dict[str, tuple[object, Layer]] = {}
+        self._size, self._layout = (0, 0), Layout(None, None, None, None)
+        self._panels: list[Piece] = []
+        self._strip: Piece | None = None
+        self._painted: dict[str, object] = {}
+        self._strip_time = 0.0
+
+    def canvas(self) -> Canvas:
+        return Canvas(self._stage.size, self._stage.typeface)
 
     def layout(self) -> Layout:
         heights = readouts.height_of(rows=15, headings=3), self._controls.height
         return lay_out(self.canvas(), self._stage, *heights)
 
-    def canvas(self, opacity: float = 1.0) -> Canvas:
-        return Canvas(self._stage.size, self._stage.typeface, opacity)
+    def paint(self, frame: DrawList, figures: Callable[[], readouts.Figures]) -> list[Piece]:
+        """Bring the sheet up to date, and say which pieces of it go where."""
+        now = self._stage.clock.real_time
+        if now >= self._strip_time + timeline.LAG_SECONDS:
+            self._strip_time, self.stale = now, True
+        if self.stale or frame.size != self._size:
+            self.stale = False
+            self._repaint(frame, figures)
+        if self._strip is None:
+            return self._panels
+        rect, (_, top), opacity = self._strip
+        slid_px = round((now - self._strip_time) / timeline.SECONDS * rect[2])
+        return [*self._panels, Piece(rect, (slid_px, top), opacity)]
 
-    def layers(self, frame: DrawList, figures: Callable[[], readouts.Figures]) -> list[Layer]:
-        stage, layout, canvas = self._stage, self.layout(), self.canvas()
-        u, v = frame.scenery.frustum.uv(*player_position(stage.director.run, stage.clock.alpha))
-        x, y = u * canvas.width, v * canvas.height
-        in_the_way = None
-        if not stage.menus.top or stage.menus.hidden:
-            in_the_way = next((box for box in layout if box and holds(box, x, y, 8)), None)
+    def _repaint(self, frame: DrawList, figures: Callable[[], readouts.Figures]) -> None:
+        stage, clock, controls = self._stage, self._stage.clock, self._controls
+        canvas, layout, look = self.canvas(), self.layout(), controls.look
+        if (self._size, self._layout) != (frame.size, layout):
+            self._size, self._layout, self._painted = frame.size, layout, {}
+            self._strip_time = clock.real_time
+            self.sheet.resize((frame.size[0], frame.size[1] + round(_STRIP_ROOM * canvas.scale)))
 
-        def painter(box: Box) -> Canvas:
-            canvas.opacity = _SEE_THROUGH if box is in_the_way else 1.0
-            return canvas
+        def draw_figures(canvas: Canvas, box: Box) -> None:
+            readouts.draw_figures(canvas, box, figures())
 
-        def keep(name: str, look: object, draw: Callable[[], None]) -> Layer:
-            if name not in self._kept or self._kept[name][0] != look:
-                canvas.layer = Layer()
-                draw()
-                self._kept[name] = look, canvas.layer
-            return self._kept[name][1]
+        # While paused, the figures follow each single step at once.
+        beat = clock.real_time // _FIGURES_SECONDS, clock.paused and clock.steps
+        draw_note = partial(controls.draw_note, labels=stage.labels)
+        self._refresh("note", layout.note, (look, stage.labels), draw_note)
+        self._refresh("readouts", layout.readouts, (look, beat), draw_figures)
+        self._refresh("controls", layout.controls, look, controls.draw)
+        self._refresh("timeline", layout.timeline, (), timeline.draw_frame)
 
-        def draw_still() -> None:
-            if layout.timeline:
-                timeline.draw_frame(painter(layout.timeline), layout.timeline)
-            if layout.controls:
-                self._controls.draw(painter(layout.controls), layout.controls)
-            if layout.note:
-                self._controls.draw_note(painter(layout.note), layout.note, stage.labels)
+        u, v = frame.scenery.frustum.uv(*player_position(stage.director.run, clock.alpha))
+        playing = not stage.menus.top or stage.menus.hidden
+        self._panels, self._strip = [], None
+        for box in filter(None, layout):
+            in_the_way = playing and contains(box, u * canvas.width, v * canvas.height)
+            rect, opacity = canvas.pixels(box), _SEE_THROUGH if in_the_way else 1.0
+            self._panels.append(Piece(rect, rect[:2], opacity))
+            if box is layout.timeline:
+                _, _, width, height = plot = timeline.plot_in(box)
+                width *= 1 + timeline.LAG_SECONDS / timeline.SECONDS
+                strip = 0, canvas.height, width, height
+                self._refresh("strip", strip, self._strip_time, self.timeline.draw)
+                self._strip = Piece(canvas.pixels(plot), (0, frame.size[1]), opacity)
 
-        def draw_moving() -> None:
-            if layout.timeline:
-                self.timeline.draw(painter(layout.timeline), layout.timeline)
-
-        def draw_figures() -> None:
-            if layout.readouts:
-                readouts.draw_figures(painter(layout.readouts), layout.readouts, figures())
-
-        clock, look = stage.clock, (stage.size, layout, in_the_way, self._controls.look)
-        # While paused, the figures must follow each single step at once.
-        beat = clock.real_time // REFRESH_SECONDS, clock.paused and clock.steps
-        return [
-            keep("still", (look, stage.labels), draw_still),
-            keep("moving", (look, clock.real_time), draw_moving),
-            keep("figures", (look, beat), draw_figures),
-        ]
+    def _refresh(
+        self, name: str, box: Box | None, look: object, draw: Callable[[Canvas, Box], None]
+    ) -> None:
+        if box and self._painted.get(name) != look:
+            self._painted[name], canvas = look, self.canvas()
+            draw(canvas, box)
+            self.sheet.paint(canvas.layer, canvas.pixels(box))
 
 
 def caption(stage: Stage, figures: readouts.Figures) -> Layer:
-    """A few figures alone, for when the lab is closed."""
+    """One heading's figures alone, for when the lab is closed."""
     canvas = Canvas(stage.size, stage.typeface)
     readouts.draw_figures(canvas, readouts_box(readouts.height_of(len(figures) - 1, 1)), figures)
     return canvas.layer

@@ -4,7 +4,7 @@ Closed, it passes everything through. Closing it undoes all that was set in it.
 """
 
 import math
-from contextlib import nullcontext
+from contextlib import ExitStack
 from functools import partial
 
 from game.actions import Action, Input, Pointer, Press, Touch
@@ -14,8 +14,9 @@ from game.files.report import Report
 from game.hosts import Host
 from game.lab import readouts
 from game.lab.bugs import BUGS, Bench, Bug, Switches
-from game.lab.controls import Button, Choice, Controls, Slider, Switch, holds
+from game.lab.controls import Button, Choice, Controls, Slider, Switch
 from game.lab.display import Display, caption
+from game.lab.layout import contains
 from game.render.renderer import Renderer
 from game.shell.stage import Stage
 from game.view.draw import DrawList
@@ -112,13 +113,16 @@ class Lab:
         self._stage.director.set_speed(extra=speed)
 
     def _open(self) -> None:
-        self.display = Display(self._stage, self.controls)
+        self.display = Display(self._stage, self.controls, self._host.ctx)
         self.controls.selected = None
         self._menu_beneath = self._stage.menus.top
         self._view_to_restore = self._stage.glass.view
 
-    def _close(self) -> None:
+    def close(self) -> None:
+        if not self.display:
+            return
         stage = self._stage
+        self.display.sheet.release()
         self.display = self._dragged = None
         self.switches.set()
         self._host.strain.clear()
@@ -130,9 +134,11 @@ class Lab:
         self._bench.tap(Action.LAB)  # Like any key, it brings back a menu that a step has hidden.
 
     def handle(self, event: Input) -> None:
+        if self.display and isinstance(event, Press | Pointer):
+            self.display.stale = True
         match event:
             case Press(Action.LAB):
-                self._close() if self.display else self._open()
+                self.close() if self.display else self._open()
             case Press(action) if self.display and self._takes_key(self.display, action):
                 self._menu_beneath = self._stage.menus.top
             case Pointer() if self._takes_pointer(event):
@@ -175,7 +181,7 @@ class Lab:
             if was_ours and pointer.down and self._dragged and panel:
                 self._dragged.click(x, self.controls.box_of(self._dragged, panel))
             return was_ours
-        if not any(box and holds(box, x, y) for box in layout):
+        if not any(box and contains(box, x, y) for box in layout):
             return False
         row = self.controls.row_at(x, y, panel) if panel else None
         self.controls.selected = row or self.controls.selected
@@ -211,15 +217,13 @@ class Lab:
                 frame.layers.append(caption(stage, figures))
             renderer.draw(frame, screen)
             return
-        frame.layers += self.display.layers(
-            frame, partial(self._figures, self.display, frame, renderer)
-        )
-        probing = stage.clock.real_time >= self._probed_at + _PROBE_SECONDS
-        if probing:
-            self._probed_at = stage.clock.real_time
-        probe = readouts.timing_passes(renderer, self._host.ctx, self.pass_ms)
-        with probe if probing else nullcontext():
+        pieces = self.display.paint(frame, partial(self._figures, self.display, frame, renderer))
+        with ExitStack() as probe:
+            if stage.clock.real_time >= self._probed_at + _PROBE_SECONDS:
+                self._probed_at = stage.clock.real_time
+                probe.enter_context(readouts.timing_passes(renderer, self._host.ctx, self.pass_ms))
             renderer.draw(frame, screen)
+        self.display.sheet.show(pieces, frame.size)
 
     def _figures(self, display: Display, frame: DrawList, renderer: Renderer) -> readouts.Figures:
         stage, frames = self._stage, display.timeline.frames

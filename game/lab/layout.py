@@ -54,8 +54,10 @@ def _menu_box(canvas: Canvas, stage: Stage) -> Box | None:
     return (canvas.width - width) / 2, canvas.height - bottom, width, 2 * bottom - canvas.height
 
 
+def contains(box: Box, x: float, y: float) -> bool:
+    return overlap(box, (x, y, 0, 0))
+
+
 def overlap(one: Box, other: Box) -> bool:
-    return all(
-        one[axis] < other[axis] + other[axis + 2] and other[axis] < one[axis] + one[axis + 2]
-        for axis in (0, 1)
-    )
+    across = one[0] < other[0] + other[2] and other[0] < one[0] + one[2]
+    return across and one[1] < other[1] + other[3] and other[1] < one[1] + one[3]

@@ -36,9 +36,9 @@ def clock_figures(
         "option": stage.store.settings.game_speed,
         "fast": FAST_FORWARD if fast else 1,
         "hold": min((hold.scale for hold in clock.holds), default=1),
-        "pause": int(not clock.paused),
     }
     parts = [f"{name} {value:g}" for name, value in factors.items() if value != 1]
+    parts += ["paused"] * clock.paused
     scale = f"{clock.effective_scale:.3g}"
     return [
         ("CLOCK", ""),
@@ -46,7 +46,7 @@ def clock_figures(
         ("World time", f"{clock.world_time:.2f} s"),
         ("Effect time", f"{effect_time:.2f} s"),
         ("Dropped time", f"{clock.dropped_time:.2f} s"),
-        ("Scale", " = ".join(filter(None, (f" {TIMES} ".join(parts), scale)))),
+        ("Scale", f"{f' {TIMES} '.join(parts)} = {scale}" if parts else scale),
         ("Accumulator", f"{clock.accumulator_us} of {clock.fixed_step_us} µs"),
         ("Alpha", f"{clock.alpha:.2f}"),
         ("Steps this frame", str(steps)),

@@ -1,6 +1,6 @@
 """The last few seconds, scrolling on real time: holds, frames and their steps, and both clocks.
 
-Each mark is made once, as a row of a table. A frame only slides the table along, with numpy.
+Each mark is made once, as a row of a table. A painting only slides the table along, with numpy.
 """
 
 import math
@@ -18,6 +18,8 @@ from game.view.canvas import CENTRE, RIGHT, Box, Canvas
 from game.view.draw import Colour, Floats, Rect, Rows, faded, shape
 
 SECONDS = 3.0
+LAG_SECONDS = 0.1  # It is shown this late, so that one painting can slide for this long.
+_PAINTED_SECONDS = SECONDS + LAG_SECONDS
 _TICKS_PER_SECOND = 10
 _CELLS = 8  # steps that a frame's bar has room for
 _MOST_MARKS = 4096
@@ -25,7 +27,7 @@ _GUTTER = 74
 _HITSTOP = "hitstop"
 
 _FLOATS = len(shape(0, 0, 0, 0, palette.INK))
-_X, _Y, _HALF_WIDTH, _HALF_HEIGHT, _OPACITY = 0, 1, 2, 3, 11  # columns of a shape
+_X, _Y, _HALF_WIDTH, _HALF_HEIGHT = range(4)  # columns of a shape
 
 _FRAME = faded(palette.INK_CYAN, 0.8)
 _LONG_FRAME = faded(palette.INK_AMBER, 0.45)
@@ -110,7 +112,7 @@ class Timeline:
             name = f"{steps} steps in one frame"
             self.spans.append(Span(start, end, name, colour, None, name_at=top + height / 2))
         if self.spans:
-            self.spans = [span for span in self.spans if span.end > end - SECONDS]
+            self.spans = [span for span in self.spans if span.end > end - _PAINTED_SECONDS]
 
     def _follow_holds(self, until: float) -> None:
         born = {} if None in self._left else dict.fromkeys(self._clock.holds)
@@ -153,10 +155,10 @@ class Timeline:
         self._rows[self._count] = shape(0, lane[0] + lane[1] / 2, 0, lane[1], colour)
         self._count += 1
 
-    def draw(self, canvas: Canvas, panel: Box) -> None:
-        """The part that moves, on a canvas of its own."""
-        left, top, width, height = plot = _plot(panel)
-        oldest, per_second = self._real - SECONDS, width / SECONDS
+    def draw(self, canvas: Canvas, plot: Box) -> None:
+        """The part that moves, up to this instant, on a canvas of its own."""
+        left, top, width, height = plot
+        oldest, per_second = self._real - _PAINTED_SECONDS, width / _PAINTED_SECONDS
         size = min(11, height * 0.19)
         for span in self.spans:
             x = left + max(span.start - oldest, 0) * per_second
@@ -180,16 +182,14 @@ class Timeline:
         rows = np.concatenate(
             [under, self._marks_in(canvas, plot), _cell_lines(canvas.pixels(plot))]
         )
-        if canvas.opacity < 1:
-            rows[len(under) :, _OPACITY] *= canvas.opacity
         canvas.layer.shapes = cast(Rows, rows)  # The renderer takes an array as it is.
 
     def _marks_in(self, canvas: Canvas, plot: Box) -> Floats:
         left, top, width, height = canvas.pixels(plot)
-        oldest = self._real - SECONDS
+        oldest = self._real - _PAINTED_SECONDS
         # Marks are in order to within a frame, and the few that slip through are cut to a sliver.
         first = self._times[: self._count, 1].searchsorted(oldest)
-        ends = np.maximum(self._times[first : self._count] - oldest, 0) * (width / SECONDS)
+        ends = np.maximum(self._times[first : self._count] - oldest, 0) * (width / _PAINTED_SECONDS)
         rows = self._rows[first : self._count].copy()
         rows[:, _X] = (ends[:, 0] + ends[:, 1]) / 2 + left
         rows[:, _Y] = rows[:, _Y] * height + top
@@ -200,7 +200,7 @@ class Timeline:
 
 def draw_frame(canvas: Canvas, panel: Box) -> None:
     """The part that stands still, under the marks."""
-    left, top, _, height = _plot(panel)
+    left, top, _, height = plot_in(panel)
     canvas.panel(panel, opacity=SOLID)
     for name, (y, tall), colour in (
         ("HOLDS", _HOLDS, palette.INK_SOFT),
@@ -221,6 +221,6 @@ def _cell_lines(plot: Rect) -> Floats:
     return np.array([shape(left + width / 2, y // 1 + 0.5, width, 1, ink) for y in ys], np.float32)
 
 
-def _plot(panel: Box) -> Box:
+def plot_in(panel: Box) -> Box:
     left, top, width, height = panel
     return left + _GUTTER, top + 7, width - _GUTTER - 16, height - 14
