@@ -19,7 +19,7 @@ void main() {
     vec2 fallen = vec2(0.01 * sin(TURN * (9.0 * drift + chance.w)), drift * (1.0 + floor(2.0 * chance.z)));
     vec2 place = view.xy + (fract(chance.xy + fallen - view.xy / SHEET) - 0.5) * SHEET;
     vec2 inside = min(place - zone.xy, zone.zw - place);
-    float radius = (0.09 + 0.10 * chance.z) * clamp(2.0 * min(inside.x, inside.y), 0.0, 1.0);
+    float radius = (0.06 + 0.07 * chance.z) * clamp(2.0 * min(inside.x, inside.y), 0.0, 1.0);
     light = vec3(0.5, 0.75, 1.0) * (0.35 + 0.5 * chance.w);
 #else
     float height = 0.42 * chance.y;

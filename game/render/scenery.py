@@ -15,7 +15,7 @@ _GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
 _SKY_BANDS = 5
-_STARS, _FLAKES = 260, 900
+_STARS, _FLAKES = 260, 700
 
 
 class SceneryPainter:
@@ -103,7 +103,7 @@ class SceneryPainter:
         self._ctx.enable(moderngl.BLEND)
         self._draw_specks(self._stars, _STARS, scenery, **camera)
         radius = round(0.15 * height)
-        left, bottom = round(0.80 * width) - radius, round(0.72 * height) - radius
+        left, bottom = round(0.86 * width) - radius, round(0.72 * height) - radius
         framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
         self._moon.draw(dial=sky.dial, radius_px=radius)
         framebuffer.viewport = 0, 0, width, height

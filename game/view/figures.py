@@ -232,5 +232,5 @@ def cold_zone(out: Scenery, left: float, top: float, right: float, bottom: float
     """Snow fills it, between two pale curtains."""
     out.snow.append((left, top, right, bottom))
     for x in left, right:
-        curtain = faded(palette.ICE, 0.06)
+        curtain = faded(palette.CYAN, 0.045)
         out.glows.append(glow(x, (top + bottom) / 2, 0.45, curtain, up=(bottom - top) / 2))
