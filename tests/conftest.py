@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.live import live  # noqa: F401
 from tests.rig import play  # noqa: F401
 from tests.xvfb import xvfb  # noqa: F401
 

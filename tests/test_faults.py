@@ -1,0 +1,187 @@
+"""Things that go wrong while the game runs. None may lose anything."""
+
+import json
+import random
+import re
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from game.cli import main
+from game.files.replays import load_replay
+from game.render import gl
+from game.render.renderer import Renderer
+from game.resources import SHADERS
+from game.world.run import Run
+from game.world.state import state_hash
+
+WINDOW = "--size 320x180 --fps 20 --level playground --record run.replay"
+HEADLESS = "--headless --size 64x36 --fps 20"
+
+
+def replayed(file):
+    replay = load_replay(file)
+    run = replay.new_run()
+    for command in replay.commands:
+        run.step(command)
+    return run.state
+
+
+@pytest.mark.parametrize("way", ["SIGINT", "SIGTERM", "alt+F4"])
+def test_a_window_ends_cleanly_with_its_report_recording_and_progress(live, tmp_path, home, way):
+    game = live(WINDOW)
+    game.until(lambda status: status["steps"] > 20)
+    game.xdotool("key space")
+    game.until(jumps=1)
+    if way == "alt+F4":
+        game.xdotool(f"key {way}")
+    final = game.end(getattr(signal, way, None))["final"]
+    assert final["jumps"] == 1
+    assert state_hash(replayed(tmp_path / "run.replay")) == final["state_hash"]
+    assert json.loads((home / "progress.json").read_text())["seconds_played"] > 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_headless_run_ends_cleanly_on_a_signal(live, tmp_path, number):
+    game = live(f"{HEADLESS} --seconds 99999 --record run.replay")
+    final = game.end(number)["final"]
+    assert 0 < final["real_time"] < 99999
+    assert len(load_replay(tmp_path / "run.replay").commands) == final["steps"]
+
+
+def test_a_signal_during_the_last_saves_does_not_cut_them_short(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda file: signal.raise_signal(signal.SIGINT))
+    monkeypatch.chdir(tmp_path)
+    assert main(f"{HEADLESS} --seconds 0.2 --record run.replay --report out.json".split()) == 0
+    final = json.loads(Path("out.json").read_text())["final"]
+    assert state_hash(replayed(Path("run.replay"))) == final["state_hash"]
+
+
+def test_ten_seconds_stopped_are_dropped_and_play_goes_on(live):
+    game = live(WINDOW)
+    before = game.until()
+    game.process.send_signal(signal.SIGSTOP)
+    time.sleep(10)  # the fault itself
+    game.process.send_signal(signal.SIGCONT)
+    after = game.until(lambda status: status["real_time"] > before["real_time"] + 10)
+    assert after["dropped_time"] - before["dropped_time"] > 9.5
+    game.xdotool("key space")
+    game.until(jumps=1)
+    final = game.end(signal.SIGTERM)["final"]
+    assert final["world_time"] + final["dropped_time"] == pytest.approx(
+        final["real_time"], abs=1e-5
+    )
+    assert final["deaths"] == 0
+
+
+def test_a_storm_of_resizes_minimising_and_fullscreen_leaves_a_game_that_plays(live, tmp_path):
+    game, dice = live(WINDOW), random.Random(7)
+    for _ in range(10):
+        sides = [dice.choice([1, 2, dice.randint(3, 500)]) for _ in range(6)]
+        for width, height in zip(sides[:3], sides[3:], strict=True):
+            game.xdotool(f"windowsize %1 {width} {height}")
+        game.after_frames(1)
+        game.xdotool(dice.choice(["key F11 F11", "windowminimize %1", "key Escape F11 F11"]))
+        game.xdotool("windowactivate %1")
+        game.until(focused=True)
+
+    def settled(status):
+        """The desktop answers late and drops keys meanwhile, so ask until it has all come true."""
+        game.xdotool("windowactivate %1 windowsize %1 400 240 key r")
+        if status["size"] == [1280, 800]:
+            game.xdotool("key F11")
+        status = game.after_frames(4)
+        return (status["size"], status["focused"], status["paused"]) == ([400, 240], True, False)
+
+    game.until(settled)
+    game.until(lambda _: game.screenshot()[-20:, -20:].any())
+    game.xdotool("key space")
+    game.until(jumps=1)
+    final = game.end(signal.SIGTERM)["final"]
+    assert state_hash(replayed(tmp_path / "run.replay")) == final["state_hash"]
+
+
+@pytest.mark.parametrize("then", ["", "3.3 tap pause"])
+def test_a_renderer_rebuilt_on_a_new_context_in_mid_play_draws_the_same(play, then):
+    script = f"0.2 press right\n1.82 press jump\n2.27 release jump\n3.03 tap dash\n{then}"
+
+    def pictures(rebuilt):
+        game = play(script=script, fps=10)
+        app = game.app
+        game.run(3.4)
+        game.picture()
+        if rebuilt:  # Nothing is released first: a lost context takes its objects with it.
+            game.host.ctx.release()
+            game.host.ctx = gl.headless_context()
+            app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.host.size)
+        first = game.picture()
+        game.run(1)
+        return first, game.picture()
+
+    kept, rebuilt = pictures(False), pictures(True)
+    assert np.array_equal(kept, rebuilt)
+    assert not np.array_equal(*kept)
+
+
+@pytest.mark.parametrize("fault", ["float x = nonsense;", "float = ;", "#error wrong"])
+@pytest.mark.parametrize("name", ["screen.vert", "output.frag", "grade.glsl", "frost/ice.glsl"])
+def test_a_shader_that_does_not_compile_names_its_file_and_line(
+    name, fault, tmp_path, monkeypatch, capfd
+):
+    shutil.copytree(SHADERS, tmp_path / "shaders")
+    monkeypatch.setattr(gl, "SHADERS", tmp_path / "shaders")
+    lines = [*(SHADERS / name).read_text().splitlines(), fault]  # after any #include
+    (gl.SHADERS / name).write_text("\n".join(lines))
+    (tmp_path / "pause.txt").write_text("0 tap pause\n0.1 sample")
+    assert main([*HEADLESS.split(), "--script", str(tmp_path / "pause.txt")]) == 2
+    assert (
+        re.search(r"shaders/\S+:\d+", capfd.readouterr().err)[0] == f"shaders/{name}:{len(lines)}"
+    )
+
+
+@pytest.fixture
+def crash(tmp_path, monkeypatch, capfd):
+    """Run to a crash, and return the folder that its message names."""
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+
+    def run(flags):
+        assert main(f"{HEADLESS} {flags}".split()) == 70
+        what, where = capfd.readouterr().err.splitlines()
+        assert "an unexpected error stopped the game: ZeroDivisionError" in what
+        folder = Path(where.partition(" in ")[2])
+        assert re.search(r"(?s)Traceback.*ZeroDivisionError", (folder / "crash.log").read_text())
+        return folder
+
+    return run
+
+
+def test_an_unexpected_exception_leaves_a_log_and_a_replay_that_plays(crash, monkeypatch):
+    Path("run.txt").write_text("0 press right\n0.5 tap jump\n9 sample")
+    step = Run.step
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "step", lambda run, c: step(run, c) if run.state.step < 150 else 1 / 0)
+        folder = crash("--script run.txt --report crashed.json")
+    assert main([*HEADLESS.split(), "--replay", f"{folder}/run.replay", "--report", "re.json"]) == 0
+    crashed, watched = (
+        json.loads(Path(n).read_text())["final"] for n in ("crashed.json", "re.json")
+    )
+    assert (watched["steps"], watched["jumps"]) == (150, 1)
+    assert watched["state_hash"] == crashed["state_hash"]
+
+
+def test_an_unexpected_exception_before_the_run_leaves_a_log(crash, monkeypatch):
+    monkeypatch.setattr("game.launch.load_level", lambda path: 1 / 0)
+    assert [file.name for file in crash("--seconds 0").iterdir()] == ["crash.log"]
+
+
+def test_a_log_that_cannot_be_saved_is_printed(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("game.launch.load_level", lambda path: 1 / 0)
+    with monkeypatch.context() as patch:
+        patch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+        assert main(["--headless"]) == 70
+    assert "Traceback" in capfd.readouterr().err

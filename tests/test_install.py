@@ -1,0 +1,76 @@
+"""The game as it is installed: built, put into a clean environment, and run outside the checkout.
+
+These fetch the dependencies, as any install does.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+
+from tests.live import ROOT, without_display
+
+ENV = {name: value for name, value in without_display().items() if name != "PYTHONPATH"}
+
+
+def run(*line, cwd, env=ENV):
+    ran = subprocess.run(line, cwd=cwd, env=env, capture_output=True, text=True, timeout=280)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(tmp_path):
+    folder = tmp_path / "mes jeux préférés"
+    venv.create(folder / "env", symlinks=True)
+    pip = sys.executable, "-m", "pip", "--python", folder / "env/bin/python"
+    game = folder / "env/bin/block-dash"
+
+    def installs_and_plays(source):
+        run(*pip, "install", "--no-compile", source, cwd=folder)
+        (package,) = folder.glob("env/lib/*/site-packages/game")
+        for part in "assets", "shaders":
+            assert files_of(package / part) == files_of(ROOT / part)
+        flags = "--headless --size 64x36 --fps 8 --report - --script"
+        report = run(game, *flags.split(), package / "assets/scripts/playground.txt", cwd=folder)
+        assert json.loads(report)["final"]["won"]
+        assert run(game, "--check", cwd=folder).endswith(" passed, 0 failed\n")
+        run(*pip, "uninstall", "--yes", "block-dash", cwd=folder)
+        assert not game.exists()
+
+    # Both come from the sdist, which so is tried too. It holds the files as they are now.
+    build = sys.executable, "-m", "hatchling", "build", "--directory", tmp_path, "--target"
+    run(*build, "sdist", cwd=ROOT)
+    run("tar", "xf", *tmp_path.glob("*.tar.gz"), "--one-top-level=git", "--strip=1", cwd=tmp_path)
+    run(*build, "wheel", cwd=tmp_path / "git")
+    installs_and_plays(*tmp_path.glob("*.whl"))
+
+    (tmp_path / "git" / "PKG-INFO").unlink()
+    git = "git", "-c", "user.name=test", "-c", "user.email=test@localhost"
+    for words in "init", "add .", "commit --no-gpg-sign --message=all":
+        run(*git, *words.split(), cwd=tmp_path / "git")
+    installs_and_plays(f"git+{(tmp_path / 'git').as_uri()}")
+
+
+def files_of(folder):
+    return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
+
+
+def test_a_user_who_lacks_packages_is_given_one_command_and_nothing_is_changed(tmp_path):
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    tools = {
+        "id": "echo 1000",
+        "apt-get": "touch used-apt",
+        "python3": "exit 1",
+        "dpkg-query": 'case "$*" in *libegl1|*python3-venv) exit 1;; esac; echo ok installed',
+    }
+    for name, body in tools.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / name).chmod(0o755)
+    before = set(tmp_path.iterdir())
+    env = {"PATH": f"{tmp_path}:{os.defpath}"}
+    ran = subprocess.run(tmp_path / "scripts/play", env=env, capture_output=True, text=True)
+    assert ran.returncode == 2
+    assert ran.stderr.endswith("sudo apt-get install python3-venv libegl1\n")
+    assert set(tmp_path.iterdir()) == before

@@ -1,0 +1,202 @@
+"""The whole game in a real window, with real keys and a real mouse. Nothing here is timed."""
+
+import json
+import signal
+
+import numpy as np
+import pytest
+
+from tests.live import command
+
+SMALL = "--size 320x180 --fps 20"
+PLAYGROUND = f"{SMALL} --level playground"
+
+
+def test_real_keys_show_pause_slow_motion_and_hitstop_in_the_report(live, tmp_path):
+    # Samples have their own instants, so however slow the frames are, one falls in the 80 ms.
+    (tmp_path / "watch.txt").write_text("".join(f"{n * 0.07:.2f} sample\n" for n in range(3000)))
+    game = live(f"{PLAYGROUND} --script watch.txt")
+
+    def press_and_wait(key, seconds, **fields):
+        game.xdotool(f"keydown {key}")
+        pressed = game.until(lambda status: status["held"])["real_time"]
+        game.xdotool(f"keyup {key}")
+        game.until(lambda status: status["real_time"] > pressed + seconds, held=[], **fields)
+
+    press_and_wait("h", 0.2, hitstops=1)
+    press_and_wait("m", 1.6)
+    press_and_wait("Escape", 0.4, paused=True)
+    report = game.end(signal.SIGTERM)
+
+    samples = report["samples"]
+    seen = [(sample["effective_scale"], sample["paused"]) for sample in samples]
+    assert list(dict.fromkeys(seen))[-2:] == [(0.3, False), (0, True)]
+    assert (0, False) in seen
+    last = [sample for sample in samples if not sample["paused"]][-1]
+    held_back = last["real_time"] - last["world_time"] - last["dropped_time"]
+    assert held_back == pytest.approx(0.08 + 0.7 * 1.5, abs=1e-5)
+    paused = [sample for sample in samples if sample["paused"]]
+    assert paused[0]["flow_offset"] == report["final"]["flow_offset"]
+    assert (report["final"]["hitstops"], report["final"]["menu_opacity"]) == (1, 1)
+
+
+def test_options_and_a_rebound_key_reach_the_level_and_survive_a_restart(live, home):
+    def jumps_with_g_and_runs_at_half_speed(game):
+        game.choose("Play")
+        game.until(lambda status: status["world_time"] > 0.2, menu=None, effective_scale=0.5)
+        game.xdotool("key space keydown g")
+        game.until(jumps=1, held=["jump"])
+        game.xdotool("keyup g key Escape")
+        game.choose("Quit")
+        assert game.end()["final"]["level"] == "first_steps"
+
+    game = live(SMALL)
+    game.until(menu="Block Dash")
+    for label in "Options", "Accessibility", "Game speed", "Back", "Keys for play", "Jump":
+        game.choose(label)
+    game.after_frames(3)
+    game.xdotool("key g Escape Escape")
+    jumps_with_g_and_runs_at_half_speed(game)
+    saved = json.loads((home / "settings.json").read_text())
+    assert (saved["game_speed"], saved["keys"]) == (0.5, {"jump": ["G"]})
+    jumps_with_g_and_runs_at_half_speed(live(SMALL))
+
+
+def test_minimised_the_game_pauses_lets_go_and_stops_drawing_while_the_loop_goes_on(live):
+    game = live(PLAYGROUND)
+    game.xdotool("keydown Left")
+    game.until(held=["left"])
+    game.xdotool("windowminimize %1")
+    before = game.until(visible=False, paused=True, held=[])
+    after = game.after_frames(4)
+    assert (after["drawn"], after["steps"]) == (before["drawn"], before["steps"])
+    assert after["real_time"] > before["real_time"]
+
+    game.xdotool("keyup Left windowactivate %1")
+    game.until(lambda status: status["drawn"] > after["drawn"], focused=True, menu="Paused")
+    game.choose("Resume")
+    game.until(lambda status: status["steps"] > after["steps"], held=[])
+
+
+def test_losing_the_focus_pauses_a_window_that_is_still_in_view(live, xvfb):
+    game = live(PLAYGROUND)
+    assert command("--size", "64x64", "--seconds", "0.5", cwd=game.folder, env=xvfb).returncode == 0
+    game.until(menu="Paused", paused=True, visible=True)
+
+
+def headless_twin(model, status):
+    """The picture that a headless game draws at that size and world time; frost is full-grown."""
+    if not model.reading["paused"]:
+        model.run(status["world_time"] - model.reading["world_time"])
+        if status["paused"]:
+            model.tap("pause")
+            model.run(6)
+    model.stage.size = model.host.size = tuple(status["size"])
+    return model.picture()
+
+
+def test_the_mouse_wipes_the_frost_and_works_the_menu(live, play):
+    game = live(f"{PLAYGROUND} --quality high")
+    game.xdotool("key Escape")
+    frosted = headless_twin(play(fps=10), game.until(paused=True))
+
+    def changes():
+        """From untouched frost, along the left edge and along the right one."""
+        change = np.abs(game.screenshot() - frosted)[50:130]
+        return change[:, 8:16].mean(), change[:, -16:-8].mean()
+
+    game.until(lambda _: max(changes()) < 3)
+    for move in "12 40 mousedown 1", "12 90", "12 140":
+        game.xdotool(f"mousemove --window %1 {move}")
+        game.after_frames(3)
+    left, right = changes()
+    assert left > 15 and right < 3
+    game.xdotool("mouseup 1")
+
+    for label in "Options", "Back", "Resume":
+        x, y = game.until(lambda status, label=label: label in status["items"])["items"][label]
+        game.xdotool(f"mousemove --window %1 {x:.0f} {y:.0f}")
+        game.until(lambda status, label=label: list(status["items"])[status["selected"]] == label)
+        game.xdotool("click 1")
+    game.until(menu=None, paused=False, jumps=0)
+
+
+@pytest.mark.parametrize("quality", ["high", "low"])
+def test_the_picture_fills_the_window_after_a_resize_and_after_f11(live, play, quality):
+    def matches_its_twin(status):
+        """The two are a frame or so apart, so this compares the mean of each sixteenth."""
+        shot, twin = game.screenshot(), headless_twin(model, status)
+        if shot.shape != twin.shape:
+            return False
+        rows = np.array_split(np.abs(shot - twin), 4)
+        return max(part.mean() for row in rows for part in np.array_split(row, 4, axis=1)) < 3
+
+    game = live(f"--size 320x180 --fps 10 --level playground --quality {quality}")
+    model = play(fps=10)
+    model.host.quality = quality
+    for paused in False, True:
+        for words, size in (
+            ("windowsize %1 601 301", [601, 301]),
+            ("key F11", [1280, 800]),
+            ("key F11", [601, 301]),
+            ("windowsize %1 200 260", [200, 260]),
+        ):
+            game.xdotool(words)
+            game.until(matches_its_twin, size=size, paused=paused, focused=True)
+        game.xdotool("key Escape")
+
+
+def test_a_run_recorded_in_a_window_plays_back_in_a_window_and_headless(live, xvfb, tmp_path):
+    game = live(f"{PLAYGROUND} --record run.replay")
+    game.xdotool("key space")
+    game.until(jumps=1)
+    game.xdotool("key h Escape")
+    game.choose("Quit")
+    played = game.end()["final"]
+
+    game = live(f"{SMALL} --replay run.replay")
+    game.until(paused=True, menu=None, state_hash=played["state_hash"])
+    game.end(signal.SIGTERM)
+    flags = "--headless --size 64x36 --fps 10 --replay run.replay --report -"
+    watched = json.loads(command(*flags.split(), cwd=tmp_path).stdout)["final"]
+    assert (watched["state_hash"], watched["jumps"]) == (played["state_hash"], 1)
+
+
+def test_a_script_plays_in_a_window_and_seconds_ends_it(xvfb, tmp_path):
+    (tmp_path / "jump.txt").write_text("0.1 tap jump\n0.2 sample\n0.3 sample air.png")
+    flags = f"{SMALL} --script jump.txt --seconds 0.4 --report -"
+    report = json.loads(command(*flags.split(), cwd=tmp_path, env=xvfb).stdout)
+    assert [sample["real_time"] for sample in report["samples"]] == [0.2, 0.3]
+    assert (report["final"]["real_time"], report["final"]["jumps"]) == (0.4, 1)
+    assert report["frames"] <= 0.4 * 20 + 2  # --fps is a cap
+    assert (tmp_path / "air.png").exists()
+
+
+def test_without_egl_the_check_uses_a_window(xvfb, tmp_path):
+    env = xvfb | {"GLCONTEXT_LINUX_LIBEGL": "missing.so"}
+    assert command("--headless", "--seconds", "0", cwd=tmp_path, env=env).returncode == 2
+    ran = command("--check", cwd=tmp_path, env=env)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert ran.stdout.endswith(" passed, 0 failed\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "cause"),
+    [
+        ("", {"MESA_GL_VERSION_OVERRIDE": "3.1"}, "OpenGL 3.3"),
+        ("--frame-times times.txt", {}, "--frame-times needs --headless"),
+        ("--fps 0.1", {}, "--fps under 1 needs --headless"),
+    ],
+)
+def test_what_a_window_cannot_do_gets_one_message(xvfb, tmp_path, flags, env, cause):
+    ran = command("--seconds", "0", *flags.split(), cwd=tmp_path, env=xvfb | env)
+    assert (ran.returncode, ran.stderr.count("\n")) == (2, 1)
+    assert cause in ran.stderr
+
+
+@pytest.mark.xfail(strict=True, reason="a blit while the window is bound calls glDrawBuffers(BACK)")
+def test_playing_and_pausing_in_a_window_give_no_gl_error(live):
+    game = live(f"{PLAYGROUND} --quality high")
+    game.xdotool("key Escape")
+    game.until(paused=True)
+    assert game.after_frames(3)["gl_errors"] == []
