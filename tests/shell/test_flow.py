@@ -1,0 +1,216 @@
+"""Winning, the countdown, the ghost, the viewer, and a level that is being edited."""
+
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from game.actions import Notice, Pointer
+from game.files.levels import find_level
+from game.files.store import Store
+from game.world.replay import Playback
+from tests.shell.hands import SPRINT, by_keyboard, labels, shown, win
+from tests.world.maps import flat
+
+LONGER = replace(flat("S.o...G."), name=SPRINT.name)
+
+
+def test_the_card_gives_the_results_and_counts_down_aloud_on_real_time(play, desk):
+    store = Store()
+    store.settings.game_speed = 0.5
+    game = play(SPRINT, "0 press right", fps=10, store=store)
+    assert game.run(2.6)["menu"] is None  # The win is at step 52, and the card 113 steps later.
+    assert game.run(0.4)["menu"] == "Sketch"
+    card = game.stage.menus.top
+    assert dict(card.facts) == {"Time": "0:00.41", "Coins": "1/1", "Deaths": "0", "Best": "0:00.41"}
+    assert {"New best time", "Next level in 6"} <= set(shown(game))
+    assert game.run(5.63)["level"] == "first_steps"
+    assert (game.run(0.02)["level"], game.reading["menu"]) == ("impact", None)
+    assert desk.heard.count("tick") == 5
+
+
+@pytest.mark.parametrize("event", ["pause", "step", "down", Notice.FOCUS_LOST, Notice.PAD_LOST])
+def test_the_countdown_stops_behind_a_pause_and_for_whoever_is_reading(play, event):
+    game = play(SPRINT, fps=8)
+    win(game)
+    game.tap(event) if isinstance(event, str) else game.send(event)
+    assert game.run(7)["level"] == "first_steps"
+
+
+def test_a_card_that_frame_advance_brings_up_waits_behind_the_pause(play):
+    game = play(SPRINT, "0 press right", fps=8)
+    game.run(1.2)
+    game.tap(*["step"] * 30)
+    assert (game.run(7)["level"], game.reading["menu"]) == ("first_steps", "Paused")
+    game.tap("pause")
+    assert (game.reading["menu"], game.reading["paused"]) == ("Sketch", False)
+
+
+def test_the_last_level_leads_to_the_ending_and_round_again(play):
+    game = play(replace(SPRINT, name="midnight"), fps=8)
+    win(game)
+    assert game.run(6)["menu"] == "Midnight can wait"
+    assert dict(game.stage.menus.top.facts)["Levels"] == "1/6"
+    by_keyboard(game, "Race your ghosts")
+    assert (game.reading["level"], game.reading["paused"]) == ("first_steps", False)
+
+
+@pytest.mark.parametrize("name", ["first_steps", "midnight"])
+def test_menus_and_the_countdown_give_the_same_samples_and_pictures_at_any_frame_rate(play, name):
+    script = """
+        0.013 tap pause
+        0.111 tap down
+        0.152 sample
+        0.2 tap pause
+        0.2 press right
+        0.307 sample
+        1.63 sample
+        7.58 sample
+        """
+    results = []
+    for fps in 9, 47:
+        game, pictures = play(replace(SPRINT, name=name), script, fps=fps), []
+        for seconds in 0.152, 1.478, 5.95:
+            game.run(seconds)
+            pictures.append(game.picture())
+        results.append((game.samples, np.array(pictures)))
+    assert results[0][0] == results[1][0]
+    assert np.abs(results[0][1] - results[1][1]).max() <= 1
+    fading = [0 < sample["menu_opacity"] < 1 for sample in results[0][0]]
+    assert fading == [True, True, True, name == "first_steps"]
+
+
+@pytest.mark.parametrize("key", ["slow_motion", "hitstop", "fast_forward", "step"])
+def test_a_free_time_key_sets_no_best_time_until_a_restart(play, key):
+    game = play(SPRINT, fps=8)
+    game.tap(key, *["pause"] * (key == "step"))
+    assert "no best time" in win(game, wait=1.5).subtitle
+    record = game.stage.store.records.of(SPRINT.name)
+    assert (record.finished, record.best_steps, record.coins) == (True, None, 1)
+    game.tap("restart")
+    assert game.stage.flow.ghost is None
+    assert win(game).subtitle == "New best time"
+
+
+def test_a_run_with_a_bug_switched_on_sets_no_record(play):
+    game = play(SPRINT, fps=8)
+    game.stage.director.faulty = True
+    win(game)
+    assert not game.stage.store.records.levels
+
+
+def test_the_best_run_races_in_the_next_session_and_can_be_switched_off(play, home):
+    game = play(SPRINT, "0.1 press right\n0.2 tap rewind\n0.3 tap focus", store=Store(home, home))
+    path = [game.run(0.05)["player"][0] for _ in range(12)]
+    assert game.reading["won"]
+
+    game = play(SPRINT, store=Store(home, home))
+    ghost = game.stage.flow.ghost
+    assert [game.run(0.05) and ghost.state.player.x / 10_000 for _ in range(12)] == path
+    shapes = len(game.stage.draw_list().scenery.shapes)
+    game.stage.store.settings.ghost = False
+    assert len(game.stage.draw_list().scenery.shapes) == shapes - 1
+
+
+def test_the_best_run_of_a_changed_level_does_not_race_and_can_always_be_watched(play, home):
+    win(play(SPRINT, fps=8, store=Store(home, home)))
+    game = play(LONGER, fps=8, store=Store(home, home))
+    assert game.stage.flow.ghost is None
+    card = win(game)
+    assert (card.subtitle, dict(card.facts)["Best"]) == ("New best time", "0:00.62")
+
+    game = play(LONGER, fps=8, store=Store(home, home))
+    assert game.stage.flow.ghost.layout.level == LONGER
+    for label, level in ("1  First Steps", LONGER), ("1  First Steps, before it changed", SPRINT):
+        game.tap("pause")
+        by_keyboard(game, "Levels")
+        assert game.stage.menus.top.items[0].value() == "1 coin   0:00.62"
+        by_keyboard(game, "Watch a best run", label)
+        assert game.run(1)["won"]
+        assert game.stage.director.run.layout.level == level
+
+
+def test_the_replay_has_no_slow_motion_and_leads_back_to_its_card(play):
+    game = play(flat("S..F.G"), "0 tap dash\n0 press right\n0 press focus", fps=8)
+    won = game.run(9)
+    by_keyboard(game, "Watch replay")
+    assert game.run(0.4)["won"]
+    assert game.reading["world_time"] == pytest.approx(won["world_time"] + 0.4)
+    assert game.run(1)["paused"], "the wait on the card is no part of it"
+    game.tap("pause")
+    by_keyboard(game, "Leave the replay")
+    assert "Watch replay" in labels(game)
+    assert all(game.reading[key] == won[key] for key in ("state_hash", "hitstops"))
+    game.run(1)
+    Playback(game.stage.flow.recorder.replay())  # raises if the visit broke the recording
+
+
+@pytest.fixture
+def watching(play):
+    game = play(script="0 press right", fps=8)
+    game.run(8)
+    playback = Playback(game.stage.flow.recorder.replay())
+    game = play(fps=8)
+    game.stage.flow.watch_playback(playback)
+    return game, playback
+
+
+def test_the_viewer_pauses_steps_changes_speed_and_seeks(watching):
+    game, playback = watching
+    for action, seconds, position in [
+        ("jump", 1, 0),
+        ("step", 1, 1),
+        ("confirm", 1, 126),
+        ("down", 0.8, 176),
+        ("right", 0, 551),
+        ("left", 0, 176),
+        ("left", 0, 0),
+        ("up", 9, 1_000),
+        ("jump", 0.4, 50),
+        ("restart", 0.4, 50),
+    ]:
+        game.tap(action)
+        game.run(seconds)
+        assert playback.position == position, action
+
+
+def test_the_timeline_can_be_clicked_and_dragged(watching):
+    game, playback = watching
+    for pointer, position in [
+        (Pointer(0.5, 0.5, True), 0),
+        (Pointer(0.5, 0.9, False), 0),
+        (Pointer(0.5, 0.9, True), 500),
+        (Pointer(1.0, 0.1, True), 1_000),
+        (Pointer(0.5, 0.9, False), 1_000),
+    ]:
+        game.send(pointer)
+        assert playback.position == position
+    assert shown(game).count("0:08.00") >= 2
+
+
+def test_a_replay_stops_at_the_instant_of_its_last_step(watching):
+    game, playback = watching
+    game.run(0.03)
+    final = game.run(9)
+    assert (final["world_time"], final["state_hash"]) == (8, playback.replay.hashes[-1])
+
+
+def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tmp_path):
+    def save(text):
+        path.write_text(text)
+        os.utime(path, ns=(0, game.app.now.ns))
+        game.run(0.4)
+        return game.stage.director.run
+
+    path = tmp_path / "mine.tmx"
+    shutil.copy(find_level("playground"), path)
+    shutil.copy(find_level("playground").with_name("tiles.tsx"), tmp_path)
+    game, text = play(path, fps=10), path.read_text()
+    first = game.stage.director.run
+    assert save(text[:200]) is first
+    assert "mine.tmx" in game.stage.flow.toast.words
+    second = save(text.replace('"coin"', '"checkpoint"'))
+    assert (first.layout.all["coin"] != (), second.layout.all["coin"]) == (True, ())
+    assert "Level reloaded" in shown(game)

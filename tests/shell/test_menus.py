@@ -1,0 +1,222 @@
+"""Every menu by every device, and what each option does."""
+
+import pygame
+import pytest
+
+from game.actions import Notice, Pointer
+from game.files.progress import Record
+from game.files.store import Store
+from tests.shell.hands import (
+    SPRINT,
+    by_keyboard,
+    by_mouse,
+    by_pad,
+    labels,
+    place_of,
+    select,
+    shown,
+    win,
+)
+from tests.world.maps import flat
+
+devices = pytest.mark.parametrize("choose", [by_keyboard, by_mouse, by_pad])
+DUEL = flat("S..F.........F")
+
+
+@devices
+def test_every_page_can_be_reached_and_left(play, desk, choose):
+    game = play(SPRINT, fps=10)
+    win(game)
+    choose(game, "Play again")
+    game.stage.flow.screens.title()
+    choose(game, "Options")
+    for page in labels(game)[:-1]:
+        choose(game, page)
+        assert game.reading["menu"] == page
+        choose(game, "Back")
+    choose(game, "Back", "Levels", "Watch a best run", "1  First Steps")
+    assert game.stage.flow.viewer
+    game.tap("pause")
+    choose(game, "Levels", "Playground")
+    assert (game.reading["level"], game.reading["menu"]) == ("playground", None)
+    game.run(0.5)
+    game.tap("pause")
+    choose(game, "Resume")
+    assert (game.run(0.1)["paused"], game.stage.director.run.state.step) == (False, 75)
+    game.tap("pause")
+    choose(game, "Restart")
+    assert (game.reading["paused"], game.stage.director.run.state.step) == (False, 0)
+    game.tap("pause")
+    choose(game, "Quit")
+    assert not game.stage.flow.running
+
+
+def test_dash_goes_back_a_page_but_never_undoes_a_pause(play):
+    game = play()
+    game.tap("pause")
+    by_pad(game, "Options", "Accessibility")
+    menus = []
+    for _ in range(3):
+        game.tap("dash")
+        menus.append(game.reading["menu"])
+    assert menus == ["Options", "Paused", "Paused"]
+
+
+def test_one_key_on_the_title_starts_the_first_unfinished_level(play):
+    game = play()
+    game.stage.store.records.add("first_steps", Record(True))
+    game.stage.flow.screens.title()
+    assert labels(game)[0] == "Continue"
+    game.tap("confirm")
+    assert (game.reading["level"], game.reading["menu"]) == ("impact", None)
+
+
+def test_the_game_runs_behind_the_title_and_takes_none_of_its_keys(play):
+    game = play(fps=10)
+    game.stage.flow.screens.title()
+    by_keyboard(game, "Options")
+    spawn = game.reading["player"]
+    game.send(Notice.FOCUS_LOST)
+    game.press("right", "focus", "restart")
+    after = game.run(1)
+    assert (after["menu"], after["player"], after["world_time"]) == ("Options", spawn, 1)
+
+
+GENERAL, ACCESS = "Sound and picture", "Accessibility"
+SWITCHES = [
+    (GENERAL, "Fullscreen", "fullscreen", True),
+    (GENERAL, "Vsync", "vsync", False),
+    (GENERAL, "Frame cap", "frame_cap", 30),
+    (GENERAL, "Quality", "quality", "high"),
+    (GENERAL, "Wipes spread in the frost", "frost_diffusion", True),
+    (GENERAL, "Ghost of your best run", "ghost", False),
+    (ACCESS, "Hitstop", "hitstop", False),
+    (ACCESS, "Screen shake", "shake", False),
+    (ACCESS, "Flashes", "flashes", False),
+    (ACCESS, "Frost", "frost", False),
+    (ACCESS, "Rumble", "rumble", False),
+    (ACCESS, "Focus", "focus_toggle", True),
+]
+
+
+@devices
+def test_every_switch_is_applied_and_saved_at_once(play, desk, home, choose):
+    game = play(store=Store(home, home))
+    game.tap("pause")
+    choose(game, "Options")
+    for page, label, name, value in SWITCHES:
+        choose(game, page, label)
+        assert getattr(Store(home, home).settings, name) == value
+        assert f"{name}={value!r}" in desk.applied
+        choose(game, "Back")
+
+
+@pytest.mark.parametrize(
+    ("page", "label", "name", "least"),
+    [
+        (GENERAL, "Music", "music_volume", 0),
+        (GENERAL, "Effects", "effects_volume", 0),
+        (ACCESS, "Game speed", "game_speed", 0.5),
+    ],
+)
+def test_a_slider_follows_keys_and_a_drag_and_stops_at_its_ends(
+    play, home, page, label, name, least
+):
+    def saved():
+        return getattr(Store(home, home).settings, name)
+
+    game = play(store=Store(home, home))
+    game.tap("pause")
+    by_keyboard(game, "Options", page)
+    select(game, label)
+    game.tap(*["left"] * 12)
+    assert saved() == least
+    game.tap("right")
+    assert saved() == least + 0.1
+    game.send(Pointer(*place_of(game, label), True), Pointer(0.99, 0.99, True))
+    assert saved() == 1
+    game.send(Pointer(0.99, 0.99, False), Pointer(*place_of(game, label), False))
+    assert saved() == 1
+
+
+def test_the_click_that_opens_a_page_does_not_drag_its_sliders(play):
+    game = play()
+    game.tap("pause")
+    by_mouse(game, "Options")
+    game.send(Pointer(*place_of(game, GENERAL), True))
+    game.send(*(Pointer(*place_of(game, "Music", x), True) for x in (190, 195)))
+    assert game.stage.store.settings.music_volume == 0.7
+
+
+def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, desk, home):
+    game = play(store=Store(home, home))
+    game.tap("pause")
+    by_keyboard(game, "Options", "Keys for play", "Jump")
+    game.run(0.3)
+    assert "Press a key" in shown(game)
+    desk.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Q)])
+    assert shown(game).count("Q") == 2  # in the menu, and on the HUD
+    assert Store(home, home).settings.keys["jump"][0] == "Q"
+    by_keyboard(game, "Reset all keys")
+    assert ("Q" in shown(game), Store(home, home).settings.keys) == (False, {})
+
+
+def with_option(play, *path):
+    game = play(DUEL)
+    game.tap("pause")
+    by_keyboard(game, "Options", *path, "Back", "Back", "Resume")
+    return game
+
+
+def test_with_hitstop_off_a_kill_does_not_stop_time(play):
+    game = with_option(play, ACCESS, "Hitstop")
+    game.tap("dash")
+    after = game.run(0.5)
+    assert (after["kills"], after["hitstops"], after["world_time"]) == (1, 0, 0.5)
+
+
+def test_shake_and_flashes_can_each_be_switched_off(play):
+    def after_a_kill(*path):
+        game = with_option(play, ACCESS, *path)
+        game.tap("dash")
+        game.run(0.19)
+        scenery = game.stage.draw_list().scenery
+        return scenery.frustum, any(shape[-2] for shape in scenery.shapes)
+
+    view, flashing = after_a_kill()
+    assert flashing
+    assert after_a_kill("Flashes") == (view, False)
+    assert after_a_kill("Screen shake")[0] != view
+
+
+def test_the_frost_can_be_switched_off_or_made_to_spread(play):
+    def glass(*path):
+        game = with_option(play, *path)
+        game.tap("pause")
+        game.run(0.3)
+        frame = game.stage.glass.frame()
+        return frame.growth > 0, frame.diffusion > 0
+
+    assert glass(ACCESS, "Frost") == (False, False)
+    assert glass(GENERAL, "Wipes spread in the frost") == (True, True)
+
+
+def test_focus_as_a_toggle_lasts_until_the_next_press_or_the_last_energy(play):
+    game, scales = with_option(play, ACCESS, "Focus"), []
+    for seconds in 0.1, 0.1, 5.3:
+        game.tap("focus")
+        scales += [game.reading["effective_scale"], game.run(seconds)["effective_scale"]]
+    assert scales == [0.3, 0.3, 1, 1, 0.3, 1]
+
+
+def test_with_rumble_off_the_pad_is_still(play, desk):
+    for path, rumbles in ((ACCESS, "Rumble"), 0), ((ACCESS,), 2):
+        game = with_option(play, *path)
+        game.tap("dash")
+        game.run(0.3)
+        assert len(desk.rumbles) == rumbles
+
+
+def test_the_fullscreen_key_works_anywhere_and_is_saved(play, home):
+    play(store=Store(home, home)).tap("fullscreen")
+    assert Store(home, home).settings.fullscreen
