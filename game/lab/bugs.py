@@ -4,6 +4,7 @@ Each swaps one part of the running game for the version that people tend to writ
 right one back afterwards. Nothing here is an imitation: the real clock and shaders get bad input.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
@@ -162,6 +163,8 @@ def _stamped_frost(bench: Bench) -> Swap:
 def _run(bench: Bench) -> None:
     while bench.stage.menus.pauses:
         bench.stage.menus.pop()
+    if bench.stage.flow.viewer:
+        bench.stage.flow.viewer.paused = False
     _settle(bench)
 
 
@@ -199,12 +202,16 @@ def _stall(bench: Bench) -> None:
 
 
 def _flick(bench: Bench) -> None:
-    """Once some frost has grown, a finger crosses the top of the glass in a tenth of a second."""
+    """Once some frost has grown, a finger circles the menu in a seventh of a second."""
     bench.stage.menus.hidden = False
     _pause(bench)
-    path: list[Touch | Lift] = [Touch(_FLICK_FINGER, n / 100, 0.19, 1.0) for n in range(10, 91, 4)]
-    for number, event in enumerate([*path, Lift(_FLICK_FINGER)]):
-        at = 2 + number * 0.005
+    turns = (math.tau * n / 40 for n in range(41))
+    path = (
+        Touch(_FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns
+    )
+    events: list[Touch | Lift] = [*path, Lift(_FLICK_FINGER)]
+    for number, event in enumerate(events):
+        at = 2 + number * 0.0035
         bench.later(at, partial(bench.stage.glass.handle, event, bench.clock.real_time + at))
 
 

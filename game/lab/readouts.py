@@ -59,9 +59,9 @@ def frame_figures(report: Report, fps: float, pass_ms: dict[str, float]) -> Figu
     scene, frost, output, hud = (f"{pass_ms.get(name, 0):.1f}" for name in PASSES)
     return [
         (f"FRAME, AT {fps:.0f} FPS", ""),
-        ("Work p50, p95", f"{work['p50']:.1f}, {work['p95']:.1f} ms"),
-        ("Scene, frost passes", f"{scene}, {frost} ms"),
-        ("Output, HUD passes", f"{output}, {hud} ms"),
+        ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
+        ("Passes: scene / frost", f"{scene} / {frost} ms"),
+        ("Passes: output / HUD", f"{output} / {hud} ms"),
     ]
 
 
@@ -69,9 +69,9 @@ def frost_figures(glass: Glass, frost: Frost) -> Figures:
     heading, count = "FROST: " + glass.view.replace("_", " ").upper(), frost.counters
     return [
         (heading + ", HELD" * glass.history_paused, ""),
-        ("Events, texels", f"{count.events}, {count.texels}"),
-        ("Bins, fullest", f"{count.bins}, {count.fullest_bin}"),
-        ("Memory, traffic", f"{count.bytes / 1e6:.0f}, {count.traffic_bytes / 1e6:.0f} MB"),
+        ("Events / texels", f"{count.events} / {count.texels}"),
+        ("Bins / fullest", f"{count.bins} / {count.fullest_bin}"),
+        ("Memory / traffic", f"{count.bytes / 1e6:.0f} / {count.traffic_bytes / 1e6:.0f} MB"),
     ]
 
 

@@ -1,0 +1,168 @@
+"""The lab's controls, its share of the input, and what opening and closing it do."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from game.actions import Pointer, Touch
+from game.desktop.controls import DEFAULT_LABELS
+from game.desktop.gamepads import PAD_LABELS
+from game.lab import bugs
+from game.shell.stage import Stage
+from game.view.glass import FrostView
+from game.world.replay import Playback
+
+RUN = "0 press right\n0.3 tap jump\n0.5 tap slow_motion\n0.7 tap dash\n0.9 tap hitstop\n2 sample\n"
+
+
+def frame_lengths_ms(game, frames):
+    ends = [game.app.now.ns]
+    for _ in range(frames):
+        game.app.frame()
+        ends.append(game.app.now.ns)
+    return np.diff(ends) / 1e6
+
+
+def test_opening_the_lab_changes_no_state_hash(play):
+    def readings(extra):
+        lines = sorted((RUN + extra).splitlines(), key=lambda line: float(line.split()[0]))
+        game = play(script="\n".join(lines), fps=10, drawn=True)
+        return [game.run(0.1) for _ in range(20)]
+
+    closed = readings("")
+    assert len({reading["state_hash"] for reading in closed}) == 20
+    assert readings("0.1 tap lab\n0.4 tap down\n1.2 tap lab\n1.5 tap lab") == closed
+
+
+def test_cap_and_jitter_change_the_frames_and_not_the_game(lab, play):
+    plain = play(script=RUN).run()
+    game, hand = lab(script=RUN)
+    hand.use("Frame cap")
+    assert frame_lengths_ms(game, 3) == pytest.approx(1000 / 15)
+    hand.use("Jitter", times=3)
+    late = frame_lengths_ms(game, 12) - 1000 / 15
+    assert 0 <= late.min() < 15 < 25 < late.max() <= 40
+    assert game.run() == plain
+
+
+def test_every_cap_is_met(lab):
+    game, hand = lab(fps=200)
+    for fps in 15, 30, 60, 144, 200, 200:  # Fake time has no fastest rate.
+        hand.use("Frame cap")
+        assert frame_lengths_ms(game, 2) == pytest.approx(1000 / fps)
+
+
+def test_the_step_button_takes_one_step_each_time(lab):
+    game, hand = lab()
+    steps = game.run(0.1)["steps"]
+    hand.use("Step", times=3)
+    assert game.run(0.5)["steps"] == steps + 3
+
+
+def test_enter_takes_the_slider_round_its_notches(lab):
+    game, hand = lab()
+    scales = []
+    for _ in range(7):
+        hand.use("Time scale")
+        scales.append(game.reading["effective_scale"])
+    assert scales == [0.5, 0.25, 0.1, 0, 4, 2, 1]
+
+
+def test_a_drag_keeps_the_slider_wherever_it_goes(lab):
+    game, hand = lab()
+    for end, scale in ((0.0, 0.9), 0), ((1.0, 0.0), 4):
+        hand.drag(hand.place("Time scale", 0.5), end)
+        assert game.reading["effective_scale"] == scale
+    hand.drag(hand.place("Time scale", 0.1))  # on its label
+    assert game.reading["effective_scale"] == 4
+
+
+def test_the_mouse_on_the_lab_neither_wipes_nor_clicks_through(lab):
+    game, hand = lab(script="0 tap pause")
+    game.run(0.5)
+    hand.drag(hand.place("Jitter", 0.95), (0.5, 0.4), (0.5, 0.6))
+    assert game.host.strain.jitter_ms == 40
+    assert (game.reading["menu"], game.stage.menus.top.selected) == ("Paused", 0)
+    assert not game.stage.glass.frame().samples
+
+
+def test_a_wipe_that_crosses_the_lab_works_no_control(lab):
+    game, hand = lab(script="0 tap pause")
+    game.run(0.5)
+    hand.drag((0.3, 0.2), hand.place(bugs.CLAMP.name, 0.9))
+    assert not hand.lab.switches.on
+    assert sum(isinstance(event, Touch) for _, event in game.stage.glass.frame().samples) == 2
+
+
+def test_the_menu_still_takes_clicks_beside_the_lab(lab):
+    game, _ = lab(script="0 tap pause")
+    game.run(0.5)
+    game.send(Pointer(0.5, 0.4, True), Pointer(0.5, 0.4, False))
+    assert game.reading["menu"] is None
+
+
+def test_whichever_opened_last_has_the_keys(lab):
+    game, hand = lab()
+    game.tap("pause", "down")
+    assert (game.stage.menus.top.selected, hand.lab.controls.selected) == (1, None)
+    game.tap("lab", "lab", "down", "right")
+    assert (game.stage.menus.top.selected, game.stage.clock.time_scale) == (1, 2)
+
+
+def test_on_a_pad_the_jump_button_works_a_row_until_the_player_runs(lab, monkeypatch):
+    monkeypatch.setattr(Stage, "labels", {**DEFAULT_LABELS, **PAD_LABELS})
+    game, _ = lab()
+    game.tap("down", "jump")
+    assert (game.run(0.2)["jumps"], game.reading["effective_scale"]) == (0, 0.5)
+    game.tap("right", "jump")
+    assert (game.run(0.2)["jumps"], game.reading["effective_scale"]) == (1, 0.5)
+
+
+def test_closing_the_lab_strands_nobody(lab):
+    game, hand = lab()
+    for label in bugs.MENU_ON_WORLD_TIME.name, "Frame cap", "Jitter", "Frost view", "Stall", "Step":
+        hand.use(label)
+    hand.use("Time scale", times=4)
+    assert game.stage.clock.time_scale == 0
+    game.tap("lab")
+    assert frame_lengths_ms(game, 30) == pytest.approx(1000 / 60)
+    assert (game.reading["menu_opacity"], game.stage.glass.view) == (1, FrostView.FINAL)
+    game.tap("pause")
+    assert game.reading["effective_scale"] == 1
+
+
+def test_closing_the_lab_gives_a_replay_its_own_speed_back(lab):
+    game, hand = lab()
+    game.run(1)
+    game.tap("lab")
+    game.stage.flow.watch_playback(Playback(game.stage.director.recorder.replay()))
+    game.tap("down", "lab")
+    hand.use("Time scale")
+    assert game.stage.clock.time_scale == 0.25
+    game.tap("lab")
+    assert game.stage.clock.time_scale == 0.5
+
+
+def test_a_closed_lab_leaves_the_picture_as_it_was(play):
+    game = play()
+    before = game.picture()
+    game.tap("lab")
+    assert (game.picture() != before).any(axis=2).mean() > 0.2
+    game.tap("lab")
+    assert (game.picture() == before).all()
+    assert game.app.lab.display is None
+
+
+def test_a_frost_view_has_a_caption_and_counters_in_the_report(play):
+    game = play(
+        script="0 tap pause\n0.1 sample\n0.1 tap frost_view\n0.1 touch 0.5 0.5 1\n0.2 sample"
+    )
+    drawn, draw = [], game.app.renderer.draw
+    game.app.renderer.draw = lambda frame, screen: (drawn.append(frame), draw(frame, screen))
+    game.run()
+    assert "frost" not in game.samples[0]
+    assert game.samples[1]["frost"]["texels"] > 0
+    for frame, captioned in zip(drawn, (False, True), strict=True):
+        words = [text.words for text in itertools.chain(*(layer.texts for layer in frame.layers))]
+        assert ("FROST: PREVIOUS HISTORY" in words) == captioned
