@@ -5,18 +5,20 @@ each world step; when it overflows, the actor takes one whole step of its own. I
 between its two latest states, as far along as the phase. Skipping steps instead would stutter.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from game.world.cold import FULL_RATE, rate_at
 from game.world.collision import blocked
-from game.world.integers import scaled, sign
+from game.world.integers import scaled
 from game.world.layout import CROWD, Layout
 from game.world.level import TILE, Thing
 from game.world.state import Actor, Event, Happened
 from game.world.tuning import Tuning
 
-Path = Callable[[Thing, Tuning, int], tuple[int, int]]
-"""Where a thing's actor is after so many steps of its own."""
+Actors = tuple[Actor, ...]
+
+_MUZZLE = TILE // 2
+_new = tuple.__new__  # Half the cost of calling `Actor`, and a busy step makes fifty of them.
 
 
 def patrol(enemy: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
@@ -29,74 +31,59 @@ def patrol(enemy: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
     return (enemy.x + along, enemy.y) if enemy.width else (enemy.x, enemy.y + along)
 
 
-def stand(turret: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
-    return turret.x, turret.y
-
-
-def fly(turret: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
-    dx, dy = aim(turret)
-    distance = TILE // 2 + age * tuning.shot_speed
-    return turret.x + dx * distance, turret.y + dy * distance
-
-
 def aim(turret: Thing) -> tuple[int, int]:
-    return (sign(turret.dx), sign(turret.dy)) if turret.dx or turret.dy else (-1, 0)
+    return turret.dx, turret.dy
 
 
-def _posed(layout: Layout, path: Path, index: int, born: int, local_time: int) -> Actor:
-    age, phase = divmod(local_time, FULL_RATE)
-    thing, tuning = layout.things[index], layout.tuning
-    x, y = path(thing, tuning, age)
-    if phase:
-        next_x, next_y = path(thing, tuning, age + 1)
-        x += scaled(next_x - x, phase, FULL_RATE)
-        y += scaled(next_y - y, phase, FULL_RATE)
-    return Actor(index, born, age, phase, x, y)
-
-
-def _aged(layout: Layout, path: Path, actor: Actor) -> Actor:
-    index, born, age, phase, x, y = actor
-    return _posed(layout, path, index, born, age * FULL_RATE + phase + rate_at(layout, x, y))
-
-
-def step_awake(
-    layout: Layout, path: Path, actors: tuple[Actor, ...], awake: Sequence[int], step: int
-) -> tuple[Actor, ...]:
+def step_enemies(layout: Layout, enemies: Actors, awake: Sequence[int], step: int) -> Actors:
     """Age those that are awake. One that wakes is as old as if it had never slept."""
-    known, stepped = {actor.thing: actor for actor in actors}, []
+    known, stepped = {enemy.thing: enemy for enemy in enemies}, []
     for index in awake:
+        thing = layout.things[index]
         if index in known:
-            stepped.append(_aged(layout, path, known[index]))
+            _, _, age, phase, x, y = known[index]
+            age, phase = divmod(age * FULL_RATE + phase + rate_at(layout, x, y), FULL_RATE)
         else:
-            rate = rate_at(layout, *layout.things[index].centre)
-            stepped.append(_posed(layout, path, index, 0, step * rate))
+            age, phase = divmod(step * rate_at(layout, *thing.centre), FULL_RATE)
+        x, y = patrol(thing, layout.tuning, age)
+        if phase:
+            next_x, next_y = patrol(thing, layout.tuning, age + 1)
+            x += scaled(next_x - x, phase, FULL_RATE)
+            y += scaled(next_y - y, phase, FULL_RATE)
+        stepped.append(_new(Actor, (index, 0, age, phase, x, y)))
     return tuple(stepped)
 
 
-def step_shots(
-    layout: Layout,
-    shots: tuple[Actor, ...],
-    turrets: tuple[Actor, ...],
-    step: int,
-    events: list[Event],
-) -> tuple[Actor, ...]:
+def step_turrets(
+    layout: Layout, shots: Actors, awake: Sequence[int], step: int, events: list[Event]
+) -> tuple[Actors, Actors]:
     """Move the shots, end those that hit a wall, and let each charged turret fire."""
-    flying = []
-    for before in shots:
-        shot = _aged(layout, fly, before)
-        if blocked(layout.level, shot.x, shot.y, 1) or shot.age >= layout.tuning.shot_steps:
-            heading = aim(layout.things[shot.thing])
-            events.append(Event(Happened.SHOT_ENDED, step, before.x, before.y, *heading))
+    turrets, flying = [], []
+    level, longest = layout.level, layout.tuning.shot_steps
+    for index, born, age, phase, x, y in shots:
+        shot = _shot(layout, index, born, age * FULL_RATE + phase + rate_at(layout, x, y))
+        if shot.age >= longest or blocked(level, shot.x, shot.y, 1):
+            events.append(Event(Happened.SHOT_ENDED, step, x, y, *aim(layout.things[index])))
         else:
             flying.append(shot)
-    for turret in turrets:
-        thing = layout.things[turret.thing]
-        due = (turret.age - thing.delay_steps) % thing.period_steps == 0 and len(flying) < CROWD
-        if due and turret.phase < rate_at(layout, turret.x, turret.y):  # It has only just aged.
-            shot = _posed(layout, fly, turret.thing, step, turret.phase)
+    for index in awake:
+        thing = layout.things[index]
+        rate = rate_at(layout, thing.x, thing.y)
+        age, phase = divmod(step * rate, FULL_RATE)  # It never moves, so its rate never changes.
+        turrets.append(_new(Actor, (index, 0, age, phase, thing.x, thing.y)))
+        charged = (age - thing.delay_steps) % thing.period_steps == 0
+        if charged and phase < rate and len(flying) < CROWD:  # Only as the phase overflows.
+            shot = _shot(layout, index, step, phase)
             flying.append(shot)
             events.append(Event(Happened.SHOT, step, shot.x, shot.y, *aim(thing)))
-    return tuple(flying)
+    return tuple(turrets), tuple(flying)
+
+
+def _shot(layout: Layout, index: int, born: int, local_time: int) -> Actor:
+    turret = layout.things[index]
+    distance = _MUZZLE + local_time * layout.tuning.shot_speed // FULL_RATE
+    x, y = turret.x + turret.dx * distance, turret.y + turret.dy * distance
+    return _new(Actor, (index, born, local_time // FULL_RATE, local_time % FULL_RATE, x, y))
 
 
 def mover_at(mover: Thing, step: int) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.world.layout import Layout
+from game.world.layout import SECTOR, Layout
 
 FULL_RATE = 1_000
 """Local time is counted in thousandths of a step."""
@@ -18,16 +18,16 @@ class ColdReading(NamedTuple):
 
 def celsius_at(layout: Layout, x: int, y: int) -> int:
     """Where zones overlap, the coldest counts."""
-    celsius = layout.tuning.mild_celsius
-    for zone in layout.zones(x, y):
-        if zone.x <= x <= zone.x + zone.width and zone.y <= y <= zone.y + zone.height:
-            celsius = min(celsius, zone.celsius)
-    return celsius
+    for celsius, left, top, right, bottom in layout.zones(x // SECTOR, y // SECTOR):
+        if left <= x <= right and top <= y <= bottom:
+            return celsius
+    return layout.tuning.mild_celsius
 
 
 def rate_at(layout: Layout, x: int, y: int) -> int:
     """The thousandths of a step that an enemy or a shot at this point gains in one world step."""
-    celsius, tuning = celsius_at(layout, x, y), layout.tuning
+    celsius = celsius_at(layout, x, y)
     if celsius >= 0:
         return FULL_RATE
-    return max(tuning.slowest_rate, FULL_RATE + celsius * tuning.rate_per_degree)
+    rate, slowest = FULL_RATE + celsius * layout.tuning.rate_per_degree, layout.tuning.slowest_rate
+    return rate if rate > slowest else slowest

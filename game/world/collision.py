@@ -10,13 +10,15 @@ def blocked(level: Level, x: int, y: int, half: int) -> bool:
     """Whether the box centred on (x, y), a tile wide at most, overlaps anything solid."""
     left, right = (x - half) // TILE, (x + half - 1) // TILE
     top, bottom = (y - half) // TILE, (y + half - 1) // TILE
-    if left < 0 or right >= level.width:
+    cells, width = level.cells, level.width
+    if left < 0 or right >= width:
         return True
-    for row in top, bottom:
-        if 0 <= row < level.height:
-            start = row * level.width
-            if level.cells[start + left] >= _SOLID or level.cells[start + right] >= _SOLID:
-                return True
+    for row in (top,) if top == bottom else (top, bottom):
+        start = row * width
+        if 0 <= row < level.height and (
+            cells[start + left] >= _SOLID or cells[start + right] >= _SOLID
+        ):
+            return True
     return False
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import product
 
+from game.world.integers import sign
 from game.world.level import TILE, Cell, Kind, Level, Thing
 from game.world.tuning import Tuning
 
@@ -17,9 +18,11 @@ CROWD = 200
 """The most enemies, turrets, shots, movers or cold zones that act at once: the nearest do.
 Without it, a map could ask for a step that never ends."""
 
+SECTOR = 8 * TILE
+"""The side of the squares that things are indexed by."""
+
 _CROWDED = Kind.ENEMY, Kind.TURRET, Kind.MOVER, Kind.COLD
 _IS_SOLID = bytes(cell >= Cell.SOLID for cell in range(256))
-_SECTOR = 8 * TILE
 _MARGIN = 2 * TILE  # further than anything can reach from its own box
 _SIGHT = 6, 3  # sectors each way that are awake: wider and taller than the camera ever sees
 _MOST_SECTORS = 64  # a thing larger than this counts as near everything
@@ -32,7 +35,7 @@ class Layout:
 
     - a spawn, checkpoint or goal is an upright line whose foot is on the ground;
     - an enemy is the line that its centre patrols;
-    - a coin, turret or hint is a point.
+    - a coin, turret or hint is a point, and a turret's aim is -1, 0 or 1 each way.
     """
 
     def __init__(self, level: Level, tuning: Tuning) -> None:
@@ -47,27 +50,29 @@ class Layout:
         for index, thing in enumerate(self.things):
             self._index(index, thing)
         self._gather = lru_cache(maxsize=1024)(self._gather_sectors)
-        self._zones = lru_cache(maxsize=1024)(self._gather_zones)
+        self.zones = lru_cache(maxsize=1024)(self._zones)
 
     def at(self, x: int, y: int) -> Nearby:
         """All that something at this point might touch."""
-        return self._gather(x // _SECTOR, y // _SECTOR, 0, 0)
+        return self._gather(x // SECTOR, y // SECTOR, 0, 0)
 
     def around(self, x: int, y: int) -> Nearby:
         """All that is awake, and might be on screen, while the player is at this point."""
-        return self._gather(x // _SECTOR, y // _SECTOR, *_SIGHT)
+        return self._gather(x // SECTOR, y // SECTOR, *_SIGHT)
 
-    def zones(self, x: int, y: int) -> tuple[Thing, ...]:
-        """The cold zones of `at`. Every actor asks on every step, so they are kept ready."""
-        return self._zones(x // _SECTOR, y // _SECTOR)
-
-    def _gather_zones(self, column: int, row: int) -> tuple[Thing, ...]:
-        return tuple(self.things[index] for index in self._gather(column, row, 0, 0)[Kind.COLD])
+    def _zones(self, column: int, row: int) -> list[tuple[int, int, int, int, int]]:
+        """A sector's cold zones, coldest first: degrees, left, top, right and bottom."""
+        near = (self.things[index] for index in self._gather(column, row, 0, 0)[Kind.COLD])
+        return sorted(
+            (zone.celsius, zone.x, zone.y, zone.x + zone.width, zone.y + zone.height)
+            for zone in near
+            if zone.celsius < self.tuning.mild_celsius
+        )
 
     def _gather_sectors(self, column: int, row: int, across: int, down: int) -> Nearby:
         def distance(index: int) -> int:
             x, y = self.things[index].centre
-            return abs(x - column * _SECTOR - _SECTOR // 2) + abs(y - row * _SECTOR - _SECTOR // 2)
+            return abs(x - column * SECTOR - SECTOR // 2) + abs(y - row * SECTOR - SECTOR // 2)
 
         found = set(self._everywhere)
         columns = range(column - across, column + across + 1)
@@ -104,7 +109,10 @@ class Layout:
                 return thing._replace(x=x, y=top, width=0, height=_FLAG_HEIGHT)
             case Kind.ENEMY:
                 return self._patrol(thing)
-            case Kind.COIN | Kind.TURRET | Kind.HINT:
+            case Kind.TURRET:
+                dx, dy = (sign(thing.dx), sign(thing.dy)) if thing.dx or thing.dy else (-1, 0)
+                return thing._replace(x=x, y=y, width=0, height=0, dx=dx, dy=dy)
+            case Kind.COIN | Kind.HINT:
                 return thing._replace(x=x, y=y, width=0, height=0)
         return thing
 
@@ -156,4 +164,4 @@ class Layout:
 
 
 def _sectors(start: int, length: int) -> range:
-    return range((start - _MARGIN) // _SECTOR, (start + length + _MARGIN) // _SECTOR + 1)
+    return range((start - _MARGIN) // SECTOR, (start + length + _MARGIN) // SECTOR + 1)

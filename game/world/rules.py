@@ -1,6 +1,6 @@
 """One step forwards, as a pure function: `(state, command) -> state, events`."""
 
-from game.world.actors import patrol, stand, step_awake, step_shots
+from game.world.actors import Actors, step_enemies, step_turrets
 from game.world.cold import celsius_at
 from game.world.collision import blocked, on_spikes
 from game.world.integers import approach
@@ -65,12 +65,11 @@ def _spawned(layout: Layout, index: int) -> Player:
 
 def _step_actors(
     layout: Layout, state: State, now: int, events: list[Event]
-) -> tuple[tuple[Actor, ...], ...]:
+) -> tuple[Actors, Actors, Actors]:
     around = layout.around(state.player.x, state.player.y)
     alive = [index for index in around[Kind.ENEMY] if index not in state.gone]
-    enemies = step_awake(layout, patrol, state.enemies, alive, now)
-    turrets = step_awake(layout, stand, state.turrets, around[Kind.TURRET], now)
-    return enemies, turrets, step_shots(layout, state.shots, turrets, now, events)
+    enemies = step_enemies(layout, state.enemies, alive, now)
+    return enemies, *step_turrets(layout, state.shots, around[Kind.TURRET], now, events)
 
 
 def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
@@ -148,8 +147,9 @@ def _in_danger(layout: Layout, state: State) -> bool:
         (state.enemies, tuning.enemy_half_size),
         (state.shots, tuning.shot_half_size),
     ):
+        left, right = player.x - hurt - half, player.x + hurt + half
         for danger in dangers:
-            if _touches(player, danger, hurt + half):
+            if left < danger.x < right and abs(danger.y - player.y) < hurt + half:
                 return True
     fell = player.y > (layout.level.height + 1) * TILE
     return fell or on_spikes(layout.level, player.x, player.y, hurt)
