@@ -208,7 +208,6 @@ class Flow:
     def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
         playback.seek(0)
         self._begin(playback.run, playback)
-        self.recorder = self.recorder or playback.recorder
         self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
         self.toast = Toast("Replay at full speed")
 

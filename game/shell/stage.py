@@ -215,7 +215,7 @@ class Stage:
             if viewer:
                 viewer.draw(under, self.labels)
         under.opacity = 1
-        self.flow.toast.draw(under)
+        self.flow.toast.draw(under, low=self.menus.top is not None)
         keys = None if viewer else Keys(self.labels, self.director.held)
         layers = [
             under.layer,

@@ -151,7 +151,7 @@ class Menu:
 
 
 def _slider_left(row_right: float) -> float:
-    return row_right - 72 - _SLIDER_WIDTH
+    return row_right - 88 - _SLIDER_WIDTH
 
 
 def _draw_item(canvas: Canvas, item: Item, row: Box, lit: float) -> None:

@@ -15,12 +15,14 @@ class Toast:
     def advance(self, real_dt: float) -> None:
         self._life.advance(real_dt)
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, low: bool) -> None:
+        """`low` puts it under a menu, the tallest of which would cover its usual place."""
         if not self.words or self._life.done:
             return
         from_an_end = min(self._life.value, 1 - self._life.value) * self._seconds
         canvas.opacity *= min(from_an_end / _FADE_SECONDS, 1)
         words = canvas.shortened(self.words, 18, canvas.width - 100, bold=True)
         width = canvas.measure(words, 18, bold=True) + 44
-        canvas.panel(((canvas.width - width) / 2, 96, width, 42), radius=21)
-        canvas.text(words, canvas.width / 2, 117, 18, bold=True, align=CENTRE)
+        top = canvas.height - 99 if low else 96
+        canvas.panel(((canvas.width - width) / 2, top, width, 42), radius=21)
+        canvas.text(words, canvas.width / 2, top + 21, 18, bold=True, align=CENTRE)

@@ -74,15 +74,13 @@ class _Snapshot(NamedTuple):
 class Playback:
     """A pilot that gives a replay's commands to `run`, and can seek.
 
-    Making one plays the replay through and records it again, to check its hashes and to take the
-    snapshots.
+    Making one plays the replay through, to check its hashes and to take the snapshots.
     """
 
     def __init__(self, replay: Replay) -> None:
         self.replay = replay
         self.run = replay.new_run()
         self.position = 0  # commands taken so far
-        self.recorder = Recorder(self.run)
         self._snapshots = list(self._verify())
         self.seek(0)
 
@@ -119,7 +117,6 @@ class Playback:
             chunk = commands[start : start + STEPS_PER_SECOND]
             for command in chunk:
                 run.step(command)
-                self.recorder.add(command)
             if state_hash(run.state) != hashes[second]:
                 raise Diverged(start, start + len(chunk))
 

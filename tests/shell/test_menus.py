@@ -220,3 +220,13 @@ def test_with_rumble_off_the_pad_is_still(play, desk):
 def test_the_fullscreen_key_works_anywhere_and_is_saved(play, home):
     play(store=Store(home, home)).tap("fullscreen")
     assert Store(home, home).settings.fullscreen
+
+
+def test_news_stays_clear_of_the_tallest_menu(play):
+    game = play(size=(1280, 720))
+    game.stage.flow.play("no such level")
+    game.tap("pause")
+    by_keyboard(game, "Options", GENERAL)
+    game.run(0.3)
+    news, menu = (layer.shapes[0] for layer in game.stage.draw_list().layers[:2])
+    assert abs(news[1] - menu[1]) > news[3] + menu[3]  # centres and half heights

@@ -152,9 +152,11 @@ def test_a_conveyor_carries_five_and_a_half_tiles_a_second(belt, tiles):
 @pytest.mark.parametrize(("dx", "dy"), [(6, 0), (0, -6), (0, 6), (5, 5)])
 def test_a_mover_carries_the_block_there_and_back_without_slipping(dx, dy):
     mover = box(Kind.MOVER, 2, 1, 3, 0.4, dx=dx * TILE, dy=dy * TILE)
-    run = placed(level("S" + "." * 19 + f" {'.' * 20}" * 12, mover), 3.5, 0.6, riding=1)
+    run = placed(
+        level("S" + "." * 19 + f" {'.' * 20}" * 12, mover), 3.5, 0.6, riding=1, grounded=True
+    )
     for steps, end in (125, (3.5 + dx, 0.6 + dy)), (125, (3.5, 0.6)):
-        assert hold(run, 0, steps).count(Happened.DEATH) == 0
+        assert hold(run, 0, steps) == [], "it never lands, because it never leaves"
         player = run.state.player
         assert (player.x / TILE, player.y / TILE, player.grounded) == (*end, True)
 

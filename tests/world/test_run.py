@@ -116,13 +116,13 @@ def test_a_seek_gives_what_playing_through_does_and_plays_on_from_there(seed):
 
 
 @pytest.mark.parametrize("steps", [0, 1, 124, 125, 250, 251])
-def test_a_replay_of_any_length_plays_and_records_as_itself(steps):
+def test_a_replay_of_any_length_plays_and_a_seek_stops_at_its_ends(steps):
     replay, states = recorded(random_commands(1, steps))
     playback = Playback(replay)
     playback.seek(10**9)
     assert playback.run.state == states[-1][0]
     playback.seek(-5)
-    assert (playback.position, playback.recorder.replay()) == (0, replay)
+    assert (playback.position, playback.run.state) == (0, states[0][0])
 
 
 @pytest.mark.parametrize(("step", "between"), [(5, "0 and 125"), (260, "250 and 300")])
