@@ -64,7 +64,7 @@ def test_ten_busy_minutes_take_under_100_kb(path):
     level = max(levels, key=lambda level: len(level.things))
     commands = bytes(random_commands(1, steps))
     save_replay(path, replace(REPLAY, level=level, commands=commands, hashes=hashes))
-    assert len(load_replay(path).commands) == steps
+    assert (load_replay(path).level, len(load_replay(path).commands)) == (level, steps)
     assert path.stat().st_size < 100_000
 
 

@@ -1,0 +1,98 @@
+"""The world with nothing drawn: its speed, a seek in a long replay, and loading a level."""
+
+import gc
+import statistics
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks.timing import Row, cpu_ns
+from game.desktop.fonts import Manrope
+from game.files.levels import find_level, load_level
+from game.files.replays import save_replay
+from game.files.store import Store
+from game.shell.campaign import ALL, PLAYGROUND
+from game.shell.stage import Stage
+from game.timing import FakeTime
+from game.world.level import STEP_US, STEPS_PER_SECOND
+from game.world.replay import Playback, Recorder, Replay
+from game.world.state import Button
+from scripts.record_replays import record
+
+TURNS = 3
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start_ns = cpu_ns()
+    work()
+    return (cpu_ns() - start_ns) / 1e6
+
+
+def step_us(replay: Replay) -> float:
+    """Making a playback takes every step, with its history, snapshots and hashes."""
+    turns = [milliseconds(partial(Playback, replay)) for _ in range(TURNS)]
+    return 1_000 * statistics.median(turns) / len(replay.commands)
+
+
+def ten_minutes(winning: Replay) -> Replay:
+    """Most of the way through the level, and then to and fro there, with rewinds."""
+    opening = winning.commands[: len(winning.commands) * 3 // 4]
+    to_and_fro = [Button.LEFT] * 90 + [Button.REWIND] * 40 + [Button.RIGHT | Button.JUMP] * 60
+    run = winning.new_run()
+    recorder = Recorder(run)
+    for command in (*opening, *islice(cycle(to_and_fro), 600 * STEPS_PER_SECOND - len(opening))):
+        run.step(command)
+        recorder.add(command)
+    return recorder.replay()
+
+
+def slowest_seek_ms(replay: Replay) -> float:
+    """Just before a snapshot is as far from the last one as a seek can land."""
+    playback = Playback(replay)
+    ends = range(2 * STEPS_PER_SECOND - 1, len(replay.commands), 6 * STEPS_PER_SECOND)
+    return max(milliseconds(partial(playback.seek, end)) for end in ends)
+
+
+def load_ms(replay: Replay) -> float:
+    """From the menu's choice to the first draw list, with a ghost read from its file."""
+    turns = []
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "replays").mkdir()
+        save_replay(Path(folder) / "replays" / f"{replay.level.name}.replay", replay)
+        for _ in range(TURNS):
+            title = load_level(find_level(PLAYGROUND))
+            stage = Stage(title, (1280, 720), FakeTime(), Store(None, Path(folder)), Manrope())
+            stage.draw_list()
+            play = partial(stage.flow.play, replay.level.name)
+            turns.append(milliseconds(play) + milliseconds(stage.draw_list))
+            assert stage.flow.ghost
+    return statistics.median(turns)
+
+
+def rows() -> list[Row]:
+    replays = {name: record(name) for name in ALL}
+    gc.freeze()  # as the game does once it has started
+    steps_us = {name: step_us(replay) for name, replay in replays.items()}
+    busiest = max(steps_us, key=steps_us.__getitem__)
+    seek_ms = slowest_seek_ms(ten_minutes(replays[busiest]))
+    return [
+        Row(
+            f"A step of {busiest} (limit: 50x real time)",
+            steps_us[busiest],
+            None,
+            "",
+            "µs",
+            STEP_US / 50,
+        ),
+        Row("The slowest seek in ten minutes", seek_ms, None, "", "ms", 100),
+        Row(
+            "The slowest level to load, with its ghost",
+            max(map(load_ms, replays.values())),
+            None,
+            "",
+            "ms",
+            100,
+        ),
+    ]

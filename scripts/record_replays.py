@@ -1,0 +1,60 @@
+"""Record each built-in level's winning script as a replay in tests/replays.
+
+    python -m scripts.record_replays
+
+Those replays prove that old files still play, so one that exists is never written over. After a
+level has changed, rename its replay to keep both.
+"""
+
+from pathlib import Path
+
+from game.desktop.fonts import Manrope
+from game.files.levels import find_level, load_level
+from game.files.replays import save_replay
+from game.files.scripts import Sample, load_script
+from game.files.store import Store
+from game.resources import ASSETS
+from game.shell.campaign import ALL
+from game.shell.stage import Stage
+from game.timing import FakeTime
+from game.world.replay import Replay
+
+FOLDER = Path(__file__).parents[1] / "tests" / "replays"
+_FRAME_NS = 50_000_000  # short enough that no time is dropped
+
+
+def script_of(name: str) -> Path:
+    return ASSETS / "scripts" / f"{name}.txt"
+
+
+def record(name: str) -> Replay:
+    now, path = FakeTime(), find_level(name)
+    level = load_level(path)
+    stage = Stage(level, (1280, 720), now, Store(), Manrope())
+    stage.flow.open(path, level)
+    stage.tick()
+    for at_ns, what in load_script(script_of(name)):
+        while now.ns < at_ns:
+            now.ns = min(now.ns + _FRAME_NS, at_ns)
+            stage.tick()
+        if not isinstance(what, Sample):
+            stage.handle(what)
+    if not stage.director.run.state.won_at:
+        raise SystemExit(f"{script_of(name)} does not win")
+    return stage.director.recorder.replay()
+
+
+def main(folder: Path = FOLDER) -> None:
+    for name in ALL:
+        path = folder / f"{name}.replay"
+        if path.exists():
+            print(f"{name}: kept as it is")
+        elif not script_of(name).exists():
+            print(f"{name}: no script")
+        else:
+            save_replay(path, record(name))
+            print(f"{name}: recorded, {path.stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()
