@@ -10,7 +10,11 @@ const vec3 DEEP = vec3(0.0014, 0.0045, 0.0200);
 const float ROUND = 0.16;
 
 void main() {
-#ifdef ROCK
+#if defined(MASONRY)
+    float joint = min(0.5 - abs(local.y - 0.5), 1.0 - 2.0 * abs(fract(local.x) - 0.5));
+    float stone = 0.88 + 0.24 * fract(0.618 * floor(local.x) + 0.37 * shade);
+    colour = vec4(vec3(0.005, 0.017, 0.064) * stone * min(0.62 + 8.0 * joint, 1.0), 1.0);
+#elif defined(RUN)
     colour = vec4(DEEP, 1.0);
 #else
     vec4 to = vec4(local.y, 1.0 - local.x, 1.0 - local.y, local.x);

@@ -3,7 +3,7 @@ uniform float rows;
 in float y;
 in vec3 along;
 in vec3 above;
-flat in float green;
+flat in vec3 horizon;
 out vec4 colour;
 
 const vec3 PINES = vec3(0.0025, 0.009, 0.042);
@@ -26,7 +26,7 @@ float covered(float depth, float sharpness) {
 void main() {
     float haze = min(1.45 - 1.45 * y, 1.0);
     haze *= haze;
-    vec3 light = vec3(0.0012, 0.0035, 0.026) + haze * (vec3(0.004, 0.020, 0.130) + haze * vec3(0.012, 0.090, 0.150));
+    vec3 light = vec3(0.0012, 0.0035, 0.026) + haze * (vec3(0.004, 0.020, 0.130) + haze * horizon);
 
 #if BAND == 4
     float swell = wave(along.x), ripple = wave(along.y);
@@ -34,7 +34,7 @@ void main() {
     float fading = max(1.0 - 3.6 * over_hem, 0.0);
     float curtain = clamp(24.0 * over_hem, 0.0, 1.0) * fading;
     float rays = (1.0 - 0.75 * swell) * (0.65 + 0.7 * zigzag(along.z + ripple) * ripple);
-    light += mix(vec3(0.050, 0.004, 0.160), vec3(0.0, green, 0.115), fading) * (curtain * curtain * rays);
+    light += mix(vec3(0.050, 0.004, 0.160), vec3(0.0, 0.10, 0.115), fading) * (curtain * curtain * rays);
 #elif BAND > 0
     vec3 far = mix(vec3(0.010, 0.052, 0.170), vec3(0.005, 0.018, 0.085), clamp(5.0 * above.z + 0.4, 0.0, 1.0));
 #if BAND == 1

@@ -8,7 +8,7 @@ uniform float drift;
 out float y;       // in picture heights, as are all the lengths below
 out vec3 along;    // how far along each ridge: near, middle, far. For the aurora, its waves
 out vec3 above;    // how far above each ridge's lowest point
-flat out float green;
+flat out vec3 horizon;
 
 const vec3 RIDGE_FOOT = vec3(0.17, 0.26, 0.36);
 const vec3 RIDGE_HEIGHT = vec3(0.135, 0.155, 0.195);  // at least the sum of its waves in sky.frag
@@ -28,5 +28,5 @@ void main() {
     along = x + scroll.x * vec3(0.019, 0.009, 0.0035) + variety * vec3(3.0, 5.0, 9.0);
 #endif
     above = y - foot;
-    green = 0.075 + 0.05 * variety;
+    horizon = mix(vec3(0.004, 0.110, 0.140), vec3(0.055, 0.055, 0.190), variety * variety);
 }

@@ -8,9 +8,10 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-# A word is one picture, which keeps its kerning. A digit is one too, on a fixed pitch, so that a
-# running number neither fills the atlas nor jitters.
+# A word is one picture, which keeps its kerning. So is each digit, so that numbers do not fill the
+# atlas; in a time or a decimal they stand on a fixed pitch, so that a running one does not jitter.
 _PIECE = re.compile(r"[0-9]|[^0-9 ]{1,16}| ")
+_RUNNING = re.compile(r"[0-9][.:][0-9]")
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _CAP_HEIGHT = 0.72
 
@@ -29,10 +30,10 @@ def _advance(piece: str, size_px: int, bold: bool) -> int:
 
 @lru_cache(maxsize=1024)
 def _set(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int], ...], int]:
-    pieces, x = [], 0
+    pieces, x, running = [], 0, _RUNNING.search(words)
     for piece in _PIECE.findall(_UNDRAWABLE.sub(" ", words)):
         width = _advance(piece, size_px, bold)
-        pitch = _advance("0", size_px, bold) if "0" <= piece[0] <= "9" else width
+        pitch = _advance("0", size_px, bold) if running and "0" <= piece[0] <= "9" else width
         if piece == " ":
             pitch = round(size_px * 0.28)
         elif width:

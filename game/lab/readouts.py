@@ -118,10 +118,10 @@ def timing_passes(renderer: Renderer, ctx: Context, pass_ms: dict[str, float]) -
     pass_ms.update(dict.fromkeys(PASSES, 0.0))
     with ExitStack() as swaps:
         for name, owner, method in (
-            ("scene", renderer._scenery, "draw"),
+            ("scene", renderer.scenery, "draw"),
             ("frost", renderer.frost, "update"),
             ("frost", renderer.frost, "draw"),
-            ("hud", renderer._layers, "draw"),
+            ("hud", renderer.layers, "draw"),
             ("output", renderer, "draw"),  # all that is left
         ):
             swaps.enter_context(swapped(owner, method, timed(name, getattr(owner, method))))

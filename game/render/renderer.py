@@ -24,8 +24,8 @@ class Renderer:
         self.shrink = HIGH
         self._ctx = ctx
         ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # All is premultiplied.
-        self._scenery = SceneryPainter(ctx, game_atlas())
-        self._layers = LayerPainter(ctx, typeface)
+        self.scenery = SceneryPainter(ctx, game_atlas())
+        self.layers = LayerPainter(ctx, typeface)
         self._bar = EnergyBarPainter(ctx)
         self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag")
         self._calm_output = Pass(ctx, "output.frag", "CALM")
@@ -51,7 +51,7 @@ class Renderer:
         self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
-            self._scenery.draw(frame.scenery, scene)
+            self.scenery.draw(frame.scenery, scene)
             self._in_scene, self._picture_is_kept = frame.scenery, False
 
         by_compute = frame.glass.visible and self.frost.computes
@@ -64,7 +64,7 @@ class Renderer:
                 self._picture_is_kept = True
             self._show(picture, screen, frame.size)
 
-        self._layers.draw(frame.layers, frame.size)
+        self.layers.draw(frame.layers, frame.size)
         self._bar.draw(frame.energy_bar, screen, frame.size)
 
     def read(self) -> NDArray[np.uint8]:
@@ -80,7 +80,7 @@ class Renderer:
         self.frost.warm_up(scene.texture, picture.framebuffer)
         with filtered(scene.texture, moderngl.NEAREST):
             self._output.draw(scene=scene.texture)
-        self._scenery.warm_up(scene)
+        self.scenery.warm_up(scene)
         self._enlarge.draw(picture=picture.texture)
         self._in_scene = None
 
@@ -88,7 +88,7 @@ class Renderer:
         release_targets(self._ctx, *self._targets.values())
         self._targets.clear()
         passes = self._output, self._calm_output, self._enlarge
-        for part in self._scenery, self._layers, self._bar, self.frost, *passes:
+        for part in self.scenery, self.layers, self._bar, self.frost, *passes:
             part.release()
 
     def _develop(

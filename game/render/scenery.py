@@ -33,10 +33,12 @@ class SceneryPainter:
 
         shapes = self._shader("shape.vert", "shape.frag", "MATERIALS")
         glows = self._shader("glow.vert", "glow.frag")
-        self._decor, self._spikes, self._shapes = (self._batch(shapes, SHAPE) for _ in range(3))
+        self._spikes, self._shapes = (self._batch(shapes, SHAPE) for _ in range(2))
         self._ground_glows, self._glows = (self._batch(glows, _GLOW) for _ in range(2))
-        self._edges = self._batch(self._shader("ground.vert", "ground.frag"), {"in_cell": 3})
-        self._rock = self._batch(self._shader("ground.vert", "ground.frag", "ROCK"), {"in_cell": 3})
+        self._edges, self._rock, self._decor = (
+            self._batch(self._shader("ground.vert", "ground.frag", *defines), {"in_cell": 3})
+            for defines in ((), ("RUN",), ("RUN", "MASONRY"))
+        )
         self._flows = self._batch(self._shader("flow.vert", "flow.frag"), _FLOW)
         particles = self._shader("particles.vert", "particles.frag")
         self._particles = self._batch(particles, _BURST, PARTICLES_PER_BURST)
@@ -70,6 +72,7 @@ class SceneryPainter:
         target.framebuffer.use()
         self._draw_sky(scenery, target, shared)
         self._decor.draw(ground.decor)
+        ctx.enable(moderngl.BLEND)
         for zone in scenery.snow:
             self._draw_specks(self._snow, _FLAKES, scenery, zone=zone, **shared)
         self._ground_glows.draw(ground.glows)
@@ -87,7 +90,9 @@ class SceneryPainter:
     def warm_up(self, target: Target) -> None:
         """Draw with the shaders that a level's first frame may not need. It spoils `target`."""
         target.framebuffer.use()
+        self._decor.draw([(0.0,) * 3])
         self._ctx.enable(moderngl.BLEND)
+        self._spikes.draw([(0.0,) * sum(SHAPE.values())])
         self._snow.render(vertices=4)
         self._flows.draw([(0.0,) * sum(_FLOW.values())], atlas=self._atlas)
         self._particles.draw([(0.0,) * sum(_BURST.values())])
@@ -106,6 +111,7 @@ class SceneryPainter:
         left, bottom = round(0.86 * width) - radius, round(0.72 * height) - radius
         framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
         self._moon.draw(dial=sky.dial, radius_px=radius)
+        self._ctx.disable(moderngl.BLEND)
         framebuffer.viewport = 0, 0, width, height
 
     def _draw_specks(

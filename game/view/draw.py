@@ -117,7 +117,7 @@ class Ground:
 
     edges: Floats
     rock: Floats
-    decor: Rows
+    decor: Floats
     spikes: Rows
     glows: Rows
     conveyors: list[tuple[int, int, int, int]]  # column, row, length, direction

@@ -44,13 +44,18 @@ class Terrain:
         rows, columns = np.nonzero(solid & (exposed > 0))
         edges = np.column_stack([columns + left, rows + top, exposed[rows, columns]])
 
+        # Masonry also goes on behind spikes, which cannot share a cell with it.
+        decor = padded == Cell.DECOR
+        adjoins = decor[:-2, 1:-1] | decor[2:, 1:-1]
+        behind = decor[1:-1, 1:-1] | (adjoins & (cells == Cell.SPIKES))
+
         def runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
             return ((x + left, y + top, length) for x, y, length in _runs(mask))
 
         ground = Ground(
             edges=edges.astype("f4"),
             rock=np.array(list(runs(solid & (exposed == 0))), "f4"),
-            decor=[_decor(x, y, length) for x, y, length in runs(cells == Cell.DECOR)],
+            decor=np.array(list(runs(behind)), "f4"),
             spikes=[],
             glows=[
                 glow(x + length / 2, y, 0.5, faded(palette.CYAN, 0.075), along=length / 2 - 0.2)
@@ -88,12 +93,6 @@ def _runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
     rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
     starts, ends = columns[::2], columns[1::2]
     return zip(starts.tolist(), rows[::2].tolist(), (ends - starts).tolist(), strict=True)
-
-
-def _decor(x: int, y: int, length: int) -> tuple[float, ...]:
-    """Courses of dim masonry, clearly behind the play."""
-    fill, rim = (0.005, 0.016, 0.062, 1.0), (0.008, 0.026, 0.090, 1.0)
-    return shape(x + length / 2, y + 0.5, length, 1.02, fill, radius=0.08, rim=rim, rim_width=0.04)
 
 
 def _spikes(column: int, row: int, dx: int, dy: int) -> Rows:
