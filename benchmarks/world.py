@@ -50,9 +50,10 @@ def ten_minutes(winning: Replay) -> Replay:
 
 def slowest_seek_ms(replay: Replay) -> float:
     """Just before a snapshot is as far from the last one as a seek can land."""
-    playback = Playback(replay)
+    stage = Stage(replay.level, (1280, 720), FakeTime(), Store(), Manrope())
+    stage.flow.watch_playback(Playback(replay))
     ends = range(2 * STEPS_PER_SECOND - 1, len(replay.commands), 6 * STEPS_PER_SECOND)
-    return max(milliseconds(partial(playback.seek, end)) for end in ends)
+    return max(milliseconds(partial(stage.flow.viewer.seek, end)) for end in ends)
 
 
 def load_ms(replay: Replay) -> float:

@@ -1,5 +1,6 @@
 """What is being played or watched, and what follows from winning it."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -206,6 +207,11 @@ class Flow:
             self._complain(error)
 
     def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
+        # A long replay's snapshots take the collector longer to walk than a seek takes. Hide them
+        # from it, after letting it have what the last replay left.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
         playback.seek(0)
         self._begin(playback.run, playback)
         self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
