@@ -194,7 +194,6 @@ def test_what_a_window_cannot_do_gets_one_message(xvfb, tmp_path, flags, env, ca
     assert cause in ran.stderr
 
 
-@pytest.mark.xfail(strict=True, reason="a blit while the window is bound calls glDrawBuffers(BACK)")
 def test_playing_and_pausing_in_a_window_give_no_gl_error(live):
     game = live(f"{PLAYGROUND} --quality high")
     game.xdotool("key Escape")

@@ -105,7 +105,8 @@ def _field(name: str, value: object) -> dict[str, object]:
     if name == "flying":
         return {"flying": flag(value)}
     field, least, most, scale = _NUMBERS[name]
-    return {field: round(number(value, least, most) * scale)}
+    # Tiled may write 0.1 as 0.100000001, which must not tip a half the other way.
+    return {field: math.floor(round(number(value, least, most) * scale, 3) + 0.5)}
 
 
 def _box(tiled: Map, item: TiledObject, offset: OrderedPair) -> tuple[int, int, int, int]:

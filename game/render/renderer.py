@@ -107,10 +107,11 @@ class Renderer:
                 )
 
     def _show(self, picture: Target, screen: moderngl.Framebuffer, size: Size) -> None:
-        screen.use()
         if picture.size == size:
+            picture.framebuffer.use()  # With a window's bound, moderngl's copy sets a GL error.
             self._ctx.copy_framebuffer(screen, picture.framebuffer)
-        else:
+        screen.use()
+        if picture.size != size:
             self._enlarge.draw(picture=picture.texture)
 
     def _target(self, name: str, size: Size, dtype: str) -> Target:

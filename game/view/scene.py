@@ -41,7 +41,7 @@ class Scene:
         self._camera = Camera(run.state.player)
         self._terrain = Terrain(run.layout.level)
         self._fireworks = feel.Fireworks(run.seed)
-        self._variety = zlib.crc32(run.layout.level.name.encode()) % 1000 / 1000
+        self._variety = zlib.crc32(run.layout.level.name.encode(errors="replace")) % 1000 / 1000
         self._mood_before = self._mood = glm.dvec2()
         self._spin = EffectClock(2.0)
         self._drift = EffectClock(60.0)

@@ -166,6 +166,8 @@ def test_the_blur_is_kept_until_the_scene_changes_or_the_frost_has_been_away(scr
 @pytest.mark.parametrize(("size", "diffusion"), [(SIZE, 0), ((333, 257), 0), (SIZE, 1e-3)])
 def test_a_kept_target_is_redrawn_only_where_it_was_wiped_and_looks_the_same(ctx, size, diffusion):
     kept, whole = Screen(ctx, size), Screen(ctx, size)
+    kept.frost.computes = False  # One dispatch always draws the whole picture.
+    whole.frost.computes = False
     dab = (Sample(1.0, Touch(0, 0.2, 0.3, 1.0)), Sample(1.1, Touch(0, 0.3, 0.4, 1.0)))
     for frame in (
         FROZEN,
