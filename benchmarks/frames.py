@@ -152,7 +152,8 @@ def host_rows() -> list[Row]:
 def still_pause_row() -> Row:
     with playing(campaign.PLAYGROUND, [Line(0, Press(Action.PAUSE))]) as app:
         skip(app, 180)
-        app.frame()
+        app.frame()  # draws the scene
+        app.frame()  # keeps the picture
         passes = [app.frame() or app.renderer.frost.counters.passes for _ in range(60)]
     return Row("Frost passes in a second of a still pause", sum(passes), None, "", "", 0)
 

@@ -1,5 +1,8 @@
 // One band of the backdrop. BAND counts up from the dark foot of the hills (0) to the aurora (4).
 // Each is cut to the ridges that can reach it, so that no pixel pays for the rest.
+#include "quad.glsl"
+in vec4 in_gap;  // left, top, right, bottom of a part of the world that nothing solid hides
+
 uniform float aspect;
 uniform vec2 scroll;  // in tiles
 uniform float variety;
@@ -17,8 +20,9 @@ void main() {
     vec3 foot = RIDGE_FOOT - vec3(0.26, 0.14, 0.06) * max(scroll.y, 0.0) / (abs(scroll.y) + 30.0);
     vec3 peak = foot + RIDGE_HEIGHT;
     float edges[6] = float[](-1.0, foot.x - 0.005, peak.x, peak.y, peak.z, 1.0);
-    float across = 2.0 * float(gl_VertexID & 1) - 1.0;
-    y = edges[BAND + (gl_VertexID >> 1)];
+    vec2 place = project(corner() * in_gap.zw + (1.0 - corner()) * in_gap.xy).xy;
+    float across = clamp(place.x, -1.0, 1.0);
+    y = clamp(0.5 * place.y + 0.5, edges[BAND], edges[BAND + 1]);
     gl_Position = vec4(across, 2.0 * y - 1.0, 0.0, 1.0);
 
     float x = 0.5 * across * aspect;

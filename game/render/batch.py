@@ -33,7 +33,7 @@ class Batch:
         self._source: object = None
         self._count = 0
 
-    def draw(self, rows: Rows | Floats, **uniforms: object) -> None:
+    def draw(self, rows: Rows | Floats, /, **uniforms: object) -> None:
         """Rows that are the very same object as last time are not uploaded again."""
         if rows is not self._source:
             self._source, self._count = rows, len(rows)

@@ -15,7 +15,7 @@ _GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
 _SKY_BANDS = 5
-_STARS, _FLAKES = 260, 700
+_STARS_PER_HEIGHT, _FLAKES_PER_TILE = 80, 0.3
 
 
 class SceneryPainter:
@@ -23,7 +23,10 @@ class SceneryPainter:
         self._ctx = ctx
         self._owned = ExitStack()
         self._shaders: list[moderngl.Program] = []
-        self._sky = [self._bare("sky.vert", "sky.frag", f"BAND {n}") for n in range(_SKY_BANDS)]
+        self._sky = [
+            self._batch(self._shader("sky.vert", "sky.frag", f"BAND {band}"), {"in_gap": 4})
+            for band in range(_SKY_BANDS)
+        ]
         self._stars = self._bare("specks.vert", "glow.frag")
         self._snow = self._bare("specks.vert", "glow.frag", "SNOW")
         self._moon = Pass(ctx, "moon.frag")
@@ -52,7 +55,7 @@ class SceneryPainter:
     def _bare(self, vertex: str, fragment: str, *defines: str) -> moderngl.VertexArray:
         """Quads that have no attributes: the shader makes them from their numbers."""
         shader = program(self._ctx, vertex, fragment, *defines)
-        array = self._ctx.vertex_array(shader, [], mode=moderngl.TRIANGLE_STRIP)
+        array = self._ctx.vertex_array(shader, [])
         self._owned.callback(shader.release)
         self._owned.callback(array.release)
         return array
@@ -74,7 +77,9 @@ class SceneryPainter:
         self._decor.draw(ground.decor)
         ctx.enable(moderngl.BLEND)
         for zone in scenery.snow:
-            self._draw_specks(self._snow, _FLAKES, scenery, zone=zone, **shared)
+            self._draw_specks(
+                self._snow, round(width * height * _FLAKES_PER_TILE), scenery, zone=zone, **shared
+            )
         self._ground_glows.draw(ground.glows)
         self._spikes.draw(ground.spikes)
         self._edges.draw(ground.edges)
@@ -93,7 +98,7 @@ class SceneryPainter:
         self._decor.draw([(0.0,) * 3])
         self._ctx.enable(moderngl.BLEND)
         self._spikes.draw([(0.0,) * sum(SHAPE.values())])
-        self._snow.render(vertices=4)
+        self._snow.render(vertices=6)
         self._flows.draw([(0.0,) * sum(_FLOW.values())], atlas=self._atlas)
         self._particles.draw([(0.0,) * sum(_BURST.values())])
         self._ctx.disable(moderngl.BLEND)
@@ -102,11 +107,11 @@ class SceneryPainter:
         framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
         shared = {"aspect": width / height, "rows": height, **sky._asdict()}
         for band in self._sky:
-            set_uniforms(band.program, shared)
-            band.render(vertices=4)
+            band.draw(scenery.ground.gaps, **shared)
 
         self._ctx.enable(moderngl.BLEND)
-        self._draw_specks(self._stars, _STARS, scenery, **camera)
+        stars = round(_STARS_PER_HEIGHT * min(width / height, 4))
+        self._draw_specks(self._stars, stars, scenery, **camera)
         radius = round(0.15 * height)
         left, bottom = round(0.86 * width) - radius, round(0.72 * height) - radius
         framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
@@ -118,7 +123,7 @@ class SceneryPainter:
         self, specks: moderngl.VertexArray, count: int, scenery: Scenery, **more: object
     ) -> None:
         set_uniforms(specks.program, {"drift": scenery.sky.drift, "view": scenery.frustum, **more})
-        specks.render(vertices=4, instances=count)
+        specks.render(vertices=6 * count)
 
     def release(self) -> None:
         self._owned.close()

@@ -115,6 +115,7 @@ class Sky(NamedTuple):
 class Ground:
     """The part of a level that never moves. It is the same object until the camera moves on."""
 
+    gaps: Floats  # where the sky can be seen
     edges: Floats
     rock: Floats
     decor: Floats

@@ -126,10 +126,6 @@ class Glass:
             self._epoch += 1
         self._samples.append(Sample(t, event))
 
-    def lift_all(self, t: float) -> None:
-        for finger in list(self._down):
-            self.handle(Lift(finger), t)
-
     def handle_action(self, action: Action) -> None:
         """Take the three diagnostic actions, and ignore the rest."""
         if action is Action.FROST_VIEW:

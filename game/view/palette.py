@@ -5,7 +5,6 @@ from game.view.draw import Colour
 # The world, in linear light. Values above 1 glow.
 CYAN: Colour = (0.03, 0.80, 1.10, 1.0)
 CYAN_LIGHT: Colour = (0.55, 1.35, 1.50, 1.0)
-SPENT: Colour = (0.04, 0.16, 0.50, 1.0)  # the block with no dash left
 AMBER: Colour = (1.40, 0.58, 0.07, 1.0)
 AMBER_LIGHT: Colour = (1.90, 1.25, 0.42, 1.0)
 EMBER: Colour = (1.45, 0.20, 0.06, 1.0)  # the accent at its hottest: whatever kills

@@ -10,6 +10,7 @@ from game.view import feel, figures, palette
 from game.view.camera import Camera
 from game.view.draw import Frustum, Scenery, Size, Sky, faded
 from game.view.feel import Moment
+from game.view.glass import MAX_CLEARINGS, Clearing
 from game.view.terrain import Terrain
 from game.world import actors
 from game.world.cold import FULL_RATE
@@ -25,9 +26,6 @@ _AFTERIMAGE_SECONDS = 0.24
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
 _MOOD_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
 _NO_MOOD = 0.002  # too little to see, so the renderer may use its cheaper output pass
-_MOST_CLEARINGS = 8
-
-Clearing = tuple[float, float, float]
 
 
 class Scene:
@@ -83,7 +81,7 @@ class Scene:
         view, moment = self.frustum(size, alpha), self._moment(alpha)
         scroll = view.x, self._run.layout.level.height - view.y - view.height / 2
         dial = moment.steps / STEPS_PER_SECOND / 12 % 1
-        sky = Sky(scroll, self._variety, self._drift.seconds / 60.0, dial)
+        sky = Sky(scroll, self._variety, self._drift.seconds / self._drift.period, dial)
         mood = self._mood_before + (self._mood - self._mood_before) * alpha
         out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
         out.mood = mood.x, mood.y
@@ -101,7 +99,7 @@ class Scene:
         x, y = player_position(self._run, alpha)
         places = [(a.x / TILE, a.y / TILE) for a in (*state.enemies, *state.turrets, *state.shots)]
         dangers = sorted((p for p in places if view.sees(*p)), key=lambda p: math.dist(p, (x, y)))
-        circles = [((x, y), 4.0), *((place, 1.6) for place in dangers[: _MOST_CLEARINGS - 1])]
+        circles = [((x, y), 4.0), *((place, 1.6) for place in dangers[: MAX_CLEARINGS - 1])]
         return [(*view.uv(*place), tiles / view.height) for place, tiles in circles]
 
     def _moment(self, alpha: float) -> Moment:

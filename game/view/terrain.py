@@ -41,7 +41,8 @@ class Terrain:
             beside = open_air[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
             exposed |= beside.astype(np.int32) << bit
         solid = cells >= Cell.SOLID
-        rows, columns = np.nonzero(solid & (exposed > 0))
+        rock = solid & (exposed == 0)
+        rows, columns = np.nonzero(solid & ~rock)
         edges = np.column_stack([columns + left, rows + top, exposed[rows, columns]])
 
         # Masonry also goes on behind spikes, which cannot share a cell with it.
@@ -53,8 +54,9 @@ class Terrain:
             return ((x + left, y + top, length) for x, y, length in _runs(mask))
 
         ground = Ground(
+            gaps=np.array(_boxes(runs(~behind & ~rock)), "f4"),
             edges=edges.astype("f4"),
-            rock=np.array(list(runs(solid & (exposed == 0))), "f4"),
+            rock=np.array(list(runs(rock)), "f4"),
             decor=np.array(list(runs(behind)), "f4"),
             spikes=[],
             glows=[
@@ -93,6 +95,18 @@ def _runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
     rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
     starts, ends = columns[::2], columns[1::2]
     return zip(starts.tolist(), rows[::2].tolist(), (ends - starts).tolist(), strict=True)
+
+
+def _boxes(runs: Iterator[tuple[int, int, int]]) -> list[list[int]]:
+    """Left, top, right and bottom of the boxes made by stacking runs that are alike."""
+    boxes, growing = [], dict[tuple[int, int, int], list[int]]()
+    for x, y, length in runs:
+        box = growing.pop((x, y, length), None)
+        if box is None:
+            boxes.append(box := [x, y, x + length, y])
+        box[3] = y + 1
+        growing[x, y + 1, length] = box
+    return boxes
 
 
 def _spikes(column: int, row: int, dx: int, dy: int) -> Rows:

@@ -24,7 +24,7 @@ class Bench:
         ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
         self.painter, self.target = SceneryPainter(ctx, atlas), Target(ctx, (128, 128), "f4")
         rock = np.array([(0, row, 8) for row in range(8)], "f4")
-        self.ground = Ground(np.zeros(0, "f4"), rock, [], [], [], [])
+        self.ground = Ground([], [], rock, [], [], [], [])
         self.dark = 0
         self.dark = self.light(self.empty())
 

@@ -83,7 +83,8 @@ def test_switched_off_there_is_no_frost(frozen):
 def test_a_sample_is_handed_over_once(frozen):
     frozen.handle(Touch(0, 0.1, 0.2, 1), 3)
     frozen.handle(Touch(2, 0.3, 0.4, 1), 3)
-    frozen.lift_all(3)
+    frozen.handle(Lift(0), 3)
+    frozen.handle(Lift(2), 3)
     events = [sample.event for sample in frozen.frame().samples]
     assert events == [Touch(0, 0.1, 0.2, 1), Touch(2, 0.3, 0.4, 1), Lift(0), Lift(2)]
     assert frozen.frame().samples == ()
