@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from game import collector
 from game.desktop.fonts import Manrope
 from game.desktop.pictures import as_png
 from game.files.report import Report
@@ -54,6 +55,7 @@ class App:
         self._tick_to(end_ns)
         stage.listen()
         lab.end_frame()
+        collector.tidy()
 
         self.report.frames += 1
         if host.visible:
@@ -80,6 +82,7 @@ class App:
             write_atomically(sample.file, as_png(self.renderer.read()))
 
     def close(self) -> None:
+        collector.hand_back()
         self.lab.close()
         self.stage.store.save_records()
         self.renderer.release()

@@ -1,6 +1,5 @@
 """Flags to a running App: check every file first, run the loop, and save on the way out."""
 
-import gc
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from game import collector
 from game.app import App
 from game.desktop.window import has_display
 from game.errors import BadInput
@@ -180,7 +180,7 @@ def _run(app: App, ends_ns: Iterator[int | None], started: float, signals: list[
     if in_window:
         app.renderer.warm_up()
         app.frame(last_ns)
-    gc.freeze()  # What start-up made lives for ever: spare the collector from walking it again.
+    collector.calm()
 
     shows_progress, shown_at = not in_window and sys.stderr.isatty(), time.monotonic()
     try:

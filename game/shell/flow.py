@@ -1,11 +1,11 @@
 """What is being played or watched, and what follows from winning it."""
 
-import gc
 import logging
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from game import collector
 from game.director import Director
 from game.errors import BadInput
 from game.files.best_runs import BestRuns
@@ -133,6 +133,7 @@ class Flow:
             look = partial(self._reload, self._watcher)
             self._after(self._director.clock.schedule_real, _RELOAD_SECONDS, look, repeat=True)
         self._on_cut()
+        collector.sweep()
 
     def _play(self) -> None:
         before, run = self._director.run, Run(self._level)
@@ -207,11 +208,6 @@ class Flow:
             self._complain(error)
 
     def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
-        # A long replay's snapshots take the collector longer to walk than a seek takes. Hide them
-        # from it, after letting it have what the last replay left.
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
         playback.seek(0)
         self._begin(playback.run, playback)
         self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
