@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from benchmarks.timing import Row
+from game import collector
 from game.actions import Action, Press, Touch
 from game.app import App
 from game.files.levels import find_level, load_level
@@ -74,7 +75,7 @@ def playing(
         app.stage.flow.open(path, loaded)
         app.frame()
         app.renderer.warm_up()
-        gc.freeze()
+        collector.calm()
         yield app
 
 
@@ -134,7 +135,7 @@ def host_rows() -> list[Row]:
         else:
             pauses_ms.append(1000 * (time.thread_time() - started))
 
-    worst = 0.0, ""
+    host_ms = {}
     for level in campaign.ALL:
         script = winning(level)
         with playing(level, script, (640, 360)) as app:
@@ -142,9 +143,9 @@ def host_rows() -> list[Row]:
             while app.now.ns < script[-1].at_ns:
                 app.frame()
             gc.callbacks.remove(collecting)
-            worst = max(worst, (p95(app.report.host_ms), level))
+            host_ms[level] = p95(app.report.host_ms)
     return [
-        Row(f"Host time a frame, p95, in {worst[1]}", worst[0], None, "", "ms", 1.5),
+        *(Row(f"Host time, p95: {name}", ms, None, "", "ms", 1.5) for name, ms in host_ms.items()),
         Row("The longest garbage collection", max(pauses_ms), None, "", "ms", 2),
     ]
 

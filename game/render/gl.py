@@ -99,14 +99,15 @@ class Pass:
 
     def __init__(self, ctx: Context, fragment: str, *defines: str) -> None:
         self.program = program(ctx, "screen.vert", fragment, *defines)
-        self._triangle = ctx.vertex_array(self.program, [])
+        self._corners = ctx.vertex_array(self.program, [], mode=moderngl.TRIANGLE_STRIP)
+        self._corners.vertices = 4 if "QUAD" in defines else 3
 
     def draw(self, **uniforms: object) -> None:
         set_uniforms(self.program, uniforms)
-        self._triangle.render(vertices=3)
+        self._corners.render()
 
     def release(self) -> None:
-        self._triangle.release()
+        self._corners.release()
         self.program.release()
 
 

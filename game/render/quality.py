@@ -9,7 +9,7 @@ from game.render.gl import Context
 
 HIGH, LOW = 1, 2  # how many times smaller than the window the scene is, each way
 
-_BUDGET_MS = 14.0  # leaves the rest of a 60 fps frame for input, the world and the flip
+_BUDGET_MS = 11.0  # leaves the rest of a 60 fps frame for the world, the flip and a busy moment
 _ROOM_MS = 4.0  # `low` must be this quick before `high` is tried again, so that they never flicker
 _FRAMES = 15
 _FRAMES_BETWEEN_PROBES = 3

@@ -13,6 +13,7 @@ from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import HIGH
 from game.render.scenery import SceneryPainter
+from game.render.software import store_as_a_window_does
 from game.view.atlas import game_atlas
 from game.view.draw import DrawList, Scenery, Typeface
 
@@ -27,7 +28,7 @@ class Renderer:
         self.scenery = SceneryPainter(ctx, game_atlas())
         self.layers = LayerPainter(ctx, typeface)
         self._bar = EnergyBarPainter(ctx)
-        self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag")
+        self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag", "QUAD")
         self._calm_output = Pass(ctx, "output.frag", "CALM")
         self.frost = Frost(ctx, size)
         self._targets: dict[str, Target] = {}
@@ -120,6 +121,8 @@ class Renderer:
             if old:
                 release_targets(self._ctx, old)
             self._targets[name] = Target(self._ctx, size, dtype)
+            if dtype == "f1":
+                store_as_a_window_does(self._targets[name].texture)
             self._picture_is_kept = False
             if name == "scene":
                 self._in_scene = None

@@ -249,13 +249,22 @@ class Frost:
         iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
         tile_pixels = (TILE * np.divide(self._size, self.history.size)).tolist()
         cold = ["COLD"] * (frame.chill > frame.growth)
+
+        def within(area: list[regions.Box], tiles: NDArray[np.bool_]) -> list[regions.Box]:
+            return (
+                area if tiles.all() else regions.overlaps(area, regions.runs(tiles, *tile_pixels))
+            )
+
+        wiped = within(iced, only & self._wiped)
+        # A wipe that misses the ice, as the player's mostly does, need not cut it into pieces.
+        whole = within(iced, only & ~self._wiped if wiped else only)
         pixels = 0
-        for area, tiles, defines in (
-            (iced, only & self._wiped, [*cold, "WIPED"]),
-            (iced, only & ~self._wiped, cold),
-            (bare, only, ["BARE"]),
+        for boxes, defines in (
+            (wiped, [*cold, "WIPED"]),
+            (whole, cold),
+            (within(bare, only), ["BARE"]),
         ):
-            for number, box in enumerate(regions.overlaps(area, regions.runs(tiles, *tile_pixels))):
+            for number, box in enumerate(boxes):
                 target.scissor = box
                 self._shader("composite", *defines).draw(**({} if number else uniforms))
                 pixels += box[2] * box[3]

@@ -1,0 +1,22 @@
+"""The one thing that is done differently for Mesa's software GL."""
+
+import ctypes
+import sys
+from contextlib import suppress
+
+import moderngl
+
+_TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
+
+
+def store_as_a_window_does(texture: moderngl.Texture) -> None:
+    """Have llvmpipe keep an empty RGBA8 texture as BGRA. Shaders and readers see no difference.
+
+    Between two such pictures it copies with memcpy and scales with a loop of its own, which is
+    about three times quicker than running a shader. moderngl has no way to ask for this layout.
+    """
+    if sys.platform == "linux" and "llvmpipe" in texture.ctx.info["GL_RENDERER"]:
+        with suppress(OSError):
+            specify = ctypes.CDLL("libGL.so.1").glTexImage2D
+            texture.use(texture.ctx.default_texture_unit)
+            specify(_TEXTURE_2D, 0, _RGBA, *texture.size, 0, _BGRA, _UNSIGNED_BYTE, None)
