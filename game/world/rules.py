@@ -80,8 +80,9 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
     player = _spawned(layout, state.checkpoint)
     events.append(Event(Happened.SPAWN, state.step, player.x, player.y))
     # Flyers are stepping stones and energy is a key, so a retry gets both back.
-    gone = frozenset(index for index in state.gone if not _is_flyer(layout.things[index]))
-    return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone)
+    flyers = {index for index in state.gone | state.paid if _is_flyer(layout.things[index])}
+    gone, paid = state.gone - flyers, state.paid - flyers
+    return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone, paid=paid)
 
 
 def _is_flyer(thing: Thing) -> bool:
@@ -93,8 +94,11 @@ def _touches(player: Player, other: Actor | Thing, reach: int) -> bool:
 
 
 def _take(layout: Layout, state: State, index: int, energy: int) -> State:
-    energy = min(state.energy + energy, layout.tuning.full_energy)
-    return state._replace(gone=state.gone | {index}, energy=energy)
+    """Each thing pays once, or rewinding over a coin would be a mint."""
+    if index not in state.paid:
+        energy = min(state.energy + energy, layout.tuning.full_energy)
+        state = state._replace(energy=energy, paid=state.paid | {index})
+    return state._replace(gone=state.gone | {index})
 
 
 def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:

@@ -63,7 +63,7 @@ class Run:
         """Out of history or energy, the world waits: going on would only be undone again."""
         if self.history and self.state.energy > 0:
             energy = max(self.state.energy - self.layout.tuning.rewind_cost, 0)
-            self.state = self.history.pop()._replace(energy=energy)
+            self.state = self.history.pop()._replace(energy=energy, paid=self.state.paid)
             self._actors_kept -= _actors(self.state)
 
     def cold_reading(self, run_number: int) -> ColdReading:

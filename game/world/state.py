@@ -108,6 +108,7 @@ class State(NamedTuple):
     turrets: tuple[Actor, ...] = ()
     shots: tuple[Actor, ...] = ()
     gone: frozenset[int] = frozenset()  # coins taken and enemies killed
+    paid: frozenset[int] = frozenset()  # those that have given energy. Like it, never rewound.
     tally: Tally = Tally()
     won_at: int = 0  # the step that reached the goal, or 0
     # Effects are drawn from how long ago these happened, so they pause, slow and rewind for free.

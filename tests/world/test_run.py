@@ -33,9 +33,9 @@ def test_rewinding_n_steps_restores_the_earlier_state_apart_from_its_price(seed)
     for command in random_commands(seed, chance.randint(200, 1_200), rewinds=False):
         states.append(run.state)
         run.step(command & ~FOCUS)
-    steps = chance.randint(1, len(states))
+    steps, paid = chance.randint(1, len(states)), run.state.paid
     assert hold(run, REWIND, steps) == [], "no event fires on the way back"
-    assert run.state == states[-steps]._replace(energy=2_500 - 2 * steps)
+    assert run.state == states[-steps]._replace(energy=2_500 - 2 * steps, paid=paid)
     assert run.timer_steps == len(states) + steps
 
 
@@ -49,6 +49,28 @@ def test_rewind_undoes_a_death_a_kill_and_a_coin_and_each_counts_once():
         hold(run, REWIND, 90)
         state = run.state
         assert (state.tally, state.gone, len(state.enemies)) == ((0, 0, 0, 0), set(), 1)
+
+
+@pytest.mark.parametrize(("row", "reward"), [("S.o......", 300), ("S.F......", 750)])
+def test_a_coin_or_a_kill_pays_once_however_often_it_is_rewound_and_taken_again(row, reward):
+    run, energies = Run(flat(row)), []
+    run.state = run.state._replace(energy=1_000)
+    for _ in range(3):
+        hold(run, DASH, 20)
+        assert run.state.gone
+        hold(run, REWIND, 20)
+        energies.append(run.state.energy)
+    assert energies == [1_000 + reward - price for price in (40, 80, 120)]
+
+
+def test_a_flyer_that_returns_after_a_death_pays_again_and_a_coin_does_not():
+    run = Run(flat("So.F....^"))
+    until(run, DASH | RIGHT, lambda state: state.player.dead_steps)
+    assert len(run.state.paid) == 2
+    until(run, 0, lambda state: not state.player.dead_steps)
+    run.state = run.state._replace(energy=1_000)
+    hold(run, DASH, 20)
+    assert (run.state.tally.kills, run.state.energy) == (2, 1_750)
 
 
 def test_a_full_bar_buys_ten_seconds_and_then_the_world_waits():
