@@ -1,7 +1,7 @@
 """The one loop. A window and a headless run differ only in the host that they pass in."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from game import collector
@@ -33,8 +33,13 @@ class App:
         self.quality = Quality()
         self.cues = Cues(script)
         self.report = Report(host.ctx.info["GL_RENDERER"])
-        self.lab = Lab(self.stage, host, self.report)  # Closed, it passes all on to the stage.
+        self.lab = Lab(self.stage, host, self.report)  # Closed, it passes input and pictures on.
         self.stage.tick()  # The first tick starts the clock.
+
+    def run(self, end_ns: Callable[[], int | None], stopped: Callable[[], bool]) -> None:
+        """Until the player quits, `stopped()` is true, or the time is `end_ns()`, if not None."""
+        while self.stage.flow.running and not stopped() and self.now.ns != (last_ns := end_ns()):
+            self.frame(last_ns)
 
     def frame(self, last_ns: int | None = None) -> None:
         """Wait, poll, tick, draw, flip. `last_ns` is an instant that the frame must not pass."""
@@ -46,32 +51,30 @@ class App:
             lab.handle(event)
         if host.visible:
             stage.size = host.size
-        for at_ns, cue in self.cues.due(end_ns):
-            self._tick_to(at_ns)
+        for at_ns, cue in [*self.cues.due(end_ns), (end_ns, None)]:  # With no script, just once.
+            self.now.ns = at_ns
+            lab.before_tick()
+            stage.tick()  # clock.tick(director.step), and then each effect gets its own dt
+            lab.after_tick()
             if isinstance(cue, Sample):
                 self._sample(cue)
-            else:
+            elif cue is not None:
                 lab.handle(cue)
-        self._tick_to(end_ns)
-        stage.listen()
+        stage.end_frame()
         lab.end_frame()
         collector.tidy()
 
         self.report.frames += 1
         if host.visible:
             self.draw()
-            self.report.host_ms.append(1000 * (time.thread_time() - started_cpu))
+            host_ms = 1000 * (time.thread_time() - started_cpu)
             host.present()
-            self.report.frame_ms.append(1000 * (time.perf_counter() - started))
+            self.report.add_times(1000 * (time.perf_counter() - started), host_ms)
 
     def draw(self) -> None:
         with self.quality.measuring(self.host.quality, self.host.ctx):
             self.renderer.shrink = self.quality.shrink
             self.lab.draw(self.renderer, on_screen=True)
-
-    def _tick_to(self, instant_ns: int) -> None:
-        self.now.ns = instant_ns
-        self.lab.tick()
 
     def _sample(self, sample: Sample) -> None:
         self.lab.draw(self.renderer, on_screen=False)

@@ -26,7 +26,10 @@ def main(arguments: list[str] | None = None) -> int:
         say(str(error))
         return 2
     except ImportError as error:
-        say(f"{error}. To install what the game needs: pip install -r requirements.txt")
+        say(
+            f"{error}. To get what the game needs, install its wheel again with pip, "
+            "or in a copy of the source run: pip install -r requirements.txt"
+        )
         return 2
     except KeyboardInterrupt:  # while starting; a run ends cleanly by itself
         return 130

@@ -24,7 +24,6 @@ _HELD = {
     Action.REWIND: Button.REWIND,
 }
 _PRESSED = {Action.JUMP: Button.JUMP_PRESSED, Action.DASH: Button.DASH_PRESSED}
-_TIME_KEYS = Action.SLOW_MOTION, Action.HITSTOP, Action.FAST_FORWARD
 
 
 def game_clock(now: Callable[[], int]) -> Clock:
@@ -66,6 +65,11 @@ class Director:
         self._timers.append(timer)
         return timer
 
+    @property
+    def extra_speed(self) -> float:
+        """The one factor that the lab's slider and the replay viewer both show and set."""
+        return self._extra_speed
+
     def set_speed(self, *, game: float | None = None, extra: float | None = None) -> None:
         """`game` is the accessibility option; `extra` is the lab's or the viewer's speed."""
         self._game_speed = self._game_speed if game is None else game
@@ -80,7 +84,7 @@ class Director:
         elif for_world:
             # Kept until a step takes it: not lost in a frame with no step, nor doubled by three.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
-        self.assisted |= action in _TIME_KEYS
+        self.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
         if action is Action.SLOW_MOTION:
             self.clock.slow_motion()
         elif action is Action.HITSTOP:
@@ -104,6 +108,7 @@ class Director:
         events = self.run.step(command)
         if self.pilot is None:  # A replay runs at full speed, with the holds taken out.
             self.recorder.add(command)
+            self.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
             self._hold_for(events)
         self._retime()
         self._on_step(events)
@@ -136,7 +141,6 @@ class Director:
         speed = self._game_speed * self._extra_speed * fast
         if speed != self.clock.time_scale:
             self.clock.time_scale = speed
-        self.assisted |= fast != 1 or (self._extra_speed != 1 and self.pilot is None)
 
         self._focus_toggled &= can_focus(self.run.state)
         playing = self.pilot is None and not self.hands_off and Action.REWIND not in self.held

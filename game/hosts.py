@@ -109,13 +109,20 @@ class Windowed:
     def apply(self, settings: Settings) -> None:
         old, self._applied = self._applied, deepcopy(settings)
         self.audio.set_volumes(settings.music_volume, settings.effects_volume)
-        if old is None or old.keys != settings.keys:
+        if old is None:  # At the start, the options fill in what the flags left open.
             self.controls.bind(settings.keys)
-        if settings.fullscreen != (old is not None and old.fullscreen):
+            if settings.fullscreen:
+                self._window.set_fullscreen(True)
+            self.fps = self.fps or settings.frame_cap or None
+            self.quality = self.quality or settings.quality
+            return
+        if settings.keys != old.keys:
+            self.controls.bind(settings.keys)
+        if settings.fullscreen != old.fullscreen:
             self._window.set_fullscreen(settings.fullscreen)
-        if old.frame_cap != settings.frame_cap if old else self.fps is None:
+        if settings.frame_cap != old.frame_cap:
             self.fps = settings.frame_cap or None
-        if old.quality != settings.quality if old else not self.quality:
+        if settings.quality != old.quality:
             self.quality = settings.quality
 
     def wait(self) -> int:

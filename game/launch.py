@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -27,18 +27,21 @@ from game.files.text import canonical, unknown
 from game.files.writing import check_writable
 from game.hosts import Headless, Host, Windowed, at_intervals, at_rate
 from game.resources import ASSETS
-from game.shell.campaign import PLAYGROUND
+from game.shell.campaign import PLAYGROUND, is_built_in
 from game.shell.readings import reading
 from game.view.glass import FrostView
 from game.world.level import STEP_US
 from game.world.replay import Diverged, Playback, Replay
 
 _TOUR_FOLDER = "block-dash-tour"
+_Ending = Callable[[], int | None]
+"""Gives the instant to stop at, if any. Asked at that instant, it may put the end off."""
 
 
 def launch(flags: Namespace, started: float) -> int:
     """`started` is when the program began, by `perf_counter`."""
-    path = find_level(PLAYGROUND if flags.level is None else flags.level)
+    name_or_file = PLAYGROUND if flags.level is None else flags.level
+    path = find_level(name_or_file)
     try:
         playback = Playback(load_replay(flags.replay)) if flags.replay else None
     except Diverged as error:
@@ -63,11 +66,14 @@ def launch(flags: Namespace, started: float) -> int:
             if playback:
                 flow.watch_playback(playback)
             elif headless or flags.level is not None or flags.script:
-                flow.open(path, level)
+                flow.open(path, level, built_in=is_built_in(name_or_file))
             else:
                 flow.screens.title()
             try:
-                _run(app, _ends_ns(app, flags.seconds, script), started, signals)
+                end_ns = _ending(app, flags.seconds, script)
+                _start(app, end_ns(), started)
+                with _showing_progress(app, end_ns) as end_ns:
+                    app.run(end_ns, stopped=lambda: bool(signals))
             except BadInput:
                 raise
             except Exception as error:
@@ -149,16 +155,20 @@ def _noting_signals() -> Iterator[list[int]]:
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
 
 
-def _ends_ns(app: App, seconds: float | None, script: Sequence[Line]) -> Iterator[int | None]:
-    """The instant to stop at. Asked again at that instant, it may put the end off."""
+def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
     if seconds is not None:
-        yield round(seconds * 1e9)
-    elif isinstance(app.host, Windowed):
-        yield None
-    else:
-        yield max(script[-1].at_ns if script else 0, _replay_left_ns(app))
-        while left_ns := _replay_left_ns(app):  # Frames that stalled have dropped some time.
-            yield app.now.ns + left_ns
+        return lambda: round(seconds * 1e9)
+    if isinstance(app.host, Windowed):
+        return lambda: None
+    last_ns = max(script[-1].at_ns if script else 0, _replay_left_ns(app))
+
+    def end_ns() -> int:
+        nonlocal last_ns
+        if app.now.ns == last_ns:
+            last_ns += _replay_left_ns(app)  # Frames that stalled have dropped some time.
+        return last_ns
+
+    return end_ns
 
 
 def _replay_left_ns(app: App) -> int:
@@ -168,8 +178,8 @@ def _replay_left_ns(app: App) -> int:
     return (len(viewer.playback.replay.commands) - viewer.playback.position) * STEP_US * 1000
 
 
-def _run(app: App, ends_ns: Iterator[int | None], started: float, signals: list[int]) -> None:
-    last_ns = next(ends_ns)
+def _start(app: App, last_ns: int | None, started: float) -> None:
+    """The first frame, which every run has."""
     in_window = isinstance(app.host, Windowed)
     if in_window:  # Drivers compile at the first draw. Get that over before real time starts.
         app.draw()
@@ -182,25 +192,32 @@ def _run(app: App, ends_ns: Iterator[int | None], started: float, signals: list[
         app.frame(last_ns)
     collector.calm()
 
-    shows_progress, shown_at = not in_window and sys.stderr.isatty(), time.monotonic()
+
+@contextmanager
+def _showing_progress(app: App, end_ns: _Ending) -> Iterator[_Ending]:
+    """Gives an `end_ns` that also tells a terminal how far a headless run has come."""
+    if isinstance(app.host, Windowed) or not sys.stderr.isatty():
+        yield end_ns
+        return
+    shown_at = time.monotonic()
+
+    def shown_end_ns() -> int | None:
+        nonlocal shown_at
+        if (last_ns := end_ns()) and time.monotonic() > shown_at + 0.5:
+            shown_at = time.monotonic()
+            print(f"{app.now.ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
+        return last_ns
+
     try:
-        while app.stage.flow.running and not signals:
-            if app.now.ns == last_ns and (last_ns := next(ends_ns, None)) is None:
-                break
-            app.frame(last_ns)
-            if shows_progress and last_ns and time.monotonic() > shown_at + 0.5:
-                shown_at = time.monotonic()
-                print(f"{app.now.ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
+        yield shown_end_ns
     finally:
-        if shows_progress:
-            print(" " * 40, end="\r", file=sys.stderr)
+        print(" " * 40, end="\r", file=sys.stderr)
 
 
 def _save_outputs(app: App, flags: Namespace) -> None:
     try:
         if flags.record:
-            recorder = app.stage.flow.recorder or app.stage.director.recorder
-            save_replay(flags.record, recorder.replay())
+            save_replay(flags.record, app.stage.flow.recording())
     finally:
         if flags.report:
             app.report.write(flags.report, reading(app.stage))

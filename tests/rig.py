@@ -10,6 +10,7 @@ from game.files.levels import find_level, load_level
 from game.files.scripts import load_script
 from game.files.store import Store
 from game.hosts import Headless, at_intervals, at_rate
+from game.shell.campaign import is_built_in
 from game.shell.readings import reading
 from game.world.level import Level
 
@@ -18,13 +19,14 @@ class Game:
     """With `drawn=False` the loop runs as if minimised, which is far quicker."""
 
     def __init__(self, level, lines, frame_ends_ns, size, store, drawn):
-        path = find_level("playground" if isinstance(level, Level) else str(level))
+        name = "playground" if isinstance(level, Level) else str(level)
+        path = find_level(name)
         level = level if isinstance(level, Level) else load_level(path)
         self.host = Headless(size, frame_ends_ns)
         self.host.visible = drawn
         self.app = App(self.host, level, store, lines)
         self.stage = self.app.stage
-        self.stage.flow.open(path, level)
+        self.stage.flow.open(path, level, built_in=is_built_in(name))
         self._end_ns = lines[-1].at_ns if lines else 0
 
     def run(self, seconds=None):

@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 
 from game.actions import Notice
+from game.desktop.window import Window
 from game.files.store import Store
+from game.hosts import Headless
 from game.view.scene import player_position
 from game.world.level import TILE
 from tests.shell.hands import SPRINT, by_keyboard
@@ -147,13 +149,16 @@ def test_the_stripes_stand_still_in_a_pause(play):
     assert np.allclose(offsets, [(0.15, 0.2), (0.15, 0.2), (0.3, 0.4)])
 
 
-def test_a_window_of_no_height_draws_nothing_and_comes_back(play):
+def test_a_window_of_no_height_draws_nothing_and_comes_back(play, monkeypatch):
     game = play(script="0 tap pause", fps=10, drawn=True)
     game.run(0.2)
-    game.host.size, game.host.visible = (1280, 0), False  # as the window reports it
-    game.run(0.2)
-    game.host.size, game.host.visible = (400, 200), True
+    monkeypatch.setattr(Headless, "visible", Window.visible)  # The real window's rule decides.
+    game.host._shown, game.host.size = True, (1280, 0)
+    assert game.run(0.2)["real_time"] == 0.4
+    assert (len(game.app.report.frame_ms), game.stage.size) == (2, (320, 180))
+    game.host.size = 400, 200
     game.run(0.1)
+    assert len(game.app.report.frame_ms) == 3
     assert game.picture().shape[:2] == (200, 400)
 
 

@@ -16,6 +16,7 @@ from game import check
 from game.cli import main
 from game.desktop import pygame
 from game.files import limits
+from game.files.levels import find_level
 from game.files.replays import load_replay, save_replay
 from game.files.scripts import Sample, load_script
 from game.render import gl
@@ -157,6 +158,15 @@ def test_a_replay_plays_to_its_end_and_to_the_recorded_state(report, rate):
     watched = report(f"{rate} --replay run.replay")["final"]
     for name in "state_hash", "steps", "player", "jumps":
         assert watched[name] == played[name]
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_a_map_that_is_opened_as_a_file_is_watched_wherever_it_lies(report, monkeypatch, as_file):
+    watched, path = [], find_level("impact")
+    monkeypatch.setattr("game.shell.flow.LevelWatcher", watched.append)
+    Path("levels").symlink_to(path.parent)
+    report(f"--seconds 0.01 --level {'levels/impact.tmx' if as_file else 'Impact'}")
+    assert watched == [Path("levels/impact.tmx")] * as_file
 
 
 def test_a_replay_that_a_script_pauses_for_good_still_ends(report):

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from game.files import report
 from game.files.replays import load_replay, save_replay
 from game.files.store import Store
 from game.view.scene import player_position
@@ -119,7 +120,7 @@ def test_random_play_replays_to_the_same_hash_at_every_step_at_other_rates(play,
     played = hashes_of_steps(game)
     final = game.run()
     assert final["hitstops"] > 0 < final["dropped_time"] and len(set(played)) > 150
-    save_replay(tmp_path / "run.replay", game.stage.flow.recorder.replay())
+    save_replay(tmp_path / "run.replay", game.stage.flow.recording())
 
     for fps in 8, chance.choice([30, 60, 144, 240]):
         game = play(fps=fps)
@@ -144,7 +145,9 @@ def test_half_game_speed_gives_the_same_states_for_the_same_commands(play):
 @pytest.mark.parametrize("script", ["", "0 tap pause"])
 def test_a_game_that_is_left_alone_stops_growing(play, monkeypatch, script):
     monkeypatch.setattr(replays, "MOST_STEPS", 250)
-    game = play(flat("S."), script, fps=8)
+    monkeypatch.setattr(report, "KEPT_FRAMES", 10)
+    game = play(flat("S."), script, fps=40, drawn=True)
+    game.app.draw = lambda: None  # Frames are timed as if drawn, without the wait for it.
     game.run(11)
     sizes = []
     tracemalloc.start()
@@ -153,3 +156,4 @@ def test_a_game_that_is_left_alone_stops_growing(play, monkeypatch, script):
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[1] - sizes[0] < 1_000
+    assert 10 <= len(game.app.report.frame_ms) == len(game.app.report.host_ms) <= 20

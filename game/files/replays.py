@@ -30,6 +30,10 @@ _TUNING_RANGES = {  # The others run from 0.
     "mild_celsius": (-273, _MOST_TUNING),
 }
 
+ADDED_TUNING: dict[str, int] = {}
+"""Each field that `Tuning` has gained since the first release, with the value that plays as the
+game did without it. Older replays lack the field, and get that value."""
+
 
 class NewerReplay(BadInput):
     """A later release wrote it, so it is not damaged and must be left alone."""
@@ -130,6 +134,7 @@ def _commands(node: dict[str, Any]) -> bytes:
 
 def _tuning(node: dict[str, Any]) -> Tuning:
     ranges = dict.fromkeys(Tuning._fields, (0, _MOST_TUNING)) | _TUNING_RANGES
+    node = ADDED_TUNING | node
     return Tuning(**{name: _integer(node, name, *ranges[name]) for name in ranges})
 
 

@@ -12,6 +12,8 @@ from game.files.writing import write_atomically
 
 Reading = dict[str, object]
 STANDARD_OUTPUT = Path("-")
+KEPT_FRAMES = 20_000
+"""The times of at least this many of the latest frames are kept, and at most twice as many."""
 
 
 @dataclass
@@ -22,6 +24,12 @@ class Report:
     frame_ms: "array[float]" = field(default_factory=lambda: array("f"))
     host_ms: "array[float]" = field(default_factory=lambda: array("f"))
     samples: list[Reading] = field(default_factory=list)
+
+    def add_times(self, frame_ms: float, host_ms: float) -> None:
+        for times_ms, latest_ms in (self.frame_ms, frame_ms), (self.host_ms, host_ms):
+            if len(times_ms) >= 2 * KEPT_FRAMES:
+                del times_ms[:-KEPT_FRAMES]
+            times_ms.append(latest_ms)
 
     def write(self, path: Path, final: Reading) -> None:
         node = {

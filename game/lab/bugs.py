@@ -6,7 +6,7 @@ right one back afterwards. Nothing here is an imitation: the real clock and shad
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -26,7 +26,7 @@ Swap = AbstractContextManager[None]
 
 _WEEK_SECONDS = 7 * 24 * 3600
 _WRAP_SECONDS = 4
-_FLICK_FINGER = -2  # a script's is -1
+FLICK_FINGER = -2  # a script's is -1
 
 
 class Bench:
@@ -161,21 +161,16 @@ def _stamped_frost(bench: Bench) -> Swap:
 
 
 def _run(bench: Bench) -> None:
-    while bench.stage.menus.pauses:
-        bench.stage.menus.pop()
+    bench.stage.menus.resume()
     if bench.stage.flow.viewer:
         bench.stage.flow.viewer.paused = False
-    _settle(bench)
+    bench.stage.settle()
 
 
 def _pause(bench: Bench) -> None:
     if not bench.stage.menus.pauses:
         bench.stage.flow.pause()
-    _settle(bench)
-
-
-def _settle(bench: Bench) -> None:
-    bench.stage.handle(Release(Action.LAB))  # Any input makes the stage notice its menus.
+    bench.stage.settle()
 
 
 def _pause_afresh(bench: Bench) -> None:
@@ -206,10 +201,8 @@ def _flick(bench: Bench) -> None:
     bench.stage.menus.hidden = False
     _pause(bench)
     turns = (math.tau * n / 40 for n in range(41))
-    path = (
-        Touch(_FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns
-    )
-    events: list[Touch | Lift] = [*path, Lift(_FLICK_FINGER)]
+    path = (Touch(FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns)
+    events: list[Touch | Lift] = [*path, Lift(FLICK_FINGER)]
     for number, event in enumerate(events):
         at = 2 + number * 0.0035
         bench.later(at, partial(bench.stage.glass.handle, event, bench.clock.real_time + at))
@@ -284,9 +277,9 @@ STAMPED_FROST = Bug(
     _stamped_frost,
     _flick,
 )
-_BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # The bar can be on only one of them.
+BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # The bar can be on only one of them.
 BUGS = (
-    *_BAR_CLOCKS,
+    *BAR_CLOCKS,
     CLAMP,
     MENU_ON_WORLD_TIME,
     NO_INTERPOLATION,
@@ -294,32 +287,3 @@ BUGS = (
     NO_STALL_CLAMP,
     STAMPED_FROST,
 )
-
-
-class Switches:
-    """Which bugs are on."""
-
-    def __init__(self, bench: Bench) -> None:
-        self.on: tuple[Bug, ...] = ()
-        self._bench = bench
-        self._swaps = ExitStack()
-
-    def flip(self, bug: Bug) -> None:
-        if bug in self.on:
-            self.set(*(other for other in self.on if other is not bug))
-            return
-        rivals = _BAR_CLOCKS if bug in _BAR_CLOCKS else ()
-        self.set(*(other for other in self.on if other not in rivals), bug)
-        bug.set_up(self._bench)
-
-    def set(self, *bugs: Bug) -> None:
-        """Have just these on, with no set-up."""
-        bench = self._bench
-        while bench.timers:
-            bench.timers.pop().cancel()
-        bench.stage.glass.handle(Lift(_FLICK_FINGER), bench.clock.real_time)
-        self._swaps.close()
-        self.on = tuple(bug for bug in BUGS if bug in bugs)
-        for bug in self.on:
-            self._swaps.enter_context(bug.swap_in(bench))
-        bench.stage.director.faulty |= bool(bugs)

@@ -9,14 +9,14 @@ from functools import partial
 
 from game.actions import Action, Input, Pointer, Press, Touch
 from game.desktop.pointers import STICK_FINGER
-from game.director import FAST_FORWARD
 from game.files.report import Report
 from game.hosts import Host
 from game.lab import readouts
-from game.lab.bugs import BUGS, Bench, Bug, Switches
+from game.lab.bugs import BUGS, Bench, Bug
 from game.lab.controls import Button, Choice, Controls, Slider, Switch
 from game.lab.display import Display, caption
 from game.lab.layout import contains
+from game.lab.switches import Switches
 from game.render.renderer import Renderer
 from game.shell.stage import Stage
 from game.view.draw import DrawList
@@ -103,10 +103,7 @@ class Lab:
         self.switches.flip(bug)
 
     def _speed(self) -> float:
-        """Read back from the clock, since the replay viewer sets this factor too."""
-        stage = self._stage
-        fast = FAST_FORWARD if Action.FAST_FORWARD in stage.director.held else 1
-        return round(stage.clock.time_scale / stage.store.settings.game_speed / fast, 3)
+        return self._stage.director.extra_speed
 
     def _set_speed(self, speed: float) -> None:
         self._speed_to_restore = self._speed_to_restore or (self._stage.flow.viewer, self._speed())
@@ -195,14 +192,14 @@ class Lab:
             self._menu_beneath = self._stage.menus.top
         return True
 
-    def tick(self) -> None:
-        if not self.display:
-            self._stage.tick()
-            return
-        self._stage.director.faulty |= bool(self.switches.on)  # Each new run starts clean.
-        self.display.timeline.before_tick()
-        self._stage.tick()
-        self.display.timeline.after_tick()
+    def before_tick(self) -> None:
+        if self.display:
+            self._stage.director.faulty |= bool(self.switches.on)  # Each new run starts clean.
+            self.display.timeline.before_tick()
+
+    def after_tick(self) -> None:
+        if self.display:
+            self.display.timeline.after_tick()
 
     def end_frame(self) -> None:
         if self.display:

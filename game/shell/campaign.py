@@ -1,18 +1,16 @@
 """The built-in levels: their order, and which of them a player should try next."""
 
-from pathlib import Path
-
 from game.files.progress import Records
-from game.resources import ASSETS
+from game.files.text import canonical
 
 PLAYGROUND = "playground"
 CAMPAIGN = "first_steps", "impact", "crossfire", "clockwork", "frostbite", "midnight"
 ALL = (*CAMPAIGN, PLAYGROUND)
 
 
-def is_built_in(path: Path) -> bool:
-    """Only these keep records: a map that is still being edited has no best time."""
-    return path.resolve().parent == (ASSETS / "levels").resolve()
+def is_built_in(name_or_file: str) -> bool:
+    """Only these keep records. Whatever is opened as a file is being edited, wherever it lies."""
+    return canonical(name_or_file) in ALL
 
 
 def title_of(name: str) -> str:

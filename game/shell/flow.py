@@ -22,7 +22,7 @@ from game.view.menu import Item
 from game.view.menu_stack import MenuStack
 from game.view.toast import Toast
 from game.world.level import Level
-from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
+from game.world.replay import MOST_STEPS, Diverged, Playback, Replay
 from game.world.run import Run
 from game.world.state import Command, Event, Happened
 
@@ -53,7 +53,6 @@ class Flow:
         self.toast = Toast()
         self.viewer: Viewer | None = None
         self.ghost: Run | None = None
-        self.recorder: Recorder | None = None  # of the run that `--record` saves
         self._director = director
         self._menus = menus
         self._store = store
@@ -63,17 +62,19 @@ class Flow:
         self._watcher: LevelWatcher | None = None  # A built-in level has none, and keeps records.
         self._ghost_commands: Iterator[Command] = iter(())
         self._winning_run: Replay | None = None
+        self._last_played: Replay | None = None
         self._way_out: Item | None = None  # of a replay
 
-    def open(self, path: Path, level: Level) -> None:
+    def open(self, path: Path, level: Level, *, built_in: bool = False) -> None:
+        """A built-in level keeps records. Any other is reloaded when `path` is saved."""
         self._level = level
-        self._watcher = None if campaign.is_built_in(path) else LevelWatcher(path)
+        self._watcher = None if built_in else LevelWatcher(path)
         self._play()
 
     def play(self, name: str) -> None:
         try:
             path = find_level(name)
-            self.open(path, load_level(path))
+            self.open(path, load_level(path), built_in=campaign.is_built_in(name))
         except BadInput as error:
             self._complain(error)
         else:
@@ -90,6 +91,13 @@ class Flow:
 
     def pause(self) -> None:
         self.screens.pause(*[self._way_out] if self._way_out else [])
+
+    def recording(self) -> Replay:
+        """What `--record` saves: the latest run that had any input, or else this one."""
+        recorder = self._director.recorder
+        if recorder.has_input or self._last_played is None:
+            return recorder.replay()
+        return self._last_played
 
     def every_second(self, callback: Callable[[], None]) -> Timer:
         return self._after(self._director.clock.schedule_real, 1, callback, repeat=True)
@@ -128,6 +136,8 @@ class Flow:
             self._director.set_speed(extra=1)
         self.viewer = self.ghost = self._way_out = None
         self.toast = Toast()
+        if self._director.recorder.has_input:
+            self._last_played = self._director.recorder.replay()
         self._director.start(run, pilot)
         if self._watcher and not pilot:
             look = partial(self._reload, self._watcher)
@@ -136,25 +146,24 @@ class Flow:
         collector.sweep()
 
     def _play(self) -> None:
-        before, run = self._director.run, Run(self._level)
-        moved_on = before.state.won_at and before.layout.level.name != self._level.name
+        run = Run(self._level)
         self._begin(run)
-        if not (moved_on and self.recorder):  # A won run outlives the start of the next level.
-            self.recorder = self._director.recorder
         if not self._watcher and (best := self._best_runs.ghost(self._level, run.layout.tuning)):
             self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
 
     def _reload(self, watcher: LevelWatcher) -> None:
         error = watcher.error
         if level := watcher.poll():
-            self._level = level
+            self._level, paused = level, self._menus.pauses
             self._play()
+            if paused:  # as it will be, while the editor has the focus
+                self.pause()
             self.toast = Toast("Level reloaded")
         elif watcher.error and watcher.error != error:
             self.toast = Toast(f"Keeping the last good level. {watcher.error}", seconds=8)
 
     def _won(self) -> None:
-        run, self.recorder = self._director.run, self._director.recorder
+        run = self._director.run
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
         def show_results() -> None:

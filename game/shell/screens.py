@@ -19,6 +19,7 @@ from game.world.level import Kind
 from game.world.run import Run
 
 COUNTDOWN_SECONDS = 6
+_CARD_DEAF_SECONDS = 0.7  # its fade, and time to see it and stop jumping
 
 
 class Game(Protocol):
@@ -60,8 +61,10 @@ class Screens:
         self._menus.push(menu)
 
     def pause(self, *extra: Item) -> None:
+        """It opens over the title too, where there is a world to stop but no run to restart."""
         self.stop_countdown()
-        items = [Item("Resume", self._menus.pop), Item("Restart", self._game.restart), *extra]
+        restart = [] if self._menus.on_title else [Item("Restart", self._game.restart)]
+        items = [Item("Resume", self._menus.pop), *restart, *extra]
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
         menu.footer = lambda: "Drag to wipe the frost   {step} steps once"
         self._menus.push(menu)
@@ -107,6 +110,7 @@ class Screens:
         menu = Menu(
             level.title, [*items, self._levels], remark, facts, width=500, dismissable=False
         )
+        menu.deaf_seconds = _CARD_DEAF_SECONDS
         if built_in and level.name in campaign.CAMPAIGN:
             following = campaign.after(level.name)
             onward = partial(self._game.play, following) if following else self._ending

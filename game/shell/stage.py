@@ -65,7 +65,7 @@ class Stage:
 
     def _sync(self) -> None:
         self._catch_up()
-        self._settle()
+        self.settle()
 
     def _catch_up(self) -> None:
         """Give each effect the time that it has not yet had, of the kind that it runs on.
@@ -96,7 +96,7 @@ class Stage:
         if self._desk:
             self._desk.audio.clear()
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Derive the pause and the frost from the menus, so that they can never disagree."""
         viewer, run = self.flow.viewer, self.director.run
         if self.menus.pauses or (viewer and (viewer.paused or viewer.playback.finished)):
@@ -136,7 +136,7 @@ class Stage:
                 self.director.release(*Action)
                 if not self.menus.pauses and not self.menus.on_title:
                     self.flow.pause()
-        self._settle()
+        self.settle()
 
     def _press(self, action: Action) -> None:
         if action is Action.FULLSCREEN:
@@ -150,9 +150,13 @@ class Stage:
         if action is Action.STEP:
             self._step_once()
             return
-        self.menus.hidden = False
+        was_hidden, self.menus.hidden = self.menus.hidden, False
         if action is Action.RESTART and not self.menus.on_title:
             self.flow.restart()
+        elif was_hidden:  # Nobody can choose from a menu that they cannot see.
+            if action is Action.PAUSE:
+                self.menus.resume()
+                self._sound("back")
         elif menu and menu.dismissable and action in self._ways_out(menu.pauses):
             self.menus.pop()
             self._sound("back")
@@ -197,8 +201,11 @@ class Stage:
         if name and self._desk:
             self._desk.audio.play_menu(name)
 
-    def listen(self) -> None:
+    def end_frame(self) -> None:
         """Once a frame, drawn or not."""
+        if self.flow.viewer:
+            self.flow.viewer.follow_pointer()
+            self.settle()
         if self._feedback:
             self._feedback.follow(self.clock, self.director.run, self.flow.screens.seconds_left)
 

@@ -22,8 +22,8 @@ class Viewer:
         self._director = director
         self._on_seek = on_seek
         self._bar = TimelineBar(playback.replay.commands)
-        self._speed = _SPEEDS.index(1.0)
         self._dragging = False
+        self._dragged_to: int | None = None
 
     def press(self, action: Action) -> None:
         match action:
@@ -35,20 +35,27 @@ class Viewer:
             case Action.LEFT | Action.RIGHT:
                 way = 1 if action is Action.RIGHT else -1
                 self.seek(self.playback.position + way * _SEEK_SECONDS * STEPS_PER_SECOND)
-            case Action.UP | Action.DOWN:
-                way = 1 if action is Action.UP else -1
-                self._speed = min(max(self._speed + way, 0), len(_SPEEDS) - 1)
-                self._director.set_speed(extra=_SPEEDS[self._speed])
+            case Action.UP:
+                faster = [speed for speed in _SPEEDS if speed > self._director.extra_speed]
+                self._director.set_speed(extra=min(faster, default=None))
+            case Action.DOWN:
+                slower = [speed for speed in _SPEEDS if speed < self._director.extra_speed]
+                self._director.set_speed(extra=max(slower, default=None))
 
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> None:
         self._dragging &= held
         if clicked or self._dragging:
             position = self._bar.position_at(canvas, x, y, self._dragging)
             if position is not None:
-                self._dragging = True
-                self.seek(position)
+                self._dragging, self._dragged_to = True, position
+
+    def follow_pointer(self) -> None:
+        """Once a frame: a mouse reports many times in one, and each seek replays many steps."""
+        if self._dragged_to is not None:
+            self.seek(self._dragged_to)
 
     def seek(self, position: int) -> None:
+        self._dragged_to = None
         self.playback.seek(position)
         self._on_seek()
 

@@ -43,6 +43,7 @@ class Menu:
     pauses: bool = False  # the world stands still behind it
     dismissable: bool = True
     banner: bool = False  # the title stands large over the game, and not in the panel
+    deaf_seconds: float = 0.0  # left until it takes jump, which may still be meant for the world
     selected: int = 0
     _glide: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
     _dragged: Slider | None = None
@@ -53,6 +54,13 @@ class Menu:
 
     def advance(self, real_dt: float) -> None:
         self._glide.advance(real_dt)
+        self.deaf_seconds = max(round(self.deaf_seconds - real_dt, 9), 0.0)
+
+    @property
+    def look(self) -> object:
+        """Differs whenever the drawing would. All else is fixed once the menu is open."""
+        values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
+        return self._glide.value, self.footer(), values
 
     def press(self, action: Action) -> str | None:
         """Act on a key, and return the name of the sound that it makes, if it did anything."""
@@ -63,7 +71,7 @@ class Menu:
         if action in (Action.LEFT, Action.RIGHT) and item.adjust:
             item.adjust(1 if action is Action.RIGHT else -1)
             return "move"
-        if action in (Action.CONFIRM, Action.JUMP):
+        if action is Action.CONFIRM or (action is Action.JUMP and not self.deaf_seconds):
             item.choose()
             return "select"
         return None

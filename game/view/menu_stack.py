@@ -6,6 +6,7 @@ from game.view.draw import Layer, Size, Typeface
 from game.view.menu import Menu
 
 FADE_SECONDS = 0.2
+_NOTHING = Layer()
 
 
 class MenuStack:
@@ -13,6 +14,8 @@ class MenuStack:
         self._open: list[Menu] = []
         self._shown: Menu | None = None  # the top one, or the last while it fades out
         self._fade = Tween(0, 0, FADE_SECONDS)
+        self._layer = _NOTHING
+        self._look: object = None  # what `_layer` was drawn from
         self.hidden = False
 
     @property
@@ -45,6 +48,11 @@ class MenuStack:
         self._open.pop()
         self._changed()
 
+    def resume(self) -> None:
+        """Close the pause, and every page that was opened from it."""
+        while self.pauses:
+            self.pop()
+
     def clear(self) -> None:
         self._open.clear()
         self._changed()
@@ -60,7 +68,12 @@ class MenuStack:
             self._shown.advance(real_dt)
 
     def layer(self, size: Size, typeface: Typeface, labels: Labels) -> Layer:
-        canvas = Canvas(size, typeface, self.opacity)
-        if self._shown and self.opacity:
+        """The same object for as long as it looks the same, so that it is uploaded once."""
+        if not (self._shown and self.opacity):
+            return _NOTHING
+        look = self._shown, self._shown.look, self.opacity, size, typeface, labels
+        if look != self._look:
+            canvas = Canvas(size, typeface, self.opacity)
             self._shown.draw(canvas, labels)
-        return canvas.layer
+            self._look, self._layer = look, canvas.layer
+        return self._layer

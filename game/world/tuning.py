@@ -1,4 +1,5 @@
 """The numbers that decide how play feels. A replay carries its own copy, so they may change.
+Before adding one, read `ADDED_TUNING` in game/files/replays.py.
 
 Lengths are sub-pixels (10,000 to a tile), speeds are sub-pixels a step (800 is ten tiles a
 second), and an acceleration is added once a step.

@@ -57,6 +57,16 @@ def test_a_replay_comes_back_as_it_was_with_its_own_level_and_tuning(path):
     Playback(load_replay(path))  # raises if it diverges
 
 
+def test_a_replay_from_before_a_tuning_field_existed_gets_its_old_value(path, monkeypatch):
+    node = read(path)
+    del node["tuning"]["corner_nudge"]
+    write(path, node)
+    with pytest.raises(BadInput, match="corner_nudge"):
+        load_replay(path)
+    monkeypatch.setattr("game.files.replays.ADDED_TUNING", {"corner_nudge": 0, "gravity": 1})
+    assert load_replay(path).tuning == Tuning(corner_nudge=0)
+
+
 def test_ten_busy_minutes_take_under_100_kb(path):
     steps, chance = 600 * STEPS_PER_SECOND, Random(1)
     hashes = tuple(chance.randbytes(8).hex() for _ in range(601))

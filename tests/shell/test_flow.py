@@ -85,13 +85,47 @@ def test_menus_and_the_countdown_give_the_same_samples_and_pictures_at_any_frame
 @pytest.mark.parametrize("key", ["slow_motion", "hitstop", "fast_forward", "step"])
 def test_a_free_time_key_sets_no_best_time_until_a_restart(play, key):
     game = play(SPRINT, fps=8)
-    game.tap(key, *["pause"] * (key == "step"))
+    game.press(key)
+    game.run(0.1)
+    game.release(key)
+    game.tap(*["pause"] * (key == "step"))
     assert "no best time" in win(game, wait=1.5).subtitle
     record = game.stage.store.records.of(SPRINT.name)
     assert (record.finished, record.best_steps, record.coins) == (True, None, 1)
     game.tap("restart")
     assert game.stage.flow.ghost is None
     assert win(game).subtitle == "New best time"
+
+
+def test_fast_forward_in_a_pause_runs_no_step_and_costs_no_best_time(play):
+    game = play(SPRINT, "0 tap pause\n0.1 press fast_forward\n0.3 release fast_forward", fps=8)
+    game.run(0.5)
+    game.tap("pause")
+    assert win(game).subtitle == "New best time"
+
+
+def test_the_card_takes_no_jump_until_it_has_been_seen(play):
+    game = play(SPRINT, "0 press right", fps=8)
+    game.run(1.33)
+    for _ in range(5):
+        assert game.run(0.12)["menu"] == "Sketch"
+        game.tap("jump")
+    assert game.run(0.12)["level"] == "first_steps"
+    game.tap("jump")
+    assert game.reading["level"] == "impact"
+
+
+def test_the_recording_moves_to_a_new_run_at_its_first_input(play):
+    game = play(SPRINT, fps=8)
+    win(game)
+    game.run(0.5)
+    game.press("jump")  # which chooses the next level, and is still held in it
+    assert game.run(1)["level"] == "impact"
+    assert game.stage.flow.recording().level == SPRINT
+    game.tap("right")
+    game.run(0.2)
+    recording = game.stage.flow.recording()
+    assert (recording.level.name, len(recording.commands)) == ("impact", 150)
 
 
 def test_a_run_with_a_bug_switched_on_sets_no_record(play):
@@ -144,14 +178,14 @@ def test_the_replay_has_no_slow_motion_and_leads_back_to_its_card(play):
     assert "Watch replay" in labels(game)
     assert all(game.reading[key] == won[key] for key in ("state_hash", "hitstops"))
     game.run(1)
-    Playback(game.stage.flow.recorder.replay())  # raises if the visit broke the recording
+    Playback(game.stage.flow.recording())  # raises if the visit broke the recording
 
 
 @pytest.fixture
 def watching(play):
     game = play(script="0 press right", fps=8)
     game.run(8)
-    playback = Playback(game.stage.flow.recorder.replay())
+    playback = Playback(game.stage.flow.recording())
     game = play(fps=8)
     game.stage.flow.watch_playback(playback)
     return game, playback
@@ -190,6 +224,24 @@ def test_the_timeline_can_be_clicked_and_dragged(watching):
     assert shown(game).count("0:08.00") >= 2
 
 
+def test_a_drag_seeks_once_a_frame_to_where_it_ended(watching):
+    game, playback = watching
+    sought = []
+    playback.seek = sought.append
+    drag = [Pointer(0.3 + n / 100, 0.9, True) for n in range(21)]
+    game.send(*drag, Pointer(0.5, 0.9, False))
+    game.run(0.3)
+    assert sought == [500]
+
+
+def test_the_viewer_changes_speed_from_wherever_the_lab_has_put_it(watching):
+    game, _ = watching
+    for slider, key, speed in (0.3, "up", 0.5), (3, "down", 2), (0, "down", 0), (4, "up", 4):
+        game.stage.director.set_speed(extra=slider)
+        game.tap(key)
+        assert game.stage.clock.time_scale == speed
+
+
 def test_a_replay_stops_at_the_instant_of_its_last_step(watching):
     game, playback = watching
     game.run(0.03)
@@ -214,3 +266,7 @@ def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tm
     second = save(text.replace('"coin"', '"checkpoint"'))
     assert (first.layout.all["coin"] != (), second.layout.all["coin"]) == (True, ())
     assert "Level reloaded" in shown(game)
+    assert not game.reading["paused"]
+    game.send(Notice.FOCUS_LOST)
+    third = save(text)
+    assert (third is second, third.state.step, game.reading["menu"]) == (False, 0, "Paused")

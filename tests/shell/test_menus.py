@@ -27,6 +27,7 @@ DUEL = flat("S..F.........F")
 def test_every_page_can_be_reached_and_left(play, desk, choose):
     game = play(SPRINT, fps=10)
     win(game)
+    game.run(0.5)
     choose(game, "Play again")
     game.stage.flow.screens.title()
     choose(game, "Options")
@@ -80,6 +81,63 @@ def test_the_game_runs_behind_the_title_and_takes_none_of_its_keys(play):
     game.press("right", "focus", "restart")
     after = game.run(1)
     assert (after["menu"], after["player"], after["world_time"]) == ("Options", spawn, 1)
+
+
+def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play):
+    game = play(fps=10)
+    game.stage.flow.screens.title()
+    for key, scale in ("slow_motion", 0.3), ("hitstop", 0):
+        game.tap(key)
+        assert game.reading["effective_scale"] == scale
+    game.tap("pause")
+    assert game.run(0.5)["paused"] and game.stage.glass.frame().growth > 0
+    assert labels(game) == ["Resume", "Levels", "Options", "Quit"]
+    game.tap("pause")
+    assert (game.reading["menu"], game.reading["paused"]) == ("Block Dash", False)
+
+
+@pytest.mark.parametrize("key", ["jump", "confirm", "up", "dash"])
+def test_a_key_only_reveals_a_menu_that_a_step_has_hidden(play, key):
+    game = play()
+    game.tap("pause", "up")
+    game.run(0.3)
+    game.tap("step", key)
+    menu = game.stage.menus.top
+    assert game.stage.flow.running
+    assert (menu.items[menu.selected].label, game.reading["menu_opacity"]) == ("Quit", 1)
+
+
+@pytest.mark.parametrize("pages", [(), ("Options", "Accessibility")])
+def test_pause_resumes_from_a_step_whatever_page_is_hidden(play, pages):
+    game = play()
+    game.tap("pause")
+    by_keyboard(game, *pages)
+    game.tap("step", "pause")
+    assert (game.reading["menu"], game.reading["paused"]) == (None, False)
+
+
+def test_a_menu_is_the_same_layer_until_it_looks_different(play):
+    def layer():
+        return game.stage.menus.layer(game.stage.size, game.stage.typeface, game.stage.labels)
+
+    game = play(fps=10)
+    nothing = layer()
+    game.tap("pause")
+    by_keyboard(game, "Options", GENERAL)
+    for change in (
+        lambda: game.tap("right"),
+        lambda: game.tap("down"),
+        lambda: game.tap("fullscreen"),
+        lambda: setattr(game.stage, "size", (640, 360)),
+        lambda: game.tap("pause"),
+    ):
+        game.run(0.3)
+        before = layer()
+        assert game.run(0.1) and layer() is before
+        change()
+        assert game.run(0.1) and layer() != before
+    game.tap("restart")
+    assert game.run(0.3) and layer() is nothing
 
 
 GENERAL, ACCESS = "Sound and picture", "Accessibility"
