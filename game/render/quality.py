@@ -1,5 +1,6 @@
-"""`auto` quality: chooses the scene's size from how long frames take. The world never knows."""
+"""`auto` quality: chooses the scene's size and effects from how long frames take. The world never knows."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -7,10 +8,14 @@ from contextlib import contextmanager
 
 from game.render.gl import Context
 
-HIGH, LOW = 1, 2  # how many times smaller than the window the scene is, each way
+# How many times smaller than the window the scene is, each way. Only `auto` goes down to LEAST,
+# which also leaves out the stars and the glow along the ground: both are lost at that size anyway.
+HIGH, LOW, LEAST = 1, 2, 3
 
-_BUDGET_MS = 11.0  # leaves the rest of a 60 fps frame for the world, the flip and a busy moment
-_ROOM_MS = 4.0  # `low` must be this quick before `high` is tried again, so that they never flicker
+# `high` must leave room in a 60 fps frame for the world, the flip and a busy moment. `low` is given
+# up only when it is really missing frames.
+_BUDGETS_MS = {HIGH: 11.0, LOW: 16.0, LEAST: math.inf}
+_ROOM_MS = 4.0  # Frames must be this quick before a step up is tried, so that it never flickers.
 _FRAMES = 15
 _FRAMES_BETWEEN_PROBES = 3
 
@@ -43,11 +48,11 @@ class Quality:
         if len(self._times_ms) < _FRAMES:
             return
         typical = sorted(self._times_ms)[_FRAMES // 2]
-        if self.shrink == HIGH and typical > _BUDGET_MS:
-            self._change(LOW)
-            self._patience *= 20  # Each failure of `high` makes the next try much rarer.
-        elif self.shrink == LOW and typical < _ROOM_MS and self._since_change >= self._patience:
-            self._change(HIGH)
+        if typical > _BUDGETS_MS[self.shrink]:
+            self._change(self.shrink + 1)
+            self._patience *= 20  # Each failure makes the next try much rarer.
+        elif self.shrink > HIGH and typical < _ROOM_MS and self._since_change >= self._patience:
+            self._change(self.shrink - 1)
 
     def _change(self, shrink: int) -> None:
         self.shrink, self._since_change = shrink, 0

@@ -11,7 +11,7 @@ from game.render.frost import Frost
 from game.render.frost.targets import filtered, release_targets
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
-from game.render.quality import HIGH
+from game.render.quality import HIGH, LEAST
 from game.render.scenery import SceneryPainter
 from game.render.software import store_as_a_window_does
 from game.view.atlas import game_atlas
@@ -52,7 +52,7 @@ class Renderer:
         self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
-            self.scenery.draw(frame.scenery, scene)
+            self.scenery.draw(frame.scenery, scene, ornaments=self.shrink < LEAST)
             self._in_scene, self._picture_is_kept = frame.scenery, False
 
         by_compute = frame.glass.visible and self.frost.computes

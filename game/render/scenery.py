@@ -65,7 +65,7 @@ class SceneryPainter:
         self._owned.callback(batch.release)
         return batch
 
-    def draw(self, scenery: Scenery, target: Target) -> None:
+    def draw(self, scenery: Scenery, target: Target, ornaments: bool = True) -> None:
         ctx, ground, (x, y, width, height) = self._ctx, scenery.ground, scenery.frustum
         camera = glm.ortho(x - width / 2, x + width / 2, y + height / 2, y - height / 2, -1, 1)
         shared = {"camera": camera.to_bytes(), "pixel": height / target.size[1]}
@@ -73,14 +73,15 @@ class SceneryPainter:
             set_uniforms(shader, shared)
 
         target.framebuffer.use()
-        self._draw_sky(scenery, target, shared)
+        self._draw_sky(scenery, target, shared, ornaments)
         self._decor.draw(ground.decor)
         ctx.enable(moderngl.BLEND)
         for zone in scenery.snow:
             self._draw_specks(
                 self._snow, round(width * height * _FLAKES_PER_TILE), scenery, zone=zone, **shared
             )
-        self._ground_glows.draw(ground.glows)
+        if ornaments:
+            self._ground_glows.draw(ground.glows)
         self._spikes.draw(ground.spikes)
         self._edges.draw(ground.edges)
         ctx.disable(moderngl.BLEND)
@@ -103,15 +104,18 @@ class SceneryPainter:
         self._particles.draw([(0.0,) * sum(_BURST.values())])
         self._ctx.disable(moderngl.BLEND)
 
-    def _draw_sky(self, scenery: Scenery, target: Target, camera: dict[str, object]) -> None:
+    def _draw_sky(
+        self, scenery: Scenery, target: Target, camera: dict[str, object], starry: bool
+    ) -> None:
         framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
         shared = {"aspect": width / height, "rows": height, **sky._asdict()}
         for band in self._sky:
             band.draw(scenery.ground.gaps, **shared)
 
         self._ctx.enable(moderngl.BLEND)
-        stars = round(_STARS_PER_HEIGHT * min(width / height, 4))
-        self._draw_specks(self._stars, stars, scenery, **camera)
+        if starry:
+            stars = round(_STARS_PER_HEIGHT * min(width / height, 4))
+            self._draw_specks(self._stars, stars, scenery, **camera)
         radius = round(0.15 * height)
         left, bottom = round(0.86 * width) - radius, round(0.72 * height) - radius
         framebuffer.viewport = left, bottom, 2 * radius, 2 * radius

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from game.actions import Touch
-from game.render.quality import HIGH, LOW, Quality
+from game.render.quality import HIGH, LEAST, LOW, Quality
 from game.render.renderer import Renderer
 from game.render.scenery import SceneryPainter
 from game.view.draw import Layer, Text
@@ -213,8 +213,17 @@ def test_auto_quality_drops_once_where_high_is_too_slow():
     assert settled(lambda shrink, frame: 22 if shrink == HIGH else 10) == [HIGH, LOW]
 
 
+def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_knows(play):
+    assert settled(lambda shrink, frame: 80 / shrink**2) == [HIGH, LOW, LEAST]
+    game = play(size=SIZE)
+    state, high = game.run(0.5), game.picture()
+    game.host.quality, game.app.quality.shrink = "auto", LEAST
+    assert 0 < np.abs(game.picture() - high).mean() < 4
+    assert game.reading == state
+
+
 def test_auto_quality_returns_when_the_machine_has_room_again():
-    assert settled(lambda shrink, frame: 30 if frame < 100 else 2) == [HIGH, LOW, HIGH]
+    assert settled(lambda shrink, frame: 30 if frame < 20 else 2) == [HIGH, LOW, HIGH]
 
 
 def test_auto_quality_does_not_flicker_where_only_low_is_quick():
