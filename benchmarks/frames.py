@@ -72,7 +72,7 @@ def playing(
     path = find_level(level)
     host, loaded = Headless(size, at_rate(60), quality), load_level(path)
     with closing(App(host, loaded, Store(), script)) as app:
-        app.stage.flow.open(path, loaded)
+        app.stage.flow.open(path, loaded, built_in=True)
         app.frame()
         app.renderer.warm_up()
         collector.calm()
