@@ -1,6 +1,5 @@
 """The world with nothing drawn: its speed, a seek in a long replay, and loading a level."""
 
-import gc
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.timing import Row, cpu_ns
+from game import collector
 from game.desktop.fonts import Manrope
 from game.files.levels import find_level, load_level
 from game.files.replays import save_replay
@@ -74,7 +74,7 @@ def load_ms(replay: Replay) -> float:
 
 def rows() -> list[Row]:
     replays = {name: record(name) for name in ALL}
-    gc.freeze()  # as the game does once it has started
+    collector.calm()  # as the game does once it has started
     steps_us = {name: step_us(replay) for name, replay in replays.items()}
     busiest = max(steps_us, key=steps_us.__getitem__)
     seek_ms = slowest_seek_ms(ten_minutes(replays[busiest]))

@@ -1,4 +1,4 @@
-"""`auto` quality: chooses the scene's size and effects from how long frames take. The world never knows."""
+"""`auto` quality: picks the scene's size and effects from how long frames take."""
 
 import math
 import time
