@@ -8,8 +8,6 @@ from game.errors import BadInput
 _HINTS = {
     # pygame greets on standard output, which `--report -` needs for itself.
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
-    # Without this Windows stretches a small picture over a dense screen.
-    "SDL_WINDOWS_DPI_SCALING": "1",
     # A game in a window has no business switching off the desktop's compositor.
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
     # What the task bar calls the game, instead of "main.py".

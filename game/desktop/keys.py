@@ -40,6 +40,17 @@ DEFAULT_KEYS: Mapping[Action, tuple[str, ...]] = {
 # These never change hands, so that no binding can lock a player out of the menus.
 _RESERVED = {"Escape": Action.PAUSE, "Return": Action.CONFIRM}
 _SHORT = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", "Return": "Enter"}
+# SDL names these differently on each system, or not at all, and settings must mean one thing.
+_OWN_NAMES = {
+    100: "Non-US Backslash",  # beside the left shift of European keyboards
+    101: "Menu",
+    135: "Ro",
+    137: "Yen",
+    226: "Left Alt",
+    227: "Left GUI",
+    230: "Right Alt",
+    231: "Right GUI",
+}
 _SCANCODES = 512
 _SCANCODE_AS_KEY = 1 << 30
 
@@ -57,7 +68,11 @@ DEFAULT_LABELS: Mapping[Action, str] = {
 
 
 def key_name(scancode: int) -> str:
-    """SDL's name for a position, or "" if it has none."""
+    """A position's name, the same on every system, or "" if it has none."""
+    return _OWN_NAMES.get(scancode) or _system_name(scancode)
+
+
+def _system_name(scancode: int) -> str:
     return pygame.key.name(scancode | _SCANCODE_AS_KEY, use_compat=False)
 
 
@@ -69,12 +84,13 @@ def _scancodes() -> dict[str, int]:
 
 def key_label(name: str) -> str:
     """What is printed on that key in the user's layout."""
-    code = sdl.layout_key(_scancodes()[name.lower()])
+    scancode = _scancodes()[name.lower()]
+    code = sdl.layout_key(scancode)
     # Keyboards for other scripts carry the US letters too, and our font may have only those.
     if 0 < code < 256 and chr(code).isprintable() and not chr(code).isspace():
         capital = chr(code).upper()
         return capital if len(capital) == 1 else chr(code)
-    return _short(name)
+    return _short(_system_name(scancode) or name)
 
 
 def resolve(overrides: Mapping[Action, tuple[str, ...]]) -> Bindings:

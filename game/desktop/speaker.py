@@ -62,17 +62,20 @@ class Speaker:
 
     def replace(self, mix: Callable[[int], Stereo]) -> None:
         """Swap what is queued for `mix(frames heard of the last block)`."""
-        self._sdl.SDL_LockAudioDevice(self._device)  # the playhead must stand still meanwhile
+        heard = len(self._block) - self.queued_frames
+        block = mix(heard)  # before the lock, for which the card would have to wait
+        block[-_FADE_FRAMES:] *= _FADE_OUT
+        # SDL's lock is recursive. Held here, it keeps the card from finding the queue empty.
+        self._sdl.SDL_LockAudioDevice(self._device)
         try:
-            heard = len(self._block) - self.queued_frames
-            block = mix(heard)
-            old = self._block[heard : heard + _FADE_FRAMES]
-            block[:_FADE_FRAMES] *= _FADE_IN
-            block[: len(old)] += old * _FADE_OUT[: len(old)]
-            block[-_FADE_FRAMES:] *= _FADE_OUT
+            playhead = len(self._block) - self.queued_frames
+            old, new = self._block[playhead:][:_FADE_FRAMES], block[playhead - heard :]
+            new[:_FADE_FRAMES] *= _FADE_IN[: len(new)]
+            both = min(len(old), len(new))
+            new[:both] += old[:both] * _FADE_OUT[:both]
             self._block = block
             self._sdl.SDL_ClearQueuedAudio(self._device)
-            self._sdl.SDL_QueueAudio(self._device, block.tobytes(), block.nbytes)
+            self._sdl.SDL_QueueAudio(self._device, new.tobytes(), new.nbytes)
         finally:
             self._sdl.SDL_UnlockAudioDevice(self._device)
 

@@ -1,5 +1,6 @@
 """The window and its OpenGL context. It uses no time: the loop decides when to poll and flip."""
 
+import logging
 import os
 from contextlib import nullcontext
 
@@ -25,12 +26,19 @@ _VANISHED = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
 _APPEARED = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
 
 
+def _start_video() -> None:
+    # Without this Windows stretches a small picture over a dense screen. But it makes every window
+    # dense, and pixels that we could not count would leave the picture in a corner.
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1" if sdl.library() else "0")
+    pygame.display.init()  # pygame.init() would also wait for the sound card
+
+
 def has_display() -> bool:
     """Whether a window could be seen. With no display SDL falls back on one that cannot."""
     try:
         # Where there is an X server, what Xlib has to say about it is worth reading.
         with nullcontext() if os.environ.get("DISPLAY") else sdl.hushed():
-            pygame.display.init()
+            _start_video()
     except pygame.error:
         return False
     if pygame.display.get_driver() not in ("offscreen", "dummy", "evdev"):
@@ -43,10 +51,9 @@ class Window:
 
     def __init__(self, size: tuple[int, int], title: str) -> None:
         try:
-            pygame.display.init()  # pygame.init() would also wait for the sound card
+            _start_video()
             for attribute, value in _GL_ATTRIBUTES.items():
                 pygame.display.gl_set_attribute(attribute, value)
-            # Pixels that we could not count would leave the picture in a corner.
             dense = sdl.library() is not None
             self._window = pygame.Window(
                 title, size, opengl=True, resizable=True, allow_high_dpi=dense
@@ -80,10 +87,14 @@ class Window:
         return rates[index] if index < len(rates) and rates[index] > 0 else None
 
     def set_fullscreen(self, on: bool) -> None:
-        if on:
-            self._window.set_fullscreen(desktop=True)
-        else:
-            self._window.set_windowed()
+        """A desktop may refuse. The option is saved, so an error would come at every start."""
+        try:
+            if on:
+                self._window.set_fullscreen(desktop=True)
+            else:
+                self._window.set_windowed()
+        except pygame.error as error:
+            logging.getLogger(__name__).warning("Cannot switch fullscreen: %s", error)
 
     def set_vsync(self, on: bool) -> None:
         """Ask for vsync. A driver may say yes and not wait, so the loop keeps its own limiter."""

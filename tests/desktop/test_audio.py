@@ -11,7 +11,8 @@ import pytest
 
 from game.desktop import sdl
 from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS, Audio
-from game.desktop.tape import RATE
+from game.desktop.speaker import Speaker
+from game.desktop.tape import BLOCK_FRAMES, RATE
 from game.resources import ASSETS
 
 LEVEL = 0.25
@@ -313,3 +314,22 @@ def test_the_script_makes_the_sounds_that_ship(tmp_path):
     assert [path.name for path in shipped] == sorted(path.name for path in tmp_path.iterdir())
     for path in shipped:  # another processor may round the last bit otherwise
         assert np.abs(read(path) - read(tmp_path / path.name)).max() <= 1 / 32768
+
+
+@pytest.mark.parametrize("taken", [256, BLOCK_FRAMES - 600, BLOCK_FRAMES - 550, BLOCK_FRAMES])
+def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
+    speaker, ramp, heard = Speaker(), np.arange(2 * BLOCK_FRAMES, dtype=np.complex64), []
+    card.SDL_LockAudioDevice = lambda _: heard.append("lock")
+
+    def mix(frames):
+        heard.append(frames)
+        card.play(taken)
+        return ramp[frames:][:BLOCK_FRAMES].copy()
+
+    speaker.replace(lambda _: ramp[:BLOCK_FRAMES].copy())
+    card.play(500)
+    speaker.replace(mix)
+    assert heard == ["lock", 500, "lock"]
+    playhead = min(500 + taken, BLOCK_FRAMES)
+    assert speaker.queued_frames == 500 + BLOCK_FRAMES - playhead
+    assert card.play(200)[-1, 0] == playhead + 199

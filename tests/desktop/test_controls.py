@@ -165,3 +165,19 @@ def test_several_fingers_are_several_strokes(controls):
     moved = controls.translate([finger("MOTION", 1, 0.8, 0.8, pressure=0)])
     assert moved == [Touch(3, 0.8, 0.8, 1), Touch(2, 0.1, 0.1, 0.5)]
     assert controls.translate([finger("UP", 1, 0.8, 0.8)]) == [Lift(3), Touch(2, 0.1, 0.1, 0.5)]
+
+
+def test_the_extra_key_of_a_european_keyboard_can_be_bound(controls):
+    names = []
+    controls.capture(names.append)
+    controls.translate([down("NONUSBACKSLASH")])
+    controls.bind(controls.rebound(Action.DASH, *names))
+    assert controls.translate([down("NONUSBACKSLASH")]) == [Press(Action.DASH)]
+
+
+def test_a_key_is_saved_under_one_name_and_shown_under_the_systems(controls, monkeypatch):
+    name = pygame.key.name
+    monkeypatch.setattr(pygame.key, "name", lambda *a, **k: name(*a, **k).replace("Alt", "Option"))
+    controls.bind({Action.DASH: ("Left Alt",)})
+    assert (controls.keys(Action.DASH), controls.label(Action.DASH)) == (("Left Alt",), "L Option")
+    assert controls.translate([down("LALT")]) == [Press(Action.DASH)]

@@ -57,6 +57,26 @@ def test_under_hidpi_the_size_is_in_pixels_and_the_pointer_lines_up(window, monk
     assert window.poll() == [Pointer(0.75, 0.5, False)]
 
 
+def test_a_desktop_that_refuses_fullscreen_costs_a_warning(window, monkeypatch, caplog):
+    class Refusing:
+        def set_fullscreen(self, desktop):
+            raise pygame.error("not now")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(window, "_window", Refusing())
+        window.set_fullscreen(True)
+    assert caplog.messages == ["Cannot switch fullscreen: not now"]
+
+
+@pytest.mark.parametrize(("library", "hint"), [(sdl.library, "1"), (lambda: None, "0")])
+def test_windows_is_asked_for_dense_pixels_only_if_they_can_be_counted(monkeypatch, library, hint):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.delenv("SDL_WINDOWS_DPI_SCALING", raising=False)
+    monkeypatch.setattr(sdl, "library", library)
+    has_display()
+    assert os.environ.pop("SDL_WINDOWS_DPI_SCALING") == hint
+
+
 def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatch):
     class Flat:
         size = (1280, 0)
