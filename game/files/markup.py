@@ -110,6 +110,10 @@ def _from_xml(element: ElementTree.Element, depth: int) -> Node:
                 found |= _from_xml(child, depth)
             case "properties":
                 found[tag] = [{"value": item.text or ""} | item.attrib for item in child]
+            case "tileoffset":
+                found[tag] = child.attrib
+            case "image" if element.tag == "tile":
+                found |= {f"image{side}": child.get(side, "0") for side in ("width", "height")}
             case "polygon" | "polyline":
                 found[tag] = child.get("points", "")
             case "text":

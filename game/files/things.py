@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from typing import Any
 
-from pytiled_parser import OrderedPair, Tile, Tileset, tiled_object
+from pytiled_parser import OrderedPair, Size, Tile, Tileset, tiled_object
 from pytiled_parser.tiled_object import TiledObject
 
 from game.errors import BadInput
@@ -132,12 +132,18 @@ def _outline(tiled: Map, item: TiledObject) -> list[tuple[float, float]]:
     width, height = item.size
     left = top = 0.0
     if isinstance(item, tiled_object.Tile):
-        tileset = find_tile(tiled, item.gid)[0]
+        tileset, tile = find_tile(tiled, item.gid)
+        image = Size(
+            (tile and tile.width) or (tileset and tileset.tile_width) or tiled.tile_size.width,
+            (tile and tile.height) or (tileset and tileset.tile_height) or tiled.tile_size.height,
+        )
         # Old maps give a tile object no size of its own.
-        width = width or (tileset and tileset.tile_width) or tiled.tile_size.width
-        height = height or (tileset and tileset.tile_height) or tiled.tile_size.height
+        width, height = width or image.width, height or image.height
         origin = (tileset and tileset.alignment) or "unspecified"
         origin = "bottomleft" if origin == "unspecified" else origin
         left = 0 if origin.endswith("left") else -width / (1 if origin.endswith("right") else 2)
         top = 0 if origin.startswith("top") else -height / (1 if origin.startswith("bottom") else 2)
+        if tileset and tileset.tile_offset:  # It stretches with the image.
+            left += tileset.tile_offset.x * width / image.width
+            top += tileset.tile_offset.y * height / image.height
     return [(left + u, top + v) for u in (0, width) for v in (0, height)]

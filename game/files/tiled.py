@@ -113,13 +113,17 @@ class _Reader:
                 "tilewidth": get_integer(node, "tilewidth", 0),
                 "tileheight": get_integer(node, "tileheight", 0),
                 "objectalignment": get_text(node, "objectalignment"),
-                "tiles": [
-                    {"id": get_integer(tile, "id"), "class": _class(tile), "properties": found}
-                    for tile in tiles
-                    if (found := self._counted_properties(tile)) or _class(tile)
-                ],
+                "tileoffset": {key: get_number(_table(node, "tileoffset"), key, 0) for key in "xy"},
+                "tiles": [found for tile in tiles if (found := self._tile(tile))],
             } | dict.fromkeys(("tilecount", "spacing", "margin"), 0)
         self.tilesets.append(parse_tileset(complete, first_gid, "utf-8"))  # type: ignore[arg-type]
+
+    def _tile(self, node: Node) -> Node | None:
+        """None if it says nothing that the game uses. Only in a collection has a tile a size."""
+        tile: Node = {"class": _class(node), "properties": self._counted_properties(node)}
+        for side in Size._fields:
+            tile[side] = get_integer(node, side, 0) or get_integer(node, f"image{side}", 0)
+        return tile | {"id": get_integer(node, "id")} if any(tile.values()) else None
 
     def layers(self, parent: Node, depth: int) -> list[Node]:
         limits.within(depth, limits.MAX_NESTING, "levels of nesting")
@@ -243,11 +247,20 @@ def _class(node: Node) -> str:
     return get_text(node, "class") or get_text(node, "type")
 
 
+def _table(node: Node, key: str) -> Node:
+    value = node.get(key)
+    return value if isinstance(value, dict) else {}
+
+
 def _tiles(tileset: Node) -> list[Node]:
-    tiles = tileset.get("tiles")
-    if isinstance(tiles, dict):  # JSON before Tiled 1.2
-        return [tile | {"id": key} for key, tile in tiles.items() if isinstance(tile, dict)]
-    return get_nodes(tileset, "tiles")
+    if isinstance(tileset.get("tiles"), list):
+        return get_nodes(tileset, "tiles")
+    # JSON before Tiled 1.2 has tiles by number, and their properties in a table of their own.
+    tiles, properties = _table(tileset, "tiles"), _table(tileset, "tileproperties")
+    return [
+        _table(tiles, key) | {"id": key, "properties": _table(properties, key)}
+        for key in tiles | properties
+    ]
 
 
 def _properties(node: Node) -> Node:

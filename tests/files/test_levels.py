@@ -75,8 +75,10 @@ def test_json_from_before_tiled_1_2_is_read(write):
         "tilesets": [{"firstgid": 1, "tiles": {"1": {"type": "Spikes"}}}],
         "layers": [{"type": "tilelayer", "data": [1, 2]}],
     }
+    old["tilesets"][0]["tileproperties"] = {"2": {"flying": True}}
+    old["layers"].append({"type": "objectgroup", "objects": [{"type": "enemy", "gid": 3}]})
     level = load_level(write(json.dumps(old), "old.json"))
-    assert (level.title, picture(level)) == ("Old", ["#^"])
+    assert (level.title, picture(level), level.things[0].flying) == ("Old", ["#^"], True)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +121,20 @@ def test_a_tile_object_hangs_from_its_tilesets_origin(tmx, alignment, corner):
     extra = f'<tileset firstgid="9" tilewidth="16" tileheight="8" objectalignment="{alignment}"/>'
     level = load_level(tmx(extra=extra, objects='<object class="Coin" gid="9" x="32" y="8"/>'))
     assert level.things[0] == Thing(Kind.COIN, corner[0] * TILE, corner[1] * TILE, TILE, TILE)
+
+
+@pytest.mark.parametrize(
+    ("inside", "size", "box"),
+    [
+        ('<tileoffset x="-8" y="4"/>', "", (1.5, 1.5, 1, 1)),
+        ('<tileoffset x="-8" y="4"/>', 'width="32" height="16"', (1, 1, 2, 2)),
+        ('<tile id="0"><image width="8" height="4"/></tile>', "", (2, 1.5, 0.5, 0.5)),
+    ],
+)
+def test_a_tile_object_has_its_tilesets_offset_and_its_images_size(tmx, inside, size, box):
+    extra = f'<tileset firstgid="9" tilewidth="16" tileheight="8">{inside}</tileset>'
+    path = tmx(extra=extra, objects=f'<object class="coin" gid="9" x="32" y="16" {size}/>')
+    assert load_level(path).things[0] == Thing(Kind.COIN, *(tiles * TILE for tiles in box))
 
 
 @pytest.mark.parametrize(
