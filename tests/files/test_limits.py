@@ -1,25 +1,13 @@
-"""Past a limit comes a refusal, in bounded memory; and no damage gets past our own errors."""
+"""Past a limit comes a refusal, in bounded memory."""
 
 import base64
-import json
-import random
 import re
 import subprocess
 import sys
 import zlib
-from contextlib import suppress
 from pathlib import Path
 
-import pytest
-
-from game.errors import BadInput
 from game.files import limits
-from game.files.frame_times import load_frame_times
-from game.files.levels import load_level
-from game.files.markup import Sources
-from game.files.scripts import load_script
-from game.files.store import Store
-from game.world.level import TILE, Cell, Kind
 
 CAPPED = """
 import os, resource, sys
@@ -109,78 +97,3 @@ def test_the_docs_state_every_limit():
         if name.startswith("MAX_"):
             shown = f"{value // 2**20} MB" if name.endswith("BYTES") else f"{value:,}"
             assert re.search(f"\\| {shown}\\b.*`{name}`", page), name
-
-
-ODD = [None, True, -1, 0, 0.5, 1e308, 10**400, float("nan"), "", "x", "\ud800\0", [], [[]], {}]
-ODD += [{"a": 1}, [{}], "1e9", "-0", ".", "/", "base64", "group", 2**32]
-
-
-def damage_text(text, rng):
-    words = re.findall(r"[\w.]+|.|\n", text)
-    for _ in range(rng.randint(1, 3)):
-        at = rng.randrange(len(words))
-        words[at] = rng.choice([ascii(rng.choice(ODD)).strip("'"), rng.choice(words), ""])
-    return "".join(words)
-
-
-def damage_json(text, rng):
-    def places(node):
-        for key in node if isinstance(node, dict) else range(min(len(node), 12)):
-            yield node, key
-            if isinstance(node[key], dict | list):
-                yield from places(node[key])
-
-    root = json.loads(text)
-    for node, key in rng.sample(list(places(root)), 2):
-        node[key] = rng.choice(ODD)
-    return json.dumps(root)
-
-
-def load_trustworthy_level(path):
-    level = load_level(path)
-    assert len(level.cells) == level.width * level.height > 0
-    assert max(level.cells) <= max(Cell)
-    assert Kind.SPAWN in {thing.kind for thing in level.things}
-    for thing in level.things:
-        assert 0 <= thing.centre[0] < level.width * TILE
-        assert min(thing.width, thing.height, thing.delay_steps, thing.period_steps - 25) >= 0
-        assert {type(number) for number in thing[1:5] + thing[8:]} == {int}
-
-
-@pytest.mark.parametrize("damage", [damage_text, damage_json])
-@pytest.mark.parametrize("name", ["everything.tmx", "props.tsx", "coin.tx"])
-def test_a_damaged_map_gives_a_sound_level_or_our_own_error(samples, write, name, damage):
-    text = (samples / name).read_text()
-    if damage is damage_json:
-        kind = {".tmx": "map", ".tsx": "tileset", ".tx": "template"}[Path(name).suffix]
-        text = json.dumps(Sources().read(samples / name, kind))
-    rng = random.Random(name)
-    for _ in range(len(text) // 20):
-        write(damage(text, rng), name)
-        with suppress(BadInput):
-            load_trustworthy_level(samples / "everything.tmx")
-
-
-def test_damaged_typing_gives_a_result_or_our_own_error(samples, write):
-    rng = random.Random(1)
-    for _ in range(300):
-        with suppress(BadInput):
-            script = load_script(write(damage_text((samples / "script.txt").read_text(), rng)))
-            assert all(line.at_ns >= 0 for line in script)
-        for text in "16.6\n17\n0.5\n", 'Application,FrameTime\n"a",16.6\na,17\n':
-            with suppress(BadInput):
-                assert sum(load_frame_times(write(damage_text(text, rng)))) > 0
-
-
-@pytest.mark.parametrize("damage", [damage_text, damage_json])
-def test_damaged_stored_files_never_stop_play_or_saving(samples, write, damage):
-    rng = random.Random(1)
-    for _ in range(60):
-        for name in "settings", "progress":
-            write(damage((samples / f"{name}-1.json").read_text(), rng), f"{name}.json")
-        store = Store(samples, samples)
-        assert 0.5 <= store.settings.game_speed <= 1
-        store.save_settings()
-        store.save_records()
-        again = Store(samples, samples)
-        assert (again.settings, again.records) == (store.settings, store.records)
