@@ -2,7 +2,7 @@
 
     python -m examples.clock_pygame
 
-In your own game, copy game/timing/clock.py beside your code and write `from clock import Clock`.
+It also runs on its own, beside a copy of game/timing/clock.py.
 """
 
 import argparse
@@ -10,7 +10,10 @@ from itertools import count
 
 import pygame
 
-from game.timing import Clock
+try:
+    from clock import Clock
+except ModuleNotFoundError:
+    from game.timing import Clock
 
 WIDTH, HEIGHT, FLOOR, RADIUS = 720, 405, 330, 18
 NIGHT, GROUND, CYAN, AMBER, TEXT = "#0a1428", "#12264a", "#1ad1eb", "#ffb347", "#b4c8e6"
@@ -56,13 +59,13 @@ def press(key: int, ball: Ball) -> None:
         clock.time_scale = 3 if clock.time_scale == 1 else 1
 
 
-def draw(screen: pygame.Surface, font: pygame.Font, ball: Ball, alpha: float) -> None:
+def draw(screen: pygame.Surface, font: pygame.font.Font, ball: Ball, alpha: float) -> None:
     screen.fill(NIGHT)
     screen.fill(GROUND, (0, FLOOR, WIDTH, HEIGHT))
     for age, dot in enumerate(reversed(ball.trail)):  # one dot a step, at any speed
-        pygame.draw.aacircle(screen, pygame.Color(CYAN).lerp(NIGHT, age / 42), dot, 2)
+        pygame.draw.circle(screen, pygame.Color(CYAN).lerp(NIGHT, age / 42), dot, 2)
     centre = ball.previous.lerp(ball.position, alpha)  # smooth between steps, even at 0.3x
-    pygame.draw.aacircle(screen, AMBER if ball.hit else CYAN, centre, RADIUS)
+    pygame.draw.circle(screen, AMBER if ball.hit else CYAN, centre, RADIUS)
     times = f"real {clock.real_time:.2f} s      world {clock.world_time:.2f} s"
     speed = "paused" if clock.paused else f"speed {clock.effective_scale:g}x"
     screen.blit(font.render(times, True, TEXT), (24, 22))
@@ -75,7 +78,7 @@ def main(frames: int | None) -> None:
     pygame.display.init()
     pygame.font.init()
     pygame.display.set_caption("The clock in pygame")
-    screen, font = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.Font(None, 22)
+    screen, font = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.font.Font(None, 22)
     ball, limiter = Ball(), pygame.time.Clock()
     for _ in count() if frames is None else range(frames):
         limiter.tick(60)  # any limiter, any rate: the ball's path is the same

@@ -224,7 +224,7 @@ WALL_TIME = Bug(
     _pause,
 )
 FLOAT32 = Bug(
-    "The same in float32, a week on",
+    "Float32 time, a week on",
     "Watch the stripes judder and turn ragged, because after a week float32 counts time only in "
     "sixteenths of a second.",
     _float32,

@@ -98,8 +98,14 @@ class Display:
             self.sheet.paint(canvas.layer, canvas.pixels(box))
 
 
+_WAY_BACK = "{frost_view} next frost view, or {lab} twice for the game"
+
+
 def caption(stage: Stage, figures: readouts.Figures) -> Layer:
     """One heading's figures alone, for when the lab is closed."""
     canvas = Canvas(stage.size, stage.typeface)
     readouts.draw_figures(canvas, readouts_box(readouts.height_of(len(figures) - 1, 1)), figures)
+    width = canvas.prose_width(_WAY_BACK, 14, stage.labels) + 32
+    canvas.panel(((canvas.width - width) / 2, canvas.height - 100, width, 38))
+    canvas.prose(_WAY_BACK, canvas.width / 2, canvas.height - 81, 14, stage.labels)
     return canvas.layer

@@ -184,7 +184,7 @@ class Flow:
         self._store.records.add(self._level.name, record)
         self._store.save_records()
         if director.assisted:
-            return "The free time keys were used, so no best time"
+            return "Slow, Hitstop, Fast or Step was used, so no best time"
         return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
@@ -220,7 +220,7 @@ class Flow:
         playback.seek(0)
         self._begin(playback.run, playback)
         self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
-        self.toast = Toast("Replay at full speed")
+        self.toast = Toast("Your run, at full speed")
 
     def _complain(self, error: Exception) -> None:
         log.warning("%s", error)

@@ -14,6 +14,7 @@ _WIDTH = 480
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
 _SWITCH = {False: "Off", True: "On"}
+_KEY_WORDS = {".": "Full stop", ",": "Comma"}  # too small to see on their own
 _KEY_PAGES = {
     "Keys for play": "left right up down jump dash focus rewind restart",
     "Keys for time": "pause slow_motion hitstop fast_forward step lab confirm fullscreen",
@@ -31,6 +32,7 @@ class Options:
         self._controls = controls
         self._changed = changed
         self._awaited: Action | None = None
+        self._remark = ""  # what a rebinding did to another action
 
     def open(self) -> None:
         pages = [Item("Sound and picture", self._general), Item("Accessibility", self._access)]
@@ -44,8 +46,10 @@ class Options:
             self._changed()
             self._store.save_settings()
 
-    def _push(self, title: str, items: Sequence[Item], width: float = _WIDTH) -> None:
-        self._menus.push(Menu(title, [*items, Item("Back", self._menus.pop)], width=width))
+    def _push(self, title: str, items: Sequence[Item], width: float = _WIDTH) -> Menu:
+        menu = Menu(title, [*items, Item("Back", self._menus.pop)], width=width)
+        self._menus.push(menu)
+        return menu
 
     def _general(self) -> None:
         items = [
@@ -108,7 +112,10 @@ class Options:
 
     def _keys(self, controls: Controls, page: str) -> None:
         def key_name(action: Action) -> str:
-            return "Press a key" if action is self._awaited else controls.key_labels[action]
+            if action is self._awaited:
+                return "Press a key"
+            first, *others = controls.key_labels[action], *controls.keys(action)[1:2]
+            return " or ".join(_KEY_WORDS.get(key, key) for key in (first, *others))
 
         def await_key(action: Action) -> None:
             self._awaited = action
@@ -117,10 +124,20 @@ class Options:
         def rebind(action: Action, key: str | None) -> None:
             self._awaited = None
             if key is not None:
+                loser = next(
+                    (a for a in Action if a is not action and key in controls.keys(a)), None
+                )
                 self.set("keys", controls.rebound(action, key))
+                self._remark = f"{_name(loser)} is on {key_name(loser)}" if loser else ""
 
         items = [
-            Item(a.replace("_", " ").capitalize(), partial(await_key, a), partial(key_name, a))
+            Item(_name(a), partial(await_key, a), partial(key_name, a))
             for a in map(Action, _KEY_PAGES[page].split())
         ]
-        self._push(page, [*items, Item("Reset all keys", partial(self.set, "keys", {}))])
+        self._remark = ""
+        reset = Item("Reset all keys", partial(self.set, "keys", {}))
+        self._push(page, [*items, reset]).footer = lambda: self._remark
+
+
+def _name(action: Action) -> str:
+    return action.replace("_", " ").capitalize()

@@ -227,6 +227,6 @@ class Stage:
         layers = [
             under.layer,
             self.menus.layer(size, self.typeface, self.labels),
-            *self.hud.layers(size, self.clock, run, keys),
+            *self.hud.layers(size, self.clock, run, keys, counts=not self.director.assisted),
         ]
         return DrawList(size, scenery, self.glass.frame(), layers, self.hud.energy_bar(size, run))

@@ -60,4 +60,4 @@ class Viewer:
         self._on_seek()
 
     def draw(self, canvas: Canvas, labels: Labels) -> None:
-        self._bar.draw(canvas, self.playback.position, labels)
+        self._bar.draw(canvas, self.playback.position, self.paused, labels)

@@ -190,6 +190,8 @@ class Clock:
 
     def tick(self, step: Callback) -> tuple[int, float]:
         """Call once a frame. Returns how many times it called `step`, and `alpha`."""
+        if not callable(step):  # pygame's own tick takes a frame rate
+            raise TypeError(f"step must be the function that moves the game, not {step!r}")
         steps_before = self._steps
         self._begin_tick()
         try:

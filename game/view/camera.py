@@ -11,6 +11,7 @@ from game.world.state import Player
 _TILES_HIGH = 17.0
 _TILES_WIDE = 24.0, 46.0  # the least that is fair to play, and the most that the world keeps awake
 _MOST_TILES_HIGH = 40.0
+_FOOTING_TILES = 1.0  # seen below the map, so that a floor on its last row clears the HUD
 _LEAD_TILES = 3.0
 _HEADROOM_TILES = 2.2
 _FREE_TILES = -3.6, 0.6  # the block may rise and fall this far before the camera follows
@@ -52,7 +53,7 @@ class Camera:
         x = level.width / 2
         if level.width > width:
             x = _at_most(-_at_most(-centre.x, -width / 2), level.width - width / 2)
-        y = _at_most(centre.y, level.height - height / 2)
+        y = _at_most(centre.y, level.height + _FOOTING_TILES - height / 2)
         return Frustum(x + shake.x, y + shake.y, width, height)
 
 

@@ -192,10 +192,10 @@ def goal(out: Scenery, x: float, ground: float, pulse: float, offset: tuple[floa
     y, field, light = ground - 1.6, game_atlas().regions["field"], palette.AMBER_LIGHT
     out.glows.append(glow(x, y, 2.4, faded(palette.AMBER, 0.12 + 0.04 * pulse), up=0.8))
     out.flows.append(
-        flow((x - 0.8, ground - 3.1, 1.6, 3.1), field, (1, 1.5), offset, palette.AMBER)
+        flow((x - 0.55, ground - 3.1, 1.1, 3.1), field, (1, 1.5), offset, palette.AMBER)
     )
     out.shapes += [
-        shape(x, y, 1.85, 3.24, CLEAR, radius=0.3, rim=light, rim_width=0.14),
+        shape(x, y, 1.35, 3.24, CLEAR, radius=0.3, rim=light, rim_width=0.14),
         shape(x, y - 2.15 - 0.08 * pulse, 0.34, 0.34, light, radius=0.04, angle=0.785),
     ]
 

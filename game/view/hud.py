@@ -53,9 +53,12 @@ class Hud:
         fill = run.state.energy / run.layout.tuning.full_energy
         return EnergyBar(Canvas(size, self._typeface).pixels(_BAR), fill, self.stripes.offset)
 
-    def layers(self, size: Size, clock: Clock, run: Run, keys: Keys | None) -> list[Layer]:
+    def layers(
+        self, size: Size, clock: Clock, run: Run, keys: Keys | None, counts: bool
+    ) -> list[Layer]:
+        """The run's timer is struck through once it no longer `counts` for a best time."""
         times = Canvas(size, self._typeface)
-        _draw_times(times, clock, run)
+        _draw_times(times, clock, run, counts)
         frames = _frames(size, self._typeface, _speed(clock, run), _coins(run))
         if keys is None:
             return [frames, times.layer]
@@ -86,9 +89,14 @@ def _frames(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str
     return canvas.layer
 
 
-def _draw_times(canvas: Canvas, clock: Clock, run: Run) -> None:
+def _draw_times(canvas: Canvas, clock: Clock, run: Run, counts: bool) -> None:
     left = canvas.width - _MARGIN - _CLOCKS_WIDTH
-    canvas.text(run_time(run.timer_steps), _BAR[0] + _BAR[2], _CAPTIONS, 14, bold=True, align=RIGHT)
+    timer, right = run_time(run.timer_steps), _BAR[0] + _BAR[2]
+    ink = palette.INK if counts else faded(palette.INK_SOFT, 0.7)
+    canvas.text(timer, right, _CAPTIONS, 14, ink, bold=True, align=RIGHT)
+    if not counts:
+        width = canvas.measure(timer, 14, bold=True) + 6
+        canvas.box((right + 3 - width, _CAPTIONS - 1, width, 2), palette.INK_AMBER)
     canvas.text(_seconds(clock.world_time), left + 134, _FIGURES, 22, palette.INK_CYAN, bold=True)
     canvas.text(_seconds(clock.real_time), left + 248, _FIGURES, 22, bold=True)
 
@@ -98,7 +106,7 @@ def _coins(run: Run) -> str:
 
 
 def _seconds(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds < 1000 else f"{seconds:.0f} s"
+    return f"{seconds:.{2 if seconds < 100 else 1 if seconds < 1000 else 0}f} s"
 
 
 def _speed(clock: Clock, run: Run) -> tuple[str, float]:

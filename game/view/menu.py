@@ -1,5 +1,6 @@
 """A menu: what it lists, how keys and the pointer work it, and how it is drawn. Real time."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _HOVER_SECONDS = 0.12
 _PADDING = 24
 _MOST_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
 _SLIDER_WIDTH = 130
+_CLICK_SLOP = 16
 
 
 class Slider(NamedTuple):
@@ -47,6 +49,7 @@ class Menu:
     selected: int = 0
     _glide: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
     _dragged: Slider | None = None
+    _pressed_at: tuple[float, float] | None = None
 
     def select(self, index: int) -> None:
         self.selected = index % len(self.items)
@@ -77,7 +80,14 @@ class Menu:
         return None
 
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> str | None:
-        """As `press`, for the pointer. A slider that was clicked follows while it is `held`."""
+        """As `press`, for the pointer. A slider that was clicked follows while it is `held`.
+
+        Other rows wait for the button to come up where it went down: a drag is a wipe of the frost.
+        """
+        pressed_at = (x, y) if clicked else self._pressed_at
+        if pressed_at and math.dist(pressed_at, (x, y)) > _CLICK_SLOP:
+            pressed_at = None
+        self._pressed_at = pressed_at if held else None
         left, top, width, height = self.row(canvas, 0)
         along = (x - _slider_left(left + width)) / _SLIDER_WIDTH
         if self._dragged and held and not clicked:
@@ -89,14 +99,14 @@ class Menu:
         item, moved = self.items[index], index != self.selected
         if moved:
             self.select(index)
-        if not clicked:
-            return "move" if moved else None
-        if item.slider is None:
+        if item.slider is None and pressed_at and not held:
             item.choose()
-        elif -0.1 < along < 1.1:
+            return "select"
+        if item.slider and clicked and -0.1 < along < 1.1:
             self._dragged = item.slider
             item.slider.move_to(along)
-        return "select"
+            return "select"
+        return "move" if moved else None
 
     def row(self, canvas: Canvas, index: float) -> Box:
         left, top, width, _ = self._panel(canvas)

@@ -11,7 +11,7 @@ from game.world.level import TILE, Kind
 from game.world.run import Run
 
 _SIZE, _LINE = 16, 28
-_FADE_TILES = 9.0, 13.0  # from the player: whole at the first, gone at the second
+_FADE_TILES = 10.0, 14.0  # from the player: whole at the first, gone at the second
 _HUD_UNITS = 82, 46  # taken by the HUD, at the top and at the bottom
 _MOST_SIGNS, _MOST_LINES, _LINE_LETTERS = 6, 6, 48
 

@@ -8,7 +8,7 @@ from game.view.draw import Colour, faded
 from game.view.hud import run_time
 from game.world.state import Button
 
-_KEYS = "{jump} pause    {step} step    {left} {right} seek    {up} {down} speed    {pause} menu"
+_KEYS = "    {step} step    {left} {right} seek    {up} {down} speed    {pause} menu"
 _NOTCHES = 240
 
 
@@ -35,7 +35,7 @@ class TimelineBar:
             return None
         return round(min(max((x - left) / width, 0), 1) * self._length)
 
-    def draw(self, canvas: Canvas, position: int, labels: Labels) -> None:
+    def draw(self, canvas: Canvas, position: int, paused: bool, labels: Labels) -> None:
         left, top, width, height = track = _track(canvas)
         done = width * position / max(self._length, 1)
         canvas.panel((left - 100, top - 24, width + 200, 82))
@@ -46,7 +46,10 @@ class TimelineBar:
         canvas.box((left + done - 7, top - 4, 14, 14), palette.INK, 7)
         canvas.text(run_time(position), left - 18, top + 3, 15, bold=True, align=RIGHT)
         canvas.text(run_time(self._length), left + width + 18, top + 3, 15, palette.INK_SOFT)
-        canvas.prose(_KEYS, canvas.width / 2, top + 37, 13, labels, palette.INK_SOFT)
+        verb = "watch again" if position == self._length else "play" if paused else "pause"
+        canvas.prose(
+            f"{{jump}} {verb}{_KEYS}", canvas.width / 2, top + 37, 13, labels, palette.INK_SOFT
+        )
 
 
 def _track(canvas: Canvas) -> Box:

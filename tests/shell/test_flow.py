@@ -135,7 +135,7 @@ def test_a_run_with_a_bug_switched_on_sets_no_record(play):
     assert not game.stage.store.records.levels
 
 
-def test_the_best_run_races_in_the_next_session_and_can_be_switched_off(play, home):
+def test_the_best_run_races_after_a_restart_of_the_game_and_can_be_switched_off(play, home):
     game = play(SPRINT, "0.1 press right\n0.2 tap rewind\n0.3 tap focus", store=Store(home, home))
     path = [game.run(0.05)["player"][0] for _ in range(12)]
     assert game.reading["won"]

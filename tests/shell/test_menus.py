@@ -197,13 +197,31 @@ def test_a_slider_follows_keys_and_a_drag_and_stops_at_its_ends(
     assert saved() == 1
 
 
-def test_the_click_that_opens_a_page_does_not_drag_its_sliders(play):
+def test_a_wipe_that_starts_on_a_row_chooses_nothing(play):
     game = play()
     game.tap("pause")
-    by_mouse(game, "Options")
-    game.send(Pointer(*place_of(game, GENERAL), True))
-    game.send(*(Pointer(*place_of(game, "Music", x), True) for x in (190, 195)))
-    assert game.stage.store.settings.music_volume == 0.7
+    start, away = place_of(game, "Quit"), (0.9, 0.2)
+    game.send(Pointer(*start, True), Pointer(*away, True), Pointer(*start, True))
+    game.send(Pointer(*start, False))
+    assert game.stage.flow.running
+    game.send(Pointer(*start, True), Pointer(*start, False))
+    assert not game.stage.flow.running
+
+
+def test_a_rebinding_says_what_became_of_the_action_that_had_the_key(play, desk):
+    game = play()
+    game.tap("pause")
+    by_keyboard(game, "Options", "Keys for time", "Hitstop")
+    desk.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_SPACE)])
+    game.run(0.3)
+    assert "Jump is on H" in shown(game)
+
+
+def test_the_timer_is_struck_through_as_soon_as_it_can_set_no_best_time(play):
+    game = play()
+    assert len(game.stage.draw_list().layers[3].shapes) == 0
+    game.tap("hitstop")
+    assert len(game.stage.draw_list().layers[3].shapes) == 1
 
 
 def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, desk, home):

@@ -510,3 +510,8 @@ print({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_mo
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert output == "{'game'}\n"
+
+
+def test_a_frame_rate_in_place_of_the_step_is_refused_at_once():
+    with pytest.raises(TypeError, match="step must be the function"):
+        Clock(now=FakeTime()).tick(60)
