@@ -1,0 +1,276 @@
+"""An hour of seeded random play in the real loop, on fake time. It fails if anything leaks.
+
+    python -m scripts.soak [--minutes 60] [--seed 1]
+
+Memory is the process's resident size, so it includes the driver's. GL objects are counted by asking
+the GL. Both are read in the same state each time, and need Linux.
+"""
+
+import argparse
+import ctypes
+import gc
+import os
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
+from game.app import App
+from game.desktop import pygame
+from game.desktop.audio import Audio
+from game.desktop.controls import Controls
+from game.files.levels import find_level, load_level
+from game.files.scripts import Line, Sample, load_script
+from game.files.settings import Settings
+from game.files.store import Store
+from game.hosts import Headless, at_rate
+from game.resources import ASSETS
+from game.shell import campaign
+from game.shell.cues import Cues
+from game.view.glass import FrostView
+from game.world.level import STEP_US
+
+MOST_GROWTH_MB = 10
+_FIRST_MINUTES, _MINUTES_A_READING = 10, 5
+_KEPT_REPLAYS = Path(__file__).parents[1] / "tests" / "replays"
+_FPS, _DRAWN_EVERY = 30, 8
+_SIZES = (320, 180), (400, 170), (256, 200)
+_GL_KINDS = "Buffer", "Framebuffer", "Program", "Shader", "Texture", "VertexArray"
+_GL_NAMES = 100_000  # Drivers count up from 1, and an hour uses a few thousand.
+
+_MOVES = [*map(Action, ("left", "right", "right", "jump", "jump", "dash", "focus", "rewind"))]
+_MENU_KEYS = [*map(Action, ("up", "down", "down", "left", "right", "confirm", "confirm"))]
+_PLACES = "menus", "levels", "rewind", "replays", "ghosts", "wins", "frost", "cold", "lab", "bugs"
+
+
+def resident_mb() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def gl_objects() -> int:
+    gl = ctypes.CDLL("libGL.so.1")
+    tests = [ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_uint)((f"glIs{k}", gl)) for k in _GL_KINDS]
+    return sum(sum(map(exists, range(1, _GL_NAMES))) for exists in tests)
+
+
+class _Host(Headless):
+    """Headless, but with input, sound and keys to rebind."""
+
+    def __init__(self) -> None:
+        super().__init__(_SIZES[0], at_rate(_FPS))
+        pygame.display.init()
+        self.desk, self.audio, self.controls = self, Audio(), Controls(lambda: self.size)
+        self.inputs: list[Input] = []
+
+    def apply(self, settings: Settings) -> None:
+        self.audio.set_volumes(settings.music_volume, settings.effects_volume)
+        self.quality = settings.quality
+
+    def poll(self) -> list[Input]:
+        inputs, self.inputs = self.inputs, []
+        return inputs
+
+    def close(self) -> None:
+        self.audio.close()
+        self.controls.close()
+        super().close()
+
+
+class Player:
+    """Each episode starts wherever the one before left off."""
+
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.frames_in: Counter[str] = Counter()
+        self._chance = Random(seed)
+        self._map = Path(shutil.copytree(ASSETS / "levels", folder / "maps")) / "frostbite.tmx"
+        shutil.copytree(_KEPT_REPLAYS, folder / "replays")  # so that there are ghosts at once
+        self._host = _Host()
+        level = load_level(find_level(campaign.PLAYGROUND))
+        self.app = App(self._host, level, Store(folder, folder))
+        self._stage, self._flow = self.app.stage, self.app.stage.flow
+        self._flow.screens.title()
+        self.app.draw()
+        self.app.renderer.warm_up()
+        gc.freeze()  # as the game does
+
+    def first_minutes(self) -> None:
+        """Win and watch each level. Allocators keep their peak, so this must reach the game's."""
+        for name in campaign.ALL:
+            self._win(name)
+        self._experiment()
+
+    def episode(self) -> None:
+        self._host.size = self._chance.choice(_SIZES)
+        episodes = self._win, self._roam, self._browse, self._wipe, self._experiment, self._edit
+        self._chance.choice(episodes)()
+
+    def come_home(self) -> None:
+        """End in a fixed state, by way of everything that is only made when it is first needed."""
+        self._host.size = _SIZES[0]
+        for quality in "low", "high":
+            self._start(campaign.PLAYGROUND, quality=quality, frost_diffusion=True)
+            self._tap(Action.PAUSE)
+            for _ in FrostView:
+                self._frame(Touch(0, self._chance.random(), 0.1, 1), drawn=True)
+                self._tap(Action.FROST_VIEW)
+            self._frame(Lift(0), drawn=True)
+        gc.collect()
+
+    def _win(self, name: str = "") -> None:
+        name = name or self._chance.choice(campaign.ALL)
+        self._start(name)
+        script, start_ns = load_script(ASSETS / "scripts" / f"{name}.txt"), self.app.now.ns
+        lines = [Line(start_ns + at, what) for at, what in script if not isinstance(what, Sample)]
+        self.app.cues = Cues(lines)
+        self._wait(script[-1].at_ns / 1e9 + 1.5)
+        if self._chance.random() < 0.5:
+            self._choose("Watch replay")
+        else:
+            self._tap(Action.PAUSE)
+            self._choose("Levels", "Watch a best run")
+            self._mash([Action.DOWN], 1)
+            self._tap(Action.CONFIRM)
+        self._mash(_MENU_KEYS, 10)
+
+    def _roam(self) -> None:
+        self._flow.play(self._chance.choice(campaign.ALL))
+        self._mash(_MOVES, self._chance.uniform(5, 40))
+        self._mash(list(Action), 5)
+
+    def _browse(self) -> None:
+        self._frame(self._chance.choice((Notice.FOCUS_LOST, Notice.PAD_LOST)))
+        self._choose(self._chance.choice(("Options", "Levels")))
+        self._mash(_MENU_KEYS, 15)
+        self._drag(5)
+
+    def _wipe(self) -> None:
+        self._start("frostbite", frost_diffusion=self._chance.random() < 0.5)
+        self._mash(_MOVES, 10)
+        self._tap(Action.PAUSE)
+        self._drag(10)
+        self._mash([Action.FROST_VIEW, Action.FROST_PAUSE, Action.FROST_STEP, Action.STEP], 3)
+
+    def _experiment(self) -> None:
+        self._tap(Action.LAB)
+        self._mash(_MENU_KEYS + _MOVES, 20)
+        self._drag(5)
+
+    def _edit(self) -> None:
+        self._flow.open(self._map, load_level(self._map))
+        for _ in range(3):
+            self._map.touch()
+            self._mash(_MOVES, 3)
+
+    def _start(self, name: str, **options: object) -> None:
+        """As in a new game: with default options, and on a step's edge. Scripts need both."""
+        self.app.lab.close()
+        self._stage.glass.view, self._stage.glass.history_paused = FrostView.FINAL, False
+        self._flow.play(name)
+        for option in Settings.__slots__:
+            value = options.get(option, getattr(Settings(), option))
+            setattr(self._stage.store.settings, option, value)
+        self._frame(*map(Release, Action))
+        self._tap(Action.FULLSCREEN)  # Any option applies and saves them all.
+        clock = self._stage.clock
+        edge_ns = self.app.now.ns + (STEP_US - clock.accumulator_us) * 1000
+        self.app.frame(edge_ns)
+        self._flow.restart()
+
+    def _choose(self, *labels: str) -> None:
+        for label in labels:
+            menu = self._stage.menus.top
+            found = [item.label for item in menu.items] if menu else []
+            if menu and label in found:
+                menu.select(found.index(label))
+                self._tap(Action.CONFIRM)
+
+    def _mash(self, actions: list[Action], seconds: float) -> None:
+        end_ns = self.app.now.ns + seconds * 1e9
+        while self.app.now.ns < end_ns:
+            action = self._chance.choice(actions)
+            if action in self._stage.director.held or self._chance.random() < 0.5:
+                self._tap(action)
+            else:
+                self._frame(Press(action))
+            self._wait(self._chance.expovariate(6))
+
+    def _drag(self, seconds: float) -> None:
+        down, u, v = False, 0.5, 0.5
+        for _ in range(round(seconds * _FPS)):
+            down ^= self._chance.random() < 0.1
+            u, v = ((at + self._chance.gauss(0, 0.08)) % 1 for at in (u, v))
+            self._frame(Pointer(u, v, down), Touch(0, u, v, 1) if down else Lift(0))
+        self._frame(Pointer(u, v, False), Lift(0))
+
+    def _tap(self, action: Action) -> None:
+        self._frame(Press(action), Release(action))
+
+    def _wait(self, seconds: float) -> None:
+        end_ns = self.app.now.ns + seconds * 1e9
+        while self.app.now.ns < end_ns:
+            self._frame()
+
+    def _frame(self, *inputs: Input, drawn: bool = False) -> None:
+        app, stage, run = self.app, self._stage, self._stage.director.run
+        self._host.inputs += inputs
+        self._host.visible = drawn or app.report.frames % _DRAWN_EVERY == 0
+        app.frame()
+        places = {
+            "menus": stage.menus.top,
+            "levels": not stage.menus.top and not self._flow.viewer,
+            "rewind": run.rewinding,
+            "replays": self._flow.viewer,
+            "ghosts": self._flow.ghost,
+            "wins": run.state.won_at,
+            "frost": stage.menus.pauses,
+            "cold": run.state.millicelsius < 0,
+            "lab": app.lab.display,
+            "bugs": app.lab.switches.on,
+        }
+        self.frames_in.update(place for place, there in places.items() if there)
+
+
+def soak(player: Player, minutes: int) -> list[str]:
+    """What went wrong. The first reading is the one that the others are held to."""
+    readings = []
+    player.first_minutes()
+    for minute in range(_FIRST_MINUTES, minutes + 1, _MINUTES_A_READING):
+        while player.app.now.ns < minute * 60e9:
+            player.episode()
+        player.come_home()
+        readings.append((resident_mb(), gl_objects()))
+        print(
+            f"{minute:4} min {readings[-1][0]:7.1f} MB {readings[-1][1]:5} GL objects", flush=True
+        )
+    print("Frames:", ", ".join(f"{player.frames_in[place]:,} {place}" for place in _PLACES))
+    more_mb, more_objects = (max(values) - values[0] for values in zip(*readings, strict=True))
+    print(f"Growth: {more_mb:.1f} MB, {more_objects} GL objects")
+    error = player.app.host.ctx.error
+    faults = {
+        f"memory grew by {MOST_GROWTH_MB} MB or more": more_mb >= MOST_GROWTH_MB,
+        "GL objects leaked": more_objects > 0,
+        f"the GL reports {error}": error != "GL_NO_ERROR",
+    } | {f"play never reached {place}": not player.frames_in[place] for place in _PLACES}
+    return [fault for fault, found in faults.items() if found]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Random play that fails if anything leaks.")
+    parser.add_argument("--minutes", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=1)
+    flags = parser.parse_args()
+    if flags.minutes < (least := _FIRST_MINUTES + _MINUTES_A_READING):
+        parser.error(f"growth needs two readings, so at least {least} minutes")
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    with tempfile.TemporaryDirectory() as folder:
+        player = Player(Path(folder), flags.seed)
+        faults = soak(player, flags.minutes)
+        player.app.close()
+    sys.exit("; ".join(faults) or None)
+
+
+if __name__ == "__main__":
+    main()
