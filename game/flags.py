@@ -66,6 +66,8 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     flag("--record", metavar="FILE", type=Path, help="save the run as a replay")
     flag("--frost-view", metavar="NAME", help="show one stage of the frost, such as crystals")
     flags = parser.parse_args(arguments)
+    if [] in vars(flags).values():  # what Python 3.11's argparse makes of --level=--
+        parser.error("'--' is not a value")
     if flags.record and flags.replay:
         parser.error("--record has no run to save while --replay is shown")
     if flags.check or flags.check_level is not None:

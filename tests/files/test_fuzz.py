@@ -227,7 +227,6 @@ def test_odd_flags_start_a_run_or_get_one_message(samples, write, monkeypatch, c
     assert min(statuses[0], statuses[2]) > 50
 
 
-@pytest.mark.xfail(reason="argparse before Python 3.13 turns this value into an empty list")
 def test_two_dashes_as_a_value_get_one_message(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert main(["--check-level=--"]) == 2

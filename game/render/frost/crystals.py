@@ -3,6 +3,7 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,12 +28,17 @@ def _unpack() -> NDArray[np.uint8]:
         return np.dstack([planes[name] for name in ("slope_x", "slope_y", "white", "resistance")])
 
 
-def fit(ctx: Context, fitting: Pass, field: Target) -> None:
-    """Fill `field` with the middle of the sheet, at the smallest scale that covers it."""
+def upload(ctx: Context) -> moderngl.Texture:
+    """Keep it: making 8 MB afresh at each resize leaves holes in the heap that stay resident."""
     texels = sheet().result()
-    height, width, _ = texels.shape
-    texture = ctx.texture((width, height), 4, texels.data)
+    texture = ctx.texture(texels.shape[1::-1], 4, texels.data)
     texture.repeat_x = texture.repeat_y = False
+    return texture
+
+
+def fit(texture: moderngl.Texture, fitting: Pass, field: Target) -> None:
+    """Fill `field` with the middle of the sheet, at the smallest scale that covers it."""
+    width, height = texture.size
     scale = max(field.size[0] / width, field.size[1] / height)
     field.framebuffer.use()
     fitting.draw(
@@ -40,4 +46,3 @@ def fit(ctx: Context, fitting: Pass, field: Target) -> None:
         heights=(field.size[0] / field.size[1], 1.0),
         part=(field.size[0] / scale / width, field.size[1] / scale / height),
     )
-    texture.release()

@@ -3,6 +3,7 @@
 It has no clock: each `GlassFrame` says what the real time is.
 """
 
+import logging
 import math
 import time
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from game.render.frost import compute, crystals, regions
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE
 from game.render.frost.targets import BLUR_ROWS, Targets, filtered, release_targets
-from game.render.gl import Context, Pass, Size
+from game.render.gl import Context, Pass, ShaderError, Size
 from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
 HISTORY_SHRINK = 4
@@ -60,6 +61,7 @@ class Frost:
         )
         self._shaders: dict[tuple[str, ...], Pass] = {}
         self._targets: Targets | None = None
+        self._sheet: moderngl.Texture | None = None
         self._frame = GlassFrame()
         self._look: object = None
         self._drawn: tuple[object, NDArray[np.bool_]] | None = None
@@ -93,9 +95,10 @@ class Frost:
     def release(self) -> None:
         self.history.release()
         self._release_targets()
-        if self._compute:
-            self._compute.release()
-            self._compute = None
+        for held in self._compute, self._sheet:
+            if held:
+                held.release()
+        self._compute = self._sheet = None
         while self._shaders:
             self._shaders.popitem()[1].release()
 
@@ -184,9 +187,8 @@ class Frost:
             picture = target.color_attachments[0] if self.computes and target.glo else None
             if frame.view is not FrostView.FINAL:
                 self._show(frame.view, targets, uniforms)
-            elif isinstance(picture, moderngl.Texture):
-                self._compute = self._compute or compute.ComputeComposite(self._ctx, *_CONSTANTS)
-                self._compute.draw(picture, uniforms)
+            elif isinstance(picture, moderngl.Texture) and (composite := self._computer()):
+                composite.draw(picture, uniforms)
             else:
                 pixels = self._composite(target, frame, uniforms, only)
         small = targets.blur_y.bytes + 8 * math.prod(self.history.size)
@@ -201,9 +203,18 @@ class Frost:
         """The history's tiles where some ice may still be missing."""
         return self.history.ceilings > MELTS_WEAKEST
 
+    def _computer(self) -> compute.ComputeComposite | None:
+        try:
+            self._compute = self._compute or compute.ComputeComposite(self._ctx, *_CONSTANTS)
+        except ShaderError as error:  # GLSL 3.30 has compute only by extension.
+            logging.getLogger(__name__).warning("using the frost's fragment passes: %s", error)
+            self.computes = False
+        return self._compute
+
     def _make_targets(self) -> Targets:
         self._targets = Targets.make(self._ctx, self._size)
-        crystals.fit(self._ctx, self._shader("fit"), self._targets.field)
+        self._sheet = self._sheet or crystals.upload(self._ctx)
+        crystals.fit(self._sheet, self._shader("fit"), self._targets.field)
         return self._targets
 
     def _release_targets(self) -> None:

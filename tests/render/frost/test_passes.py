@@ -124,6 +124,7 @@ def test_the_compute_composite_draws_what_the_fragment_passes_do(screen):
         for screen.frost.computes in False, True:
             screen.picture.framebuffer.clear()
             pictures.append(screen.show(frame, scene_changed=True).astype(int))
+        assert screen.frost.computes
         assert screen.iced(frame).mean() > 0.02
         assert np.abs(pictures[0] - pictures[1]).mean() < 0.25
 
