@@ -1,5 +1,5 @@
 // Each particle is a closed form of its age, so a burst is uploaded once and never touched again.
-// An instance is a burst; every four of its vertices are one particle.
+// An instance is a burst; each particle is one triangle, which costs half of what a quad does.
 #include "quad.glsl"
 #include "random.glsl"
 uniform float seconds;  // world time since the bursts' epoch
@@ -14,7 +14,7 @@ flat out vec3 light;
 const float DRAG = 6.0;
 
 void main() {
-    int number = gl_VertexID >> 2;
+    int number = gl_VertexID / 3;
     vec4 chance = random4(uint(in_origin.w) * 64u + uint(number));
     float age = seconds - in_origin.z;
     float left = 1.0 - age / (in_life.x * (0.45 + 0.55 * chance.x));
@@ -31,7 +31,8 @@ void main() {
     float speed = length(velocity);
     vec2 along = velocity / speed;
     float size = alive ? in_life.y * (0.6 + 0.8 * chance.w) * sqrt(left) : 0.0;
-    local = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) - 1.0;
+    int vertex = gl_VertexID - 3 * number;
+    local = vec2(1.7321 * float(vertex - 1), vertex == 1 ? 2.0 : -1.0);  // round the unit circle
     gl_Position = project(place + size * (along * local.x * (1.0 + 0.2 * speed) + vec2(-along.y, along.x) * local.y));
     light = in_light.rgb * in_light.a;
 }

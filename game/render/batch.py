@@ -15,21 +15,21 @@ SHAPE: Attributes = {"in_box": 4, "in_form": 4, "in_fill": 4, "in_rim": 4, "in_m
 
 
 class Batch:
-    """It draws with a program that it does not own, so that several batches can share one."""
+    """Each row is one quad, or that many `triangles`. Batches may share a program: none owns it."""
 
     def __init__(
-        self, ctx: Context, shader: moderngl.Program, attributes: Attributes, quads: int = 1
+        self, ctx: Context, shader: moderngl.Program, attributes: Attributes, triangles: int = 0
     ) -> None:
         self._shader = shader
         self._floats = sum(attributes.values())
         self._buffer = ctx.buffer(reserve=4 * self._floats, dynamic=True)
-        corners = 4 * np.arange(quads, dtype="u2")[:, None] + np.array([0, 1, 2, 2, 1, 3], "u2")
-        self._indexes = ctx.buffer(corners.tobytes())
         # A driver drops an attribute that goes unused, and then its floats are padding.
         used = [name for name in attributes if shader.get(name, None) is not None]
         layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items())
         content = [(self._buffer, f"{layout}/i", *used)]
-        self._array = ctx.vertex_array(shader, content, self._indexes, index_element_size=2)
+        mode = moderngl.TRIANGLES if triangles else moderngl.TRIANGLE_STRIP
+        self._array = ctx.vertex_array(shader, content, mode=mode)
+        self._array.vertices = 3 * triangles or 4
         self._source: object = None
         self._count = 0
 
@@ -52,4 +52,3 @@ class Batch:
     def release(self) -> None:
         self._array.release()
         self._buffer.release()
-        self._indexes.release()

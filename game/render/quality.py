@@ -14,10 +14,10 @@ HIGH, LOW, LEAST = 1, 2, 3
 
 # `high` must leave room in a 60 fps frame for the world, the flip and a busy moment. `low` is given
 # up only when it is really missing frames.
-_BUDGETS_MS = {HIGH: 11.0, LOW: 16.0, LEAST: math.inf}
+_BUDGETS_MS = {HIGH: 11.0, LOW: 17.0, LEAST: math.inf}
 _ROOM_MS = 4.0  # Frames must be this quick before a step up is tried, so that it never flickers.
-_FRAMES = 15
-_FRAMES_BETWEEN_PROBES = 3
+_FRAMES = 16
+_FRAMES_BETWEEN_PROBES = 2
 
 
 class Quality:
@@ -42,12 +42,12 @@ class Quality:
             self.took(1000 * (time.perf_counter() - start))
 
     def took(self, frame_ms: float) -> None:
-        """The median ignores a hitch, such as a shader being compiled."""
+        """The upper quartile sees frames run late, yet ignores a hitch."""
         self._times_ms.append(frame_ms)
         self._since_change += 1
         if len(self._times_ms) < _FRAMES:
             return
-        typical = sorted(self._times_ms)[_FRAMES // 2]
+        typical = sorted(self._times_ms)[_FRAMES * 3 // 4]
         if typical > _BUDGETS_MS[self.shrink]:
             self._change(self.shrink + 1)
             self._patience *= 20  # Each failure makes the next try much rarer.

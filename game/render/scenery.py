@@ -60,8 +60,8 @@ class SceneryPainter:
         self._owned.callback(array.release)
         return array
 
-    def _batch(self, shader: moderngl.Program, attributes: Attributes, quads: int = 1) -> Batch:
-        batch = Batch(self._ctx, shader, attributes, quads)
+    def _batch(self, shader: moderngl.Program, attributes: Attributes, triangles: int = 0) -> Batch:
+        batch = Batch(self._ctx, shader, attributes, triangles)
         self._owned.callback(batch.release)
         return batch
 

@@ -223,7 +223,7 @@ def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_know
 
 
 def test_auto_quality_returns_when_the_machine_has_room_again():
-    assert settled(lambda shrink, frame: 30 if frame < 20 else 2) == [HIGH, LOW, HIGH]
+    assert settled(lambda shrink, frame: 30 / shrink**2 if frame < 100 else 2) == [HIGH, LOW, HIGH]
 
 
 def test_auto_quality_does_not_flicker_where_only_low_is_quick():

@@ -112,7 +112,8 @@ class Frost:
             paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
             self.update(paused)
             for frame in (paused, GlassFrame(t, chill=0.01, clearings=((0.5, 0.5, 0.1),))):
-                self.draw(scene, target, frame, (0.0, 0.0), scene_changed=False)
+                for mood in (0.0, 0.0), (1.0, 0.0):
+                    self.draw(scene, target, frame, mood, scene_changed=False)
         self.update(GlassFrame())
 
     def update(self, frame: GlassFrame) -> bool:
@@ -259,6 +260,7 @@ class Frost:
         """Draw `only` these tiles, each with the cheapest shader, and count the pixels."""
         iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
         tile_pixels = (TILE * np.divide(self._size, self.history.size)).tolist()
+        calm = ["CALM"] * (uniforms["mood"] == (0, 0))
         cold = ["COLD"] * (frame.chill > frame.growth)
 
         def within(area: list[regions.Box], tiles: NDArray[np.bool_]) -> list[regions.Box]:
@@ -273,7 +275,7 @@ class Frost:
         for boxes, defines in (
             (wiped, [*cold, "WIPED"]),
             (whole, cold),
-            (within(bare, only), ["BARE"]),
+            (within(bare, only), ["BARE", *calm]),
         ):
             for number, box in enumerate(boxes):
                 target.scissor = box
