@@ -34,21 +34,18 @@ class Terrain:
 
     def _build(self, left: int, top: int, right: int, bottom: int) -> Ground:
         padded = self._window(left - 1, top - 1, right + 1, bottom + 1)
-        cells, open_air = padded[1:-1, 1:-1], padded < Cell.SOLID
-        height, width = cells.shape
-        exposed = np.zeros(cells.shape, np.int32)
-        for bit, (dx, dy) in enumerate(_NEIGHBOURS):
-            beside = open_air[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-            exposed |= beside.astype(np.int32) << bit
+        cells = padded[1:-1, 1:-1]
+        exposed = _neighbours(padded < Cell.SOLID)
         solid = cells >= Cell.SOLID
         rock = solid & (exposed == 0)
         rows, columns = np.nonzero(solid & ~rock)
         edges = np.column_stack([columns + left, rows + top, exposed[rows, columns]])
 
-        # Masonry also goes on behind spikes, which cannot share a cell with it.
+        # Masonry goes on behind spikes and walls, or the sky would show round their edges.
         decor = padded == Cell.DECOR
         adjoins = decor[:-2, 1:-1] | decor[2:, 1:-1]
         behind = decor[1:-1, 1:-1] | (adjoins & (cells == Cell.SPIKES))
+        behind |= solid & (_neighbours(decor) > 0)
 
         def runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
             return ((x + left, y + top, length) for x, y, length in _runs(mask))
@@ -88,6 +85,15 @@ class Terrain:
 
 def _patch(tiles: float) -> int:
     return math.floor(tiles / _PATCH_TILES) * _PATCH_TILES
+
+
+def _neighbours(padded: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """For each cell inside the border, a bit for each of its eight neighbours that is marked."""
+    height, width = padded[1:-1, 1:-1].shape
+    bits = np.zeros((height, width), np.int32)
+    for bit, (dx, dy) in enumerate(_NEIGHBOURS):
+        bits |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width].astype(np.int32) << bit
+    return bits
 
 
 def _runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:

@@ -1,6 +1,7 @@
 """A whole frame's passes, through the real loop."""
 
 from collections import Counter
+from dataclasses import replace
 
 import moderngl
 import numpy as np
@@ -228,3 +229,17 @@ def test_auto_quality_returns_when_the_machine_has_room_again():
 
 def test_auto_quality_does_not_flicker_where_only_low_is_quick():
     assert len(settled(lambda shrink, frame: 20 if shrink == HIGH else 1, frames=5_000)) <= 4
+
+
+def test_no_sky_shows_between_a_wall_and_the_masonry_around_it(play):
+    room = {(column, row): Cell.DECOR for column in range(60) for row in range(FLOOR)}
+    pillar = {(23, row): Cell.SOLID for row in range(10, 14)}
+    game = play(arena(cells=room | pillar), size=SIZE)
+    pictures = []
+    game.run(0.1)
+    frame = game.stage.draw_list()
+    for variety in 0.0, 1.0:
+        scenery = replace(frame.scenery, sky=frame.scenery.sky._replace(variety=variety))
+        game.app.renderer.draw(replace(frame, scenery=scenery))
+        pictures.append(game.app.renderer.read())
+    assert np.array_equal(*pictures)
