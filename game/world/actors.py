@@ -59,13 +59,11 @@ def step_turrets(
 ) -> tuple[Actors, Actors]:
     """Move the shots, end those that hit a wall, and let each charged turret fire."""
     turrets, flying = [], []
-    level, longest = layout.level, layout.tuning.shot_steps
     for index, born, age, phase, x, y in shots:
-        shot = _shot(layout, index, born, age * FULL_RATE + phase + rate_at(layout, x, y))
-        if shot.age >= longest or blocked(level, shot.x, shot.y, 1):
-            events.append(Event(Happened.SHOT_ENDED, step, x, y, *aim(layout.things[index])))
+        if pose := layout.remembered(_fly, index, age, phase):  # The last shot went the same way.
+            flying.append(_new(Actor, (index, born, *pose)))
         else:
-            flying.append(shot)
+            events.append(Event(Happened.SHOT_ENDED, step, x, y, *aim(layout.things[index])))
     for index in awake:
         thing = layout.things[index]
         rate = rate_at(layout, thing.x, thing.y)
@@ -77,6 +75,15 @@ def step_turrets(
             flying.append(shot)
             events.append(Event(Happened.SHOT, step, shot.x, shot.y, *aim(thing)))
     return tuple(turrets), tuple(flying)
+
+
+def _fly(layout: Layout, index: int, age: int, phase: int) -> tuple[int, ...]:
+    """A shot's age, phase, x and y one world step later, or nothing if it ends there."""
+    local_time = age * FULL_RATE + phase
+    shot = _shot(layout, index, 0, local_time)
+    shot = _shot(layout, index, 0, local_time + rate_at(layout, shot.x, shot.y))
+    ended = shot.age >= layout.tuning.shot_steps or blocked(layout.level, shot.x, shot.y, 1)
+    return () if ended else shot[2:]
 
 
 def _shot(layout: Layout, index: int, born: int, local_time: int) -> Actor:

@@ -4,6 +4,7 @@ A step only ever looks at what is near the player, so a large map costs no more 
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import product
 
@@ -51,6 +52,7 @@ class Layout:
             self._index(index, thing)
         self._gather = lru_cache(maxsize=1024)(self._gather_sectors)
         self.zones = lru_cache(maxsize=1024)(self._zones)
+        self.remembered = lru_cache(maxsize=4096)(self._work_out)  # a dozen turrets' paths
 
     def at(self, x: int, y: int) -> Nearby:
         """All that something at this point might touch."""
@@ -59,6 +61,9 @@ class Layout:
     def around(self, x: int, y: int) -> Nearby:
         """All that is awake, and might be on screen, while the player is at this point."""
         return self._gather(x // SECTOR, y // SECTOR, *_SIGHT)
+
+    def _work_out(self, pure: Callable[..., tuple[int, ...]], *arguments: int) -> tuple[int, ...]:
+        return pure(self, *arguments)
 
     def _zones(self, column: int, row: int) -> list[tuple[int, int, int, int, int]]:
         """A sector's cold zones, coldest first: degrees, left, top, right and bottom."""
