@@ -13,6 +13,7 @@ from game.world.level import Cell, Level
 
 _PATCH_TILES = 6
 _NEIGHBOURS = (0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)  # ground.vert
+_SIDES = 0b1111  # the first four of them
 
 
 class Terrain:
@@ -45,7 +46,8 @@ class Terrain:
         decor = padded == Cell.DECOR
         adjoins = decor[:-2, 1:-1] | decor[2:, 1:-1]
         behind = decor[1:-1, 1:-1] | (adjoins & (cells == Cell.SPIKES))
-        behind |= solid & (_neighbours(decor) > 0)
+        masonry = _neighbours(decor)
+        behind |= solid & ~rock & ((masonry & _SIDES > 0) | (masonry == exposed))
 
         def runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
             return ((x + left, y + top, length) for x, y, length in _runs(mask))
