@@ -220,11 +220,12 @@ def test_of_ten_thousand_things_in_one_place_only_the_nearest_act():
 
 
 def lines_run(work):
+    """Only the game's: a garbage collection may run anyone's callback at any moment."""
     lines = 0
 
     def trace(frame, event, argument):
         nonlocal lines
-        lines += 1
+        lines += frame.f_globals.get("__name__", "").startswith("game.")
         return trace
 
     before = sys.gettrace()
