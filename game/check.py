@@ -12,7 +12,6 @@ from game.desktop.window import Window, has_display
 from game.errors import BadInput
 from game.files.console import print_result
 from game.render import frost
-from game.render.frost.targets import release_targets
 from game.render.gl import Context, Target, headless_context, window_context
 from game.render.overlay import EnergyBarPainter
 from game.timing import Clock, EffectClock, FakeTime, UvFlow, flow_offset
@@ -156,4 +155,4 @@ def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
         state = f"{rig.clock.real_time:4g} {elapsed:6g}  ({offset[0]:.2f}, {offset[1]:.2f})"
         yield f"{moment:10} {state}  {colours}", good
     painter.release()
-    release_targets(ctx, target)
+    target.release()

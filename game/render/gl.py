@@ -143,5 +143,9 @@ class Target:
         self.framebuffer = ctx.framebuffer(self.texture)
 
     def release(self) -> None:
+        """moderngl rebinds the last framebuffer used even once it is deleted: a GL error."""
+        ctx = self.texture.ctx
+        if ctx.fbo is self.framebuffer:
+            (ctx.screen or ctx.detect_framebuffer(0)).use()
         self.framebuffer.release()
         self.texture.release()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.frost import Frost
-from game.render.frost.targets import filtered, release_targets
+from game.render.frost.targets import filtered
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import HIGH, LEAST
@@ -86,8 +86,8 @@ class Renderer:
         self._in_scene = None
 
     def release(self) -> None:
-        release_targets(self._ctx, *self._targets.values())
-        self._targets.clear()
+        while self._targets:
+            self._targets.popitem()[1].release()
         passes = self._output, self._calm_output, self._enlarge
         for part in self.scenery, self.layers, self._bar, self.frost, *passes:
             part.release()
@@ -119,7 +119,7 @@ class Renderer:
         old = self._targets.get(name)
         if old is None or old.size != size:
             if old:
-                release_targets(self._ctx, old)
+                old.release()
             self._targets[name] = Target(self._ctx, size, dtype)
             if dtype == "f1":
                 store_as_a_window_does(self._targets[name].texture)

@@ -9,7 +9,6 @@ import moderngl
 from pyglm import glm
 
 from game.render.batch import Batch
-from game.render.frost.targets import release_targets
 from game.render.gl import Context, Size, Target, program
 from game.render.overlay import LayerPainter
 from game.view.draw import Layer, Rect, Rows, Typeface
@@ -36,7 +35,7 @@ class Sheet:
     def resize(self, size: Size) -> None:
         """Whatever was painted must be painted again."""
         if size != self._target.size:
-            release_targets(self._ctx, self._target)
+            self._target.release()
             self._target = Target(self._ctx, size, "f1")
 
     def paint(self, layer: Layer, rect: Rect) -> None:
@@ -58,6 +57,5 @@ class Sheet:
         self._ctx.disable(moderngl.BLEND)
 
     def release(self) -> None:
-        release_targets(self._ctx, self._target)
-        for owned in self._painter, self._batch, self._shader:
+        for owned in self._target, self._painter, self._batch, self._shader:
             owned.release()

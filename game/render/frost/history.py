@@ -25,7 +25,6 @@ from game.render.frost.strokes import (
     cut,
     no_segments,
 )
-from game.render.frost.targets import release_targets
 from game.render.gl import Context, Size, Target, program, set_uniforms
 from game.view.glass import require_amounts, require_sample
 
@@ -191,8 +190,7 @@ class FrostHistory:
         self.reset()
 
     def _free(self) -> None:
-        release_targets(self._ctx, self._front, self._back)
-        for held in (self._quads, self._bins, self._diffuser):
+        for held in (self._front, self._back, self._quads, self._bins, self._diffuser):
             if held:
                 held.release()
 

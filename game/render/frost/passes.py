@@ -18,7 +18,7 @@ from game.actions import Touch
 from game.render.frost import compute, crystals, regions
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE
-from game.render.frost.targets import BLUR_ROWS, Targets, filtered, release_targets
+from game.render.frost.targets import BLUR_ROWS, Targets, filtered
 from game.render.gl import Context, Pass, ShaderError, Size
 from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
@@ -219,7 +219,8 @@ class Frost:
         return self._targets
 
     def _release_targets(self) -> None:
-        release_targets(self._ctx, *self._targets or ())
+        for target in self._targets or ():
+            target.release()
         self._targets = self._look = self._blurred_with = None
 
     def _blur(

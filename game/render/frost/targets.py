@@ -1,4 +1,4 @@
-"""The frost's render targets, and the care that borrowed and released ones need. No time."""
+"""The frost's render targets, and the care that a borrowed texture needs. No time."""
 
 import math
 from collections.abc import Iterator
@@ -25,14 +25,6 @@ class Targets(NamedTuple):
         for target in made:
             target.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
         return made
-
-
-def release_targets(ctx: Context, *targets: Target) -> None:
-    """moderngl rebinds the last framebuffer used even once it is deleted, which is a GL error."""
-    for target in targets:
-        if ctx.fbo is target.framebuffer:
-            (ctx.screen or ctx.detect_framebuffer(0)).use()
-        target.release()
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from game.actions import Touch
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
-from game.render.frost.targets import release_targets
 from game.render.gl import Context, Size, Target
 from game.view.glass import GlassFrame, Sample
 
@@ -129,6 +128,6 @@ def _traffic_bytes(ctx: Context, size: Size = (1280, 720)) -> int:
     frost.update(frame)
     frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
     traffic = scene.bytes + frost.counters.traffic_bytes
-    frost.release()
-    release_targets(ctx, scene, picture)
+    for owned in frost, scene, picture:
+        owned.release()
     return traffic

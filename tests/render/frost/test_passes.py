@@ -6,7 +6,6 @@ import pytest
 
 from game.actions import Touch
 from game.render.frost import Frost, crystals
-from game.render.frost.targets import release_targets
 from game.render.gl import Pass, Target, headless_context
 from game.view.glass import COLDEST_REACH, FrostView, Glass, GlassFrame, Sample
 
@@ -53,7 +52,8 @@ class Screen:
 
     def release(self):
         self.frost.release()
-        release_targets(self.ctx, self.scene, self.picture)
+        self.scene.release()
+        self.picture.release()
 
 
 @pytest.fixture
