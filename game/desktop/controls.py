@@ -63,9 +63,6 @@ class Controls:
         """What hints call each action, on the device last used. A change makes a new mapping."""
         return self.key_labels if self._pad_in_use is None else self._pad_labels
 
-    def label(self, action: Action) -> str:
-        return self.labels[action]
-
     def rumble(self, strength: float, seconds: float) -> None:
         """Shake the pad, from 0 to 1, if that is what the player is using."""
         if self._pad_in_use is not None:

@@ -45,11 +45,9 @@ class Slider:
         self.set(round(along**2 * self.notches[-1] * 20) / 20)  # 0 to 1 gets half of the track
 
     def draw(self, canvas: Canvas, row: Box) -> None:
-        left, y, width, _ = track = self._track(row)
-        filled = width * min(self.value() / self.notches[-1], 1) ** 0.5
-        canvas.box(track, faded(palette.INK_CYAN, 0.25), 2)
-        canvas.box((left, y, filled, 4), palette.INK_CYAN, 2)
-        canvas.box((left + filled - 6, y - 4, 12, 12), palette.INK_CYAN, 6)
+        left, y, width, _ = self._track(row)
+        level = min(self.value() / self.notches[-1], 1) ** 0.5
+        canvas.slider(left, y + 2, width, level, palette.INK_CYAN)
         figure = f"{self.value():.2f}\N{MULTIPLICATION SIGN}"
         canvas.text(figure, row[0] + row[2] - 6, y + 2, 12, bold=True, align=RIGHT)
 
@@ -159,8 +157,7 @@ class Controls:
             left, top, width, height = box = self.box_of(line, panel)
             y = top + height / 2
             if isinstance(line, str):
-                end = canvas.text(line, left + 6, y, 11, palette.INK_CYAN, bold=True) + 8
-                canvas.box((end, y, left + width - 6 - end, 1), palette.PANEL_EDGE)
+                canvas.heading(line, left + 6, left + width - 6, y)
                 continue
             if line is self.selected:
                 canvas.box(box, faded(palette.INK_CYAN, 0.14), 6, faded(palette.INK_CYAN, 0.7))

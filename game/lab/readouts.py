@@ -92,8 +92,7 @@ def draw_figures(canvas: Canvas, panel: Box, figures: Figures) -> None:
                 size -= 1
             canvas.text(value, right, y, size, bold=True, align=RIGHT)
         else:
-            end = canvas.text(caption, left + 14, y, 11, palette.INK_CYAN, bold=True) + 8
-            canvas.box((end, y, left + width - 14 - end, 1), palette.PANEL_EDGE)
+            canvas.heading(caption, left + 14, left + width - 14, y)
 
 
 PASSES = "scene", "frost", "output", "hud"

@@ -22,7 +22,6 @@ _SOUNDS = {
 _RUMBLES = {Happened.KILL: (0.8, 0.1), Happened.DEATH: (1.0, 0.2), Happened.DASH: (0.2, 0.06)}
 _EARSHOT = 18 * TILE
 _COIN_PITCHES = 1.0, 9 / 8, 4 / 3, 3 / 2, 2.0  # Coins taken in quick succession climb a scale.
-_FASTEST = 8.0
 
 
 class Feedback:
@@ -54,7 +53,7 @@ class Feedback:
         if slowed and not self._slowed:
             self._desk.audio.play("focus")
         self._slowed = slowed
-        speed = min(clock.effective_scale, _FASTEST)
+        speed = clock.effective_scale
         if run.rewinding:
             speed *= run.state.step - run.previous.step  # -1, or 0 with nothing left to rewind
         self._desk.audio.update(speed)

@@ -1,16 +1,15 @@
 """The options menus. Each change is applied and saved at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from game.actions import Action
 from game.desktop.controls import Controls
 from game.files.store import Store
-from game.view.menu import Item, Menu, Slider
+from game.view.menu import Item, Slider
 from game.view.menu_stack import MenuStack
 
-_WIDTH = 480
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
 _SWITCH = {False: "Off", True: "On"}
@@ -38,18 +37,13 @@ class Options:
         pages = [Item("Sound and picture", self._general), Item("Accessibility", self._access)]
         if self._controls:
             pages += [Item(page, partial(self._keys, self._controls, page)) for page in _KEY_PAGES]
-        self._push("Options", pages, width=340)
+        self._menus.push_page("Options", pages, width=340)
 
     def set(self, name: str, value: object) -> None:
         if value != getattr(self._store.settings, name):  # A drag must not write a file a frame.
             setattr(self._store.settings, name, value)
             self._changed()
             self._store.save_settings()
-
-    def _push(self, title: str, items: Sequence[Item], width: float = _WIDTH) -> Menu:
-        menu = Menu(title, [*items, Item("Back", self._menus.pop)], width=width)
-        self._menus.push(menu)
-        return menu
 
     def _general(self) -> None:
         items = [
@@ -62,7 +56,7 @@ class Options:
             self._choice("Wipes spread in the frost", "frost_diffusion", _SWITCH),
             self._choice("Ghost of your best run", "ghost", _SWITCH),
         ]
-        self._push("Sound and picture", items)
+        self._menus.push_page("Sound and picture", items)
 
     def _access(self) -> None:
         items = [
@@ -74,7 +68,7 @@ class Options:
             self._choice("Rumble", "rumble", _SWITCH),
             self._choice("Focus", "focus_toggle", {False: "Hold", True: "Toggle"}),
         ]
-        self._push("Accessibility", items)
+        self._menus.push_page("Accessibility", items)
 
     def _choice(self, label: str, name: str, choices: Mapping[Any, str]) -> Item:
         values = list(choices)
@@ -136,7 +130,7 @@ class Options:
         ]
         self._remark = ""
         reset = Item("Reset all keys", partial(self.set, "keys", {}))
-        self._push(page, [*items, reset]).footer = lambda: self._remark
+        self._menus.push_page(page, [*items, reset]).footer = lambda: self._remark
 
 
 def _name(action: Action) -> str:

@@ -75,11 +75,11 @@ class Screens:
             for name, best in zip(campaign.ALL, map(self._best, campaign.ALL), strict=True)
         ]
         if self._replays():
-            items.append(Item("Watch a best run", lambda: self._page("Best runs", self._replays())))
-        self._page("Levels", items)
+            items.append(Item("Watch a best run", self._best_runs))
+        self._menus.push_page("Levels", items)
 
-    def _page(self, title: str, items: list[Item]) -> None:
-        self._menus.push(Menu(title, [*items, Item("Back", self._menus.pop)], width=480))
+    def _best_runs(self) -> None:
+        self._menus.push_page("Best runs", self._replays())
 
     def _replays(self) -> list[Item]:
         return [

@@ -51,6 +51,18 @@ class Canvas:
     def panel(self, box: Box, radius: float = 12.0, opacity: float = 1.0) -> None:
         self.box(box, faded(palette.PANEL, opacity), radius, palette.PANEL_EDGE)
 
+    def slider(self, left: float, y: float, width: float, level: float, colour: Colour) -> None:
+        """A track along `y`, filled up to a knob at `level`, from 0 to 1."""
+        filled = width * level
+        self.box((left, y - 2, width, 4), faded(colour, 0.25), 2)
+        self.box((left, y - 2, filled, 4), colour, 2)
+        self.box((left + filled - 6, y - 6, 12, 12), colour, 6)
+
+    def heading(self, words: str, left: float, right: float, y: float) -> None:
+        """A small caption, and a rule from it to `right`."""
+        end = self.text(words, left, y, 11, palette.INK_CYAN, bold=True) + 8
+        self.box((end, y, right - end, 1), palette.PANEL_EDGE)
+
     def measure(self, words: str, size: float, bold: bool = False) -> float:
         return self._typeface.width(words, self._size_px(size), bold) / self.scale
 

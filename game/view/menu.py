@@ -183,7 +183,4 @@ def _draw_item(canvas: Canvas, item: Item, row: Box, lit: float) -> None:
     canvas.text(item.label, left + 14, y, size, ink, bold=True)
     canvas.text(item.value(), left + width - 14, y, size * 0.9, accent, bold=True, align=RIGHT)
     if item.slider:
-        x, filled = _slider_left(left + width), _SLIDER_WIDTH * item.slider.level()
-        canvas.box((x, y - 2, _SLIDER_WIDTH, 4), faded(accent, 0.25), 2)
-        canvas.box((x, y - 2, filled, 4), accent, 2)
-        canvas.box((x + filled - 6, y - 6, 12, 12), accent, 6)
+        canvas.slider(_slider_left(left + width), y, _SLIDER_WIDTH, item.slider.level(), accent)

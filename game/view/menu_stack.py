@@ -1,9 +1,11 @@
 """The menus that are open, the top one in front, and their fade. Real time, always."""
 
+from collections.abc import Sequence
+
 from game.timing import Tween
 from game.view.canvas import Canvas, Labels
 from game.view.draw import Layer, Size, Typeface
-from game.view.menu import Menu
+from game.view.menu import Item, Menu
 
 FADE_SECONDS = 0.2
 _NOTHING = Layer()
@@ -37,6 +39,12 @@ class MenuStack:
     def push(self, menu: Menu) -> None:
         self._open.append(menu)
         self._changed()
+
+    def push_page(self, title: str, items: Sequence[Item], width: float = 480) -> Menu:
+        """A list that ends with a way back."""
+        menu = Menu(title, [*items, Item("Back", self.pop)], width=width)
+        self.push(menu)
+        return menu
 
     def push_under(self, menu: Menu) -> None:
         """A menu that nobody asked for waits behind those that somebody did."""

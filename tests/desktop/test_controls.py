@@ -39,7 +39,7 @@ def test_every_action_has_its_default_keys_and_label(controls, caplog):
     controls.bind(DEFAULT_KEYS)
     assert {action: controls.keys(action) for action in Action} == DEFAULT_KEYS
     assert controls.labels == DEFAULT_LABELS
-    assert [controls.label(Action(name)) for name in ("left", "pause")] == ["←", "Esc"]
+    assert [controls.labels[Action(name)] for name in ("left", "pause")] == ["←", "Esc"]
     assert not caplog.messages
 
 
@@ -93,7 +93,7 @@ def test_a_key_in_use_swaps_and_swaps_back(controls):
     overrides = controls.rebound(Action.JUMP, "X")
     assert overrides == {Action.JUMP: ("X",), Action.DASH: ("Space", "J")}
     controls.bind(overrides)
-    assert controls.label(Action.DASH) == "Space"
+    assert controls.labels[Action.DASH] == "Space"
     assert controls.rebound(Action.JUMP, "Space") == {}
 
 
@@ -135,7 +135,7 @@ def test_capture_takes_one_key_and_does_not_act_on_it(controls, events, name):
 def test_labels_follow_the_layout(controls, monkeypatch, printed, label):
     monkeypatch.setattr(sdl, "layout_key", lambda code: ord(printed) * (code == pygame.KSCAN_Z))
     controls.translate([Event(pygame.KEYMAPCHANGED)])
-    assert controls.label(Action.REWIND) == label
+    assert controls.labels[Action.REWIND] == label
 
 
 def test_the_mouse_points_and_wipes_while_its_left_button_is_down(controls):
@@ -179,5 +179,5 @@ def test_a_key_is_saved_under_one_name_and_shown_under_the_systems(controls, mon
     name = pygame.key.name
     monkeypatch.setattr(pygame.key, "name", lambda *a, **k: name(*a, **k).replace("Alt", "Option"))
     controls.bind({Action.DASH: ("Left Alt",)})
-    assert (controls.keys(Action.DASH), controls.label(Action.DASH)) == (("Left Alt",), "L Option")
+    assert (controls.keys(Action.DASH), controls.labels[Action.DASH]) == (("Left Alt",), "L Option")
     assert controls.translate([down("LALT")]) == [Press(Action.DASH)]

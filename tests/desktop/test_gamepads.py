@@ -99,7 +99,7 @@ def test_unplugging_releases_what_that_pad_held_and_plugging_in_again_works(pad,
     pad.button("A", True)
     pad.axis("RIGHTX", 1)
     assert set(pad.unplug()) == {Release(Action.JUMP), Lift(1), Notice.PAD_LOST}
-    assert controls.label(Action.JUMP) == "Space"
+    assert controls.labels[Action.JUMP] == "Space"
     assert Pad(controls).button("A", True) == [Press(Action.JUMP)]
 
 
@@ -113,14 +113,14 @@ def test_two_pads_both_play(pad, controls):
 def test_hints_and_rumble_follow_the_device_last_used(pad, controls):
     pad.axis("LEFTX", 0.1)  # drift is not use
     controls.rumble(1, 0.1)
-    assert (controls.label(Action.FOCUS), pad.rumbles) == ("C", [])
+    assert (controls.labels[Action.FOCUS], pad.rumbles) == ("C", [])
     pad.button("A", True)
     controls.rumble(1, 0)
     controls.rumble(0.5, 0.1)
-    assert (controls.label(Action.FOCUS), pad.rumbles) == ("RT", [32767])
+    assert (controls.labels[Action.FOCUS], pad.rumbles) == ("RT", [32767])
     assert controls.key_labels[Action.FOCUS] == "C"
     controls.translate(key(pygame.KEYDOWN))
-    assert controls.label(Action.FOCUS) == "C"
+    assert controls.labels[Action.FOCUS] == "C"
 
 
 def test_a_button_cancels_a_capture(pad, controls):

@@ -96,7 +96,7 @@ def test_without_sdls_own_calls_the_window_still_works(monkeypatch):
     window = Window((320, 180), "test")
     window.set_vsync(True)
     assert (window.size, window.refresh_rate) == ((320, 180), None)
-    assert window.controls.label(Action.DASH) == "X"
+    assert window.controls.labels[Action.DASH] == "X"
     window.close()
 
 
