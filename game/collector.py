@@ -5,7 +5,10 @@ Raising its thresholds is no cure. A full history frees as much as it gains, so 
 reached until all of it has piled up in the youngest generation.
 """
 
+import ctypes
 import gc
+import sys
+from contextlib import suppress
 
 
 def calm() -> None:
@@ -24,6 +27,14 @@ def sweep() -> None:
     """At a cut, where a late frame cannot be seen: free the cycles that outlived their frame."""
     if not gc.isenabled():
         gc.collect()
+        _return_free_pages()
+
+
+def _return_free_pages() -> None:
+    """glibc keeps the holes that freed textures leave in its heap: about 10 MB in an hour."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def hand_back() -> None:

@@ -17,6 +17,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from game import collector
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.app import App
 from game.desktop import pygame
@@ -94,7 +95,7 @@ class Player:
         self._flow.screens.title()
         self.app.draw()
         self.app.renderer.warm_up()
-        gc.freeze()  # as the game does
+        collector.calm()  # as the game does
 
     def first_minutes(self) -> None:
         """Win and watch each level. Allocators keep their peak, so this must reach the game's."""

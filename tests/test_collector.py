@@ -1,11 +1,13 @@
 """The collector never walks the rewind history in play, and cycles are still freed."""
 
 import gc
+import platform
 import weakref
 
 import pytest
 
 from game import collector
+from scripts.soak import resident_mb
 from tests.world.maps import ARENA
 
 
@@ -51,3 +53,12 @@ def test_the_collector_is_handed_back_when_the_game_closes(game, play):
     assert not gc.isenabled()
     play()
     assert gc.isenabled()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is glibc that keeps them")
+def test_a_cut_gives_the_holes_in_the_heap_back_to_the_system(game):
+    blocks = [b"x" * 50_000 for _ in range(2_000)]
+    del blocks[::2]  # 50 MB of holes, each pinned by its neighbours
+    before = resident_mb()
+    game.tap("restart")
+    assert resident_mb() < before - 30
