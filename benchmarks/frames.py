@@ -12,16 +12,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from benchmarks.timing import Row
-from game import collector
+from game import gc_control
 from game.actions import Action, Press, Touch
 from game.app import App
-from game.files.levels import find_level, load_level
-from game.files.scripts import Line, Sample, load_script
-from game.files.store import Store
-from game.hosts import Headless, at_rate
+from game.backends import Headless, at_rate
+from game.levels.loading import find_level, load_level
+from game.play import campaign
 from game.render.gl import Context, Pass, Size, Target
 from game.resources import ASSETS
-from game.shell import campaign
+from game.saves.store import Store
+from game.scripting.scripts import Line, TakeSample, load_script
 
 SIZE = 1280, 720
 SECOND = 10**9
@@ -54,7 +54,7 @@ def floor(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None
 
 def winning(level: str) -> list[Line]:
     lines = load_script(ASSETS / "scripts" / f"{level}.txt")
-    return [line for line in lines if not isinstance(line.what, Sample)]
+    return [line for line in lines if not isinstance(line.what, TakeSample)]
 
 
 def wiping(seconds: int) -> list[Line]:
@@ -70,20 +70,20 @@ def playing(
     level: str, script: list[Line], size: Size = SIZE, quality: str = "high"
 ) -> Iterator[App]:
     path = find_level(level)
-    host, loaded = Headless(size, at_rate(60), quality), load_level(path)
-    with closing(App(host, loaded, Store(), script)) as app:
-        app.stage.flow.open(path, loaded, built_in=True)
+    backend, loaded = Headless(size, at_rate(60), quality), load_level(path)
+    with closing(App(backend, loaded, Store(), script)) as app:
+        app.game.playthrough.open(path, loaded, built_in=True)
         app.frame()
         app.renderer.warm_up()
-        collector.calm()
+        gc_control.freeze()
         yield app
 
 
 def skip(app: App, frames: int) -> None:
-    app.host.visible = False
+    app.backend.visible = False
     for _ in range(frames):
         app.frame()
-    app.host.visible = True
+    app.backend.visible = True
 
 
 def against_floor(name: str, frames_ms: list[float], floors_ms: list[float], limit: float) -> Row:
@@ -98,11 +98,11 @@ def play_rows() -> list[Row]:
     for level in campaign.ALL:
         script = winning(level)
         with playing(level, script) as app:
-            lean, usual = floor(app.host.ctx, SIZE), floor(app.host.ctx, SIZE, "TEXTBOOK")
+            lean, usual = floor(app.backend.ctx, SIZE), floor(app.backend.ctx, SIZE, "TEXTBOOK")
             while app.now.ns < script[-1].at_ns:
                 skip(app, 22)
                 app.frame()
-                frames[app.stage.director.run.state.millicelsius < 0].append(timed_ms(app.frame))
+                frames[app.game.director.run.state.millicelsius < 0].append(timed_ms(app.frame))
                 floors.append(timed_ms(lean))
                 textbook.append(timed_ms(usual))
     return [
@@ -115,7 +115,7 @@ def play_rows() -> list[Row]:
 def wipe_row(quality: str, limit: float) -> Row:
     with playing(campaign.PLAYGROUND, wiping(7), quality=quality) as app:
         skip(app, 180)
-        lean = floor(app.host.ctx, SIZE)
+        lean = floor(app.backend.ctx, SIZE)
         frames, floors = zip(
             *((timed_ms(app.frame), timed_ms(lean)) for _ in range(240)), strict=True
         )

@@ -6,8 +6,8 @@ from benchmarks.frames import p95, playing, skip, timed_ms, wiping
 from benchmarks.particles import our_frames
 from benchmarks.timing import Row
 from game.app import App
+from game.play import campaign
 from game.render.gl import Size
-from game.shell import campaign
 
 
 def frost_ms(size: Size, computes: bool, scene_moves: bool = False) -> list[float]:
@@ -21,8 +21,8 @@ def frost_ms(size: Size, computes: bool, scene_moves: bool = False) -> list[floa
 
 def _redraw_the_scene(app: App) -> None:
     """The dearest frost frame: the pause's full frost over a scene that is new every time."""
-    scenery = app.stage.scene.scenery
-    app.stage.scene.scenery = lambda size, alpha: replace(scenery(size, alpha))
+    scenery = app.game.scene.scenery
+    app.game.scene.scenery = lambda size, alpha: replace(scenery(size, alpha))
 
 
 def rows() -> list[Row]:
@@ -34,9 +34,9 @@ def rows() -> list[Row]:
             found.append(Row(name, ours, fragments, "no compute", "ms", limit))
     with playing(campaign.PLAYGROUND, [], (1920, 1080)) as app:
         frame = our_frames(app, 1_000_000)
-        _, host, whole = zip(*[frame() for _ in range(130)][10:], strict=True)
+        _, backend, whole = zip(*[frame() for _ in range(130)][10:], strict=True)
     return [
         *found,
         Row("1,000,000 particles: the frame, p95", p95(whole), None, "", "ms", 16.7),
-        Row("1,000,000 particles: the host, p95", p95(host), None, "", "ms", 1),
+        Row("1,000,000 particles: the host, p95", p95(backend), None, "", "ms", 1),
     ]

@@ -9,7 +9,7 @@ from benchmarks.frames import playing, skip
 from benchmarks.timing import Row
 from game.actions import Action, Press, Release
 from game.lab.timeline import SECONDS
-from game.shell import campaign
+from game.play import campaign
 
 FPS, ROUNDS, FRAMES = 60, 8, 60
 

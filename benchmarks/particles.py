@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.frames import SIZE, playing, timed_ms
 from benchmarks.timing import Row
 from game.app import App
-from game.shell import campaign
+from game.play import campaign
 from game.view.draw import Sparks
-from game.view.feel import PARTICLES_PER_BURST, Burst
+from game.view.effects import PARTICLES_PER_BURST, Burst
 
 PIXELS = 8
 FRAMES = 7
@@ -22,8 +22,8 @@ FRAMES = 7
 
 def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]:
     """A game frame with that many more particles: the ms until updated, submitted and drawn."""
-    view, chance = app.stage.draw_list().scenery.frustum, Random(1)
-    radius = PIXELS / 2 * view.height / app.stage.size[1]
+    view, chance = app.game.draw_list().scenery.frustum, Random(1)
+    radius = PIXELS / 2 * view.height / app.game.size[1]
     burst = Burst(PARTICLES_PER_BURST, (0.1, 0.4, 0.6, 0.3), 3.0, 1000.0, radius, gravity=0.05)
     places = (
         (
@@ -33,20 +33,20 @@ def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]
         for _ in range(count // PARTICLES_PER_BURST)
     )
     bursts = np.array([burst.row(*place, -0.5, n) for n, place in enumerate(places)], "f4")
-    frame = app.stage.draw_list()
+    frame = app.game.draw_list()
 
     def update() -> None:
         nonlocal frame
         app.now.advance(1 / 60)
-        app.stage.tick()
-        frame = app.stage.draw_list()
-        frame.scenery = replace(frame.scenery, sparks=Sparks(bursts, app.stage.clock.world_time))
+        app.game.tick()
+        frame = app.game.draw_list()
+        frame.scenery = replace(frame.scenery, sparks=Sparks(bursts, app.game.clock.world_time))
 
     def timed() -> tuple[float, float, float]:
-        app.host.ctx.__enter__()  # Make it current: a peer's context may have had its turn.
+        app.backend.ctx.__enter__()  # Make it current: a peer's context may have had its turn.
         update_ms = timed_ms(update)
         host_ms = update_ms + timed_ms(lambda: app.renderer.draw(frame))
-        return update_ms, host_ms, host_ms + timed_ms(app.host.ctx.finish)
+        return update_ms, host_ms, host_ms + timed_ms(app.backend.ctx.finish)
 
     return timed
 

@@ -57,14 +57,14 @@ def tick_row() -> Row:
         os.environ.setdefault("ARCADE_HEADLESS", "True")
     import arcade
 
-    class Game(arcade.Window):
+    class Rig(arcade.Window):
         steps = 0
 
         def on_fixed_update(self, delta_time: float = 0) -> None:
             self.steps += 1
 
-    game = Game(64, 64, visible=False, fixed_rate=1 / 64)  # 1/64 is exact as a float
-    game._enable_event_queue = False  # as under arcade.run(): events are handled, not queued
+    rig = Rig(64, 64, visible=False, fixed_rate=1 / 64)  # 1/64 is exact as a float
+    rig._enable_event_queue = False  # as under arcade.run(): events are handled, not queued
     now = FakeTime()
     clock = Clock(fixed_step_us=15_625, now=now)
     clock.tick(nothing)
@@ -74,18 +74,18 @@ def tick_row() -> Row:
 
     def our_frame() -> None:
         now.ns += 15_625_000
-        clock.tick(game.on_fixed_update)
+        clock.tick(rig.on_fixed_update)
 
     def arcade_frame() -> None:
-        game._dispatch_updates(1 / 64)  # what arcade has pyglet's clock call each frame
+        rig._dispatch_updates(1 / 64)  # what arcade has pyglet's clock call each frame
 
     frames = 5_000
     ours, peer = in_turns(
         partial(microseconds_each, [our_frame] * frames),
         partial(microseconds_each, [arcade_frame] * frames),
     )
-    game.close()
-    assert game.steps == 2 * clock.steps == 2 * TURNS * frames, "each frame must be one step"
+    rig.close()
+    assert rig.steps == 2 * clock.steps == 2 * TURNS * frames, "each frame must be one step"
     return Row("A tick with one step, 10,000 timers waiting", ours, peer, "arcade", "µs", peer)
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from benchmarks.frames import winning, wiping
 from benchmarks.timing import Row
 from game.actions import Touch
+from game.play import campaign
 from game.resources import ASSETS
-from game.shell import campaign
 from tests.xvfb import desktop
 
 GAME = [sys.executable, str(Path(__file__).parents[1] / "main.py")]
@@ -85,20 +85,20 @@ def idle_rows() -> list[Row]:
         fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    with screen() as (env, _), subprocess.Popen([*GAME, "--level", "playground"], env=env) as game:
+    with screen() as (env, _), subprocess.Popen([*GAME, "--level", "playground"], env=env) as rig:
         try:
             time.sleep(4)
-            status = Path(f"/proc/{game.pid}/status")
+            status = Path(f"/proc/{rig.pid}/status")
             subprocess.run(["xdotool", "key", "Escape"], env=env, check=True)
             time.sleep(4)
             peak_kb = int(status.read_text().partition("VmHWM:")[2].split()[0])
             subprocess.run(["xdotool", "getactivewindow", "windowminimize"], env=env, check=True)
             time.sleep(1)
-            before = cpu_seconds(game.pid)
+            before = cpu_seconds(rig.pid)
             time.sleep(10)
-            share = (cpu_seconds(game.pid) - before) / 10
+            share = (cpu_seconds(rig.pid) - before) / 10
         finally:
-            game.terminate()
+            rig.terminate()
     return [
         Row("Minimised: share of a core", 100 * share, None, "", "%", 2),
         Row("Peak memory, with a pause", peak_kb * 1024 / 1e6, None, "", "MB", 300),

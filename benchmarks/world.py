@@ -8,13 +8,13 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.timing import Row, cpu_ns
-from game import collector
+from game import gc_control
 from game.desktop.fonts import Manrope
-from game.files.levels import find_level, load_level
-from game.files.replays import save_replay
-from game.files.store import Store
-from game.shell.campaign import ALL, PLAYGROUND
-from game.shell.stage import Stage
+from game.levels.loading import find_level, load_level
+from game.play.campaign import ALL, PLAYGROUND
+from game.play.game import Game
+from game.saves.replays import save_replay
+from game.saves.store import Store
 from game.timing import FakeTime
 from game.world.level import STEP_US, STEPS_PER_SECOND
 from game.world.replay import Playback, Recorder, Replay
@@ -50,10 +50,10 @@ def ten_minutes(winning: Replay) -> Replay:
 
 def slowest_seek_ms(replay: Replay) -> float:
     """Just before a snapshot is as far from the last one as a seek can land."""
-    stage = Stage(replay.level, (1280, 720), FakeTime(), Store(), Manrope())
-    stage.flow.watch_playback(Playback(replay))
+    game = Game(replay.level, (1280, 720), FakeTime(), Store(), Manrope())
+    game.playthrough.watch_playback(Playback(replay))
     ends = range(2 * STEPS_PER_SECOND - 1, len(replay.commands), 6 * STEPS_PER_SECOND)
-    return max(milliseconds(partial(stage.flow.viewer.seek, end)) for end in ends)
+    return max(milliseconds(partial(game.playthrough.viewer.seek, end)) for end in ends)
 
 
 def load_ms(replay: Replay) -> float:
@@ -64,17 +64,17 @@ def load_ms(replay: Replay) -> float:
         save_replay(Path(folder) / "replays" / f"{replay.level.name}.replay", replay)
         for _ in range(TURNS):
             title = load_level(find_level(PLAYGROUND))
-            stage = Stage(title, (1280, 720), FakeTime(), Store(None, Path(folder)), Manrope())
-            stage.draw_list()
-            play = partial(stage.flow.play, replay.level.name)
-            turns.append(milliseconds(play) + milliseconds(stage.draw_list))
-            assert stage.flow.ghost
+            game = Game(title, (1280, 720), FakeTime(), Store(None, Path(folder)), Manrope())
+            game.draw_list()
+            play = partial(game.playthrough.play, replay.level.name)
+            turns.append(milliseconds(play) + milliseconds(game.draw_list))
+            assert game.playthrough.ghost
     return statistics.median(turns)
 
 
 def rows() -> list[Row]:
     replays = {name: record(name) for name in ALL}
-    collector.calm()  # as the game does once it has started
+    gc_control.freeze()  # as the game does once it has started
     steps_us = {name: step_us(replay) for name, replay in replays.items()}
     busiest = max(steps_us, key=steps_us.__getitem__)
     seek_ms = slowest_seek_ms(ten_minutes(replays[busiest]))

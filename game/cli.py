@@ -34,7 +34,7 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:  # while starting; a run ends cleanly by itself
         return 130
     except Exception as error:  # outside a run, which would leave its replay as well
-        from game.files.crashes import CRASHED, leave_crash_files
+        from game.saves.crashes import CRASHED, leave_crash_files
 
         leave_crash_files(error)
         return CRASHED
@@ -43,7 +43,7 @@ def main(arguments: list[str] | None = None) -> int:
 def _dispatch(flags: Namespace, started: float) -> int:
     """Imports wait until here, so that their failures are messages and --help is instant."""
     if flags.check_level is not None:
-        from game.files.levels import describe, find_level, load_level
+        from game.levels.loading import describe, find_level, load_level
 
         print_result(json.dumps(describe(load_level(find_level(flags.check_level)))))
         return 0

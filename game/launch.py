@@ -11,24 +11,24 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from game import collector
+from game import gc_control
 from game.app import App
+from game.backends import Backend, Headless, Windowed, at_intervals, at_rate
 from game.desktop.window import has_display
 from game.errors import BadInput
 from game.files.console import print_result, say
-from game.files.crashes import CRASHED, leave_crash_files
-from game.files.frame_times import load_frame_times
-from game.files.levels import find_level, load_level
-from game.files.replays import load_replay, save_replay
-from game.files.report import STANDARD_OUTPUT
-from game.files.scripts import Line, Sample, load_script
-from game.files.store import Store
 from game.files.text import canonical, unknown
 from game.files.writing import check_writable
-from game.hosts import Headless, Host, Windowed, at_intervals, at_rate
+from game.levels.loading import find_level, load_level
+from game.play.campaign import PLAYGROUND, is_built_in
 from game.resources import ASSETS
-from game.shell.campaign import PLAYGROUND, is_built_in
-from game.shell.readings import reading
+from game.saves.crashes import CRASHED, leave_crash_files
+from game.saves.replays import load_replay, save_replay
+from game.saves.store import Store
+from game.scripting.frame_times import load_frame_times
+from game.scripting.readings import reading
+from game.scripting.report import STANDARD_OUTPUT
+from game.scripting.scripts import Line, TakeSample, load_script
 from game.view.glass import FrostView
 from game.world.level import STEP_US
 from game.world.replay import Diverged, Playback, Replay
@@ -53,22 +53,22 @@ def launch(flags: Namespace, started: float) -> int:
     _check_outputs(flags, path, script)
 
     with _noting_signals() as signals:
-        host = _host(flags)
-        headless = isinstance(host, Headless)
+        backend = _backend(flags)
+        headless = isinstance(backend, Headless)
         if headless and not flags.headless:
             say("there is no display, so this run is headless")
         if headless and flags.seconds is None and not flags.script and not playback:
             script = _tour()
         store = Store() if headless else Store.of_user()
-        with closing(App(host, level, store, script)) as app:
-            flow = app.stage.flow
-            app.stage.glass.view = view
+        with closing(App(backend, level, store, script)) as app:
+            playthrough = app.game.playthrough
+            app.game.glass.view = view
             if playback:
-                flow.watch_playback(playback)
+                playthrough.watch_playback(playback)
             elif headless or flags.level is not None or flags.script:
-                flow.open(path, level, built_in=is_built_in(name_or_file))
+                playthrough.open(path, level, built_in=is_built_in(name_or_file))
             else:
-                flow.screens.title()
+                playthrough.menus.title()
             try:
                 end_ns = _ending(app, flags.seconds, script)
                 _start(app, end_ns(), started)
@@ -95,7 +95,7 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
     if flags.report == STANDARD_OUTPUT:
         print_result("", end="")
     report = None if flags.report == STANDARD_OUTPUT else flags.report
-    pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, Sample))
+    pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, TakeSample))
     inputs = filter(None, (level, flags.script, flags.replay, flags.frame_times))
     taken = {os.path.realpath(file): "reads" for file in inputs}
     for output in filter(None, (report, flags.record, *pictures)):
@@ -108,7 +108,7 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
 
 def _tour() -> Sequence[Line]:
     script = load_script(ASSETS / "scripts" / "tour.txt")
-    pictures = [what.file for _, what in script if isinstance(what, Sample) and what.file]
+    pictures = [what.file for _, what in script if isinstance(what, TakeSample) and what.file]
     folder = Path(_TOUR_FOLDER)
     try:
         folder.mkdir(exist_ok=True)
@@ -118,28 +118,31 @@ def _tour() -> Sequence[Line]:
         folder = Path(tempfile.mkdtemp(prefix=f"{_TOUR_FOLDER}-"))
     say(f"running the tour; its pictures go to {folder.resolve()}")
     return [
-        Line(at_ns, Sample(folder / what.file) if isinstance(what, Sample) and what.file else what)
+        Line(
+            at_ns,
+            TakeSample(folder / what.file) if isinstance(what, TakeSample) and what.file else what,
+        )
         for at_ns, what in script
     ]
 
 
-def _host(flags: Namespace) -> Host:
-    host: Host
+def _backend(flags: Namespace) -> Backend:
+    backend: Backend
     if flags.headless or not has_display():
         intervals_ns = flags.frame_times and load_frame_times(flags.frame_times)
         frame_ends_ns = at_intervals(intervals_ns) if intervals_ns else at_rate(flags.fps or 60)
-        host = Headless(flags.size, frame_ends_ns, flags.quality or "high")
+        backend = Headless(flags.size, frame_ends_ns, flags.quality or "high")
     elif flags.frame_times:
         raise BadInput("--frame-times needs --headless: a window keeps real time")
     elif flags.fps and flags.fps < 1:
         raise BadInput("--fps under 1 needs --headless: a window would not answer between frames")
     else:
-        host = Windowed(flags.size, flags.fps, flags.quality)
-    most = min(host.ctx.info["GL_MAX_TEXTURE_SIZE"], *host.ctx.info["GL_MAX_VIEWPORT_DIMS"])
+        backend = Windowed(flags.size, flags.fps, flags.quality)
+    most = min(backend.ctx.info["GL_MAX_TEXTURE_SIZE"], *backend.ctx.info["GL_MAX_VIEWPORT_DIMS"])
     if max(flags.size) > most:
-        host.close()
+        backend.close()
         raise BadInput(f"--size is too large: this machine's OpenGL draws {most} pixels a side")
-    return host
+    return backend
 
 
 @contextmanager
@@ -158,7 +161,7 @@ def _noting_signals() -> Iterator[list[int]]:
 def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
     if seconds is not None:
         return lambda: round(seconds * 1e9)
-    if isinstance(app.host, Windowed):
+    if isinstance(app.backend, Windowed):
         return lambda: None
     last_ns = max(script[-1].at_ns if script else 0, _replay_left_ns(app))
 
@@ -172,31 +175,31 @@ def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
 
 
 def _replay_left_ns(app: App) -> int:
-    viewer = app.stage.flow.viewer
-    if viewer is None or app.stage.clock.paused:
+    viewer = app.game.playthrough.viewer
+    if viewer is None or app.game.clock.paused:
         return 0
     return (len(viewer.playback.replay.commands) - viewer.playback.position) * STEP_US * 1000
 
 
 def _start(app: App, last_ns: int | None, started: float) -> None:
     """The first frame, which every run has."""
-    in_window = isinstance(app.host, Windowed)
+    in_window = isinstance(app.backend, Windowed)
     if in_window:  # Drivers compile at the first draw. Get that over before real time starts.
         app.draw()
-        app.host.present()
+        app.backend.present()
     else:
         app.frame(last_ns)
     app.report.first_frame_ms = 1000 * (time.perf_counter() - started)
     if in_window:
         app.renderer.warm_up()
         app.frame(last_ns)
-    collector.calm()
+    gc_control.freeze()
 
 
 @contextmanager
 def _showing_progress(app: App, end_ns: _Ending) -> Iterator[_Ending]:
     """Gives an `end_ns` that also tells a terminal how far a headless run has come."""
-    if isinstance(app.host, Windowed) or not sys.stderr.isatty():
+    if isinstance(app.backend, Windowed) or not sys.stderr.isatty():
         yield end_ns
         return
     shown_at = time.monotonic()
@@ -217,13 +220,13 @@ def _showing_progress(app: App, end_ns: _Ending) -> Iterator[_Ending]:
 def _save_outputs(app: App, flags: Namespace) -> None:
     try:
         if flags.record:
-            save_replay(flags.record, app.stage.flow.recording())
+            save_replay(flags.record, app.game.playthrough.recording())
     finally:
         if flags.report:
-            app.report.write(flags.report, reading(app.stage))
+            app.report.write(flags.report, reading(app.game))
 
 
 def _on_show(app: App) -> Replay:
     """The replay that is being watched, or else this run up to its last whole step."""
-    viewer = app.stage.flow.viewer
-    return viewer.playback.replay if viewer else app.stage.director.recorder.replay()
+    viewer = app.game.playthrough.viewer
+    return viewer.playback.replay if viewer else app.game.director.recorder.replay()

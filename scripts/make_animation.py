@@ -19,8 +19,8 @@ def main(folder):
     frames = [n for start, end in CLIPS for n in range(round(start * FPS), round(end * FPS))]
     samples = [f"{frame / FPS} sample {number:04}.png" for number, frame in enumerate(frames)]
     (folder / "script.txt").write_text("\n".join([tour, *samples]), "utf-8")
-    game = [sys.executable, ROOT / "main.py", "--headless", "--script", "script.txt", "--fps", "10"]
-    subprocess.run(game, cwd=folder, check=True)
+    rig = [sys.executable, ROOT / "main.py", "--headless", "--script", "script.txt", "--fps", "10"]
+    subprocess.run(rig, cwd=folder, check=True)
 
     ffmpeg = ["ffmpeg", "-y", "-loglevel", "error"]
     movie = ["-framerate", str(FPS), "-i", "%04d.png", "-vf", "scale=720:-1:flags=lanczos"]

@@ -9,13 +9,13 @@ level has changed, rename its replay to keep both.
 from pathlib import Path
 
 from game.desktop.fonts import Manrope
-from game.files.levels import find_level, load_level
-from game.files.replays import save_replay
-from game.files.scripts import Sample, load_script
-from game.files.store import Store
+from game.levels.loading import find_level, load_level
+from game.play.campaign import ALL
+from game.play.game import Game
 from game.resources import ASSETS
-from game.shell.campaign import ALL
-from game.shell.stage import Stage
+from game.saves.replays import save_replay
+from game.saves.store import Store
+from game.scripting.scripts import TakeSample, load_script
 from game.timing import FakeTime
 from game.world.replay import Replay
 
@@ -30,18 +30,18 @@ def script_of(name: str) -> Path:
 def record(name: str) -> Replay:
     now, path = FakeTime(), find_level(name)
     level = load_level(path)
-    stage = Stage(level, (1280, 720), now, Store(), Manrope())
-    stage.flow.open(path, level)
-    stage.tick()
+    game = Game(level, (1280, 720), now, Store(), Manrope())
+    game.playthrough.open(path, level)
+    game.tick()
     for at_ns, what in load_script(script_of(name)):
         while now.ns < at_ns:
             now.ns = min(now.ns + _FRAME_NS, at_ns)
-            stage.tick()
-        if not isinstance(what, Sample):
-            stage.handle(what)
-    if not stage.director.run.state.won_at:
+            game.tick()
+        if not isinstance(what, TakeSample):
+            game.handle(what)
+    if not game.director.run.state.won_at:
         raise SystemExit(f"{script_of(name)} does not win")
-    return stage.director.recorder.replay()
+    return game.director.recorder.replay()
 
 
 def main(folder: Path = FOLDER) -> None:

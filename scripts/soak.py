@@ -17,20 +17,20 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from game import collector
+from game import gc_control
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.app import App
+from game.backends import Headless, at_rate
 from game.desktop import pygame
 from game.desktop.audio import Audio
 from game.desktop.controls import Controls
-from game.files.levels import find_level, load_level
-from game.files.scripts import Line, Sample, load_script
-from game.files.settings import Settings
-from game.files.store import Store
-from game.hosts import Headless, at_rate
+from game.levels.loading import find_level, load_level
+from game.play import campaign
 from game.resources import ASSETS
-from game.shell import campaign
-from game.shell.cues import Cues
+from game.saves.settings import Settings
+from game.saves.store import Store
+from game.scripting.playback import ScriptPlayback
+from game.scripting.scripts import Line, TakeSample, load_script
 from game.view.glass import FrostView
 from game.world.level import STEP_US
 
@@ -63,7 +63,7 @@ class _Host(Headless):
     def __init__(self) -> None:
         super().__init__(_SIZES[0], at_rate(_FPS))
         pygame.display.init()
-        self.desk, self.audio, self.controls = self, Audio(), Controls(lambda: self.size)
+        self.devices, self.audio, self.controls = self, Audio(), Controls(lambda: self.size)
         self.inputs: list[Input] = []
 
     def apply(self, settings: Settings) -> None:
@@ -88,14 +88,14 @@ class Player:
         self._chance = Random(seed)
         self._map = Path(shutil.copytree(ASSETS / "levels", folder / "maps")) / "frostbite.tmx"
         shutil.copytree(_KEPT_REPLAYS, folder / "replays")  # so that there are ghosts at once
-        self._host = _Host()
+        self._backend = _Host()
         level = load_level(find_level(campaign.PLAYGROUND))
-        self.app = App(self._host, level, Store(folder, folder))
-        self._stage, self._flow = self.app.stage, self.app.stage.flow
-        self._flow.screens.title()
+        self.app = App(self._backend, level, Store(folder, folder))
+        self._game, self._flow = self.app.game, self.app.game.playthrough
+        self._flow.menus.title()
         self.app.draw()
         self.app.renderer.warm_up()
-        collector.calm()  # as the game does
+        gc_control.freeze()  # as the game does
 
     def first_minutes(self) -> None:
         """Win and watch each level. Allocators keep their peak, so this must reach the game's."""
@@ -104,13 +104,13 @@ class Player:
         self._experiment()
 
     def episode(self) -> None:
-        self._host.size = self._chance.choice(_SIZES)
+        self._backend.size = self._chance.choice(_SIZES)
         episodes = self._win, self._roam, self._browse, self._wipe, self._experiment, self._edit
         self._chance.choice(episodes)()
 
     def come_home(self) -> None:
         """End in a fixed state, by way of everything that is only made when it is first needed."""
-        self._host.size = _SIZES[0]
+        self._backend.size = _SIZES[0]
         for quality in "low", "high":
             self._start(campaign.PLAYGROUND, quality=quality, frost_diffusion=True)
             self._tap(Action.PAUSE)
@@ -124,8 +124,10 @@ class Player:
         name = name or self._chance.choice(campaign.ALL)
         self._start(name)
         script, start_ns = load_script(ASSETS / "scripts" / f"{name}.txt"), self.app.now.ns
-        lines = [Line(start_ns + at, what) for at, what in script if not isinstance(what, Sample)]
-        self.app.cues = Cues(lines)
+        lines = [
+            Line(start_ns + at, what) for at, what in script if not isinstance(what, TakeSample)
+        ]
+        self.app.cues = ScriptPlayback(lines)
         self._wait(script[-1].at_ns / 1e9 + 1.5)
         if self._chance.random() < 0.5:
             self._choose("Watch replay")
@@ -168,21 +170,21 @@ class Player:
     def _start(self, name: str, **options: object) -> None:
         """As in a new game: with default options, and on a step's edge. Scripts need both."""
         self.app.lab.close()
-        self._stage.glass.view, self._stage.glass.history_paused = FrostView.FINAL, False
+        self._game.glass.view, self._game.glass.history_paused = FrostView.FINAL, False
         self._flow.play(name)
         for option in Settings.__slots__:
             value = options.get(option, getattr(Settings(), option))
-            setattr(self._stage.store.settings, option, value)
+            setattr(self._game.store.settings, option, value)
         self._frame(*map(Release, Action))
         self._tap(Action.FULLSCREEN)  # Any option applies and saves them all.
-        clock = self._stage.clock
+        clock = self._game.clock
         edge_ns = self.app.now.ns + (STEP_US - clock.accumulator_us) * 1000
         self.app.frame(edge_ns)
         self._flow.restart()
 
     def _choose(self, *labels: str) -> None:
         for label in labels:
-            menu = self._stage.menus.top
+            menu = self._game.menu_stack.top
             found = [item.label for item in menu.items] if menu else []
             if menu and label in found:
                 menu.select(found.index(label))
@@ -192,7 +194,7 @@ class Player:
         end_ns = self.app.now.ns + seconds * 1e9
         while self.app.now.ns < end_ns:
             action = self._chance.choice(actions)
-            if action in self._stage.director.held or self._chance.random() < 0.5:
+            if action in self._game.director.held or self._chance.random() < 0.5:
                 self._tap(action)
             else:
                 self._frame(Press(action))
@@ -215,18 +217,18 @@ class Player:
             self._frame()
 
     def _frame(self, *inputs: Input, drawn: bool = False) -> None:
-        app, stage, run = self.app, self._stage, self._stage.director.run
-        self._host.inputs += inputs
-        self._host.visible = drawn or app.report.frames % _DRAWN_EVERY == 0
+        app, game, run = self.app, self._game, self._game.director.run
+        self._backend.inputs += inputs
+        self._backend.visible = drawn or app.report.frames % _DRAWN_EVERY == 0
         app.frame()
         places = {
-            "menus": stage.menus.top,
-            "levels": not stage.menus.top and not self._flow.viewer,
+            "menus": game.menu_stack.top,
+            "levels": not game.menu_stack.top and not self._flow.viewer,
             "rewind": run.rewinding,
             "replays": self._flow.viewer,
             "ghosts": self._flow.ghost,
             "wins": run.state.won_at,
-            "frost": stage.menus.pauses,
+            "frost": game.menu_stack.pauses,
             "cold": run.state.millicelsius < 0,
             "lab": app.lab.display,
             "bugs": app.lab.switches.on,
@@ -249,7 +251,7 @@ def soak(player: Player, minutes: int) -> list[str]:
     print("Frames:", ", ".join(f"{player.frames_in[place]:,} {place}" for place in _PLACES))
     more_mb, more_objects = (max(values) - values[0] for values in zip(*readings, strict=True))
     print(f"Growth: {more_mb:.1f} MB, {more_objects} GL objects")
-    error = player.app.host.ctx.error
+    error = player.app.backend.ctx.error
     faults = {
         f"memory grew by {MOST_GROWTH_MB} MB or more": more_mb >= MOST_GROWTH_MB,
         "GL objects leaked": more_objects > 0,

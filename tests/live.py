@@ -112,13 +112,13 @@ def live(tmp_path, request):
     def start(flags):
         arguments, headless = flags.split(), "--headless" in flags
         env = without_display() if headless else request.getfixturevalue("xvfb")
-        game = Live(arguments, tmp_path, env)
-        request.addfinalizer(game.process.wait)
-        request.addfinalizer(game.process.kill)
+        rig = Live(arguments, tmp_path, env)
+        request.addfinalizer(rig.process.wait)
+        request.addfinalizer(rig.process.kill)
         if not headless:
-            game.xdotool("mousemove 0 0")  # or it would hover over a menu
-        game.until(focused=not headless)
-        return game
+            rig.xdotool("mousemove 0 0")  # or it would hover over a menu
+        rig.until(focused=not headless)
+        return rig
 
     return start
 
@@ -151,7 +151,7 @@ def _grab(display_name, window, width, height):
 def _watched_main():
     from game.app import App
     from game.cli import main
-    from game.shell.readings import reading
+    from game.scripting.readings import reading
     from game.view.canvas import Canvas
 
     import pygame  # isort: skip (game.desktop hushes its greeting)
@@ -160,20 +160,20 @@ def _watched_main():
 
     def watched_frame(app, last_ns=None):
         frame(app, last_ns)
-        stage, menu = app.stage, app.stage.menus.top
-        canvas, items = Canvas(stage.size, stage.typeface), {}
+        game, menu = app.game, app.game.menu_stack.top
+        canvas, items = Canvas(game.size, game.typeface), {}
         for index, item in enumerate(menu.items if menu else ()):
             left, top, width, height = menu.row(canvas, index)
             middle = np.array([left + width / 2, top + height / 2])
-            items[item.label] = (middle * stage.size[1] / canvas.height).round().tolist()
-        gl_errors.add(app.host.ctx.error)
-        status = reading(stage) | {
+            items[item.label] = (middle * game.size[1] / canvas.height).round().tolist()
+        gl_errors.add(app.backend.ctx.error)
+        status = reading(game) | {
             "frames": app.report.frames,
             "drawn": len(app.report.frame_ms),
-            "size": list(stage.size),
-            "visible": app.host.visible,
+            "size": list(game.size),
+            "visible": app.backend.visible,
             "focused": pygame.display.get_init() and pygame.key.get_focused(),
-            "held": sorted(stage.director.held),
+            "held": sorted(game.director.held),
             "items": items,
             "selected": menu and menu.selected,
             "gl_errors": sorted(gl_errors - {"GL_NO_ERROR"}),

@@ -16,11 +16,11 @@ from game import check
 from game.cli import main
 from game.desktop import pygame
 from game.files import limits
-from game.files.levels import find_level
-from game.files.replays import load_replay, save_replay
-from game.files.scripts import Sample, load_script
+from game.levels.loading import find_level
 from game.render import gl
 from game.resources import ASSETS, SHADERS
+from game.saves.replays import load_replay, save_replay
+from game.scripting.scripts import TakeSample, load_script
 from tests.live import ROOT, command, without_display
 
 HEADLESS = "--headless --size 64x36"
@@ -126,7 +126,9 @@ def test_with_no_display_the_game_says_so_and_leaves_the_tours_pictures(tmp_path
         "block-dash: there is no display, so this run is headless",
         f"block-dash: running the tour; its pictures go to {tour}",
     ]
-    samples = [what for _, what in load_script(ASSETS / "scripts/tour.txt") if type(what) is Sample]
+    samples = [
+        what for _, what in load_script(ASSETS / "scripts/tour.txt") if type(what) is TakeSample
+    ]
     assert len({picture(tour / sample.file).tobytes() for sample in samples}) == len(samples) > 3
     assert not home.exists()
 
@@ -163,7 +165,7 @@ def test_a_replay_plays_to_its_end_and_to_the_recorded_state(report, rate):
 @pytest.mark.parametrize("as_file", [False, True])
 def test_a_map_that_is_opened_as_a_file_is_watched_wherever_it_lies(report, monkeypatch, as_file):
     watched, path = [], find_level("impact")
-    monkeypatch.setattr("game.shell.flow.LevelWatcher", watched.append)
+    monkeypatch.setattr("game.play.playthrough.LevelWatcher", watched.append)
     Path("levels").symlink_to(path.parent)
     report(f"--seconds 0.01 --level {'levels/impact.tmx' if as_file else 'Impact'}")
     assert watched == [Path("levels/impact.tmx")] * as_file

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from game.cli import main
-from game.files.replays import load_replay
 from game.render import gl
 from game.render.renderer import Renderer
 from game.resources import SHADERS
+from game.saves.replays import load_replay
 from game.world.run import Run
 from game.world.state import state_hash
 
@@ -33,13 +33,13 @@ def replayed(file):
 
 @pytest.mark.parametrize("way", ["SIGINT", "SIGTERM", "alt+F4"])
 def test_a_window_ends_cleanly_with_its_report_recording_and_progress(live, tmp_path, home, way):
-    game = live(WINDOW)
-    game.until(lambda status: status["steps"] > 20)
-    game.xdotool("key space")
-    game.until(jumps=1)
+    rig = live(WINDOW)
+    rig.until(lambda status: status["steps"] > 20)
+    rig.xdotool("key space")
+    rig.until(jumps=1)
     if way == "alt+F4":
-        game.xdotool(f"key {way}")
-    final = game.end(getattr(signal, way, None))["final"]
+        rig.xdotool(f"key {way}")
+    final = rig.end(getattr(signal, way, None))["final"]
     assert final["jumps"] == 1
     assert state_hash(replayed(tmp_path / "run.replay")) == final["state_hash"]
     assert json.loads((home / "progress.json").read_text())["seconds_played"] > 0
@@ -47,8 +47,8 @@ def test_a_window_ends_cleanly_with_its_report_recording_and_progress(live, tmp_
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_headless_run_ends_cleanly_on_a_signal(live, tmp_path, number):
-    game = live(f"{HEADLESS} --seconds 99999 --record run.replay")
-    final = game.end(number)["final"]
+    rig = live(f"{HEADLESS} --seconds 99999 --record run.replay")
+    final = rig.end(number)["final"]
     assert 0 < final["real_time"] < 99999
     assert len(load_replay(tmp_path / "run.replay").commands) == final["steps"]
 
@@ -62,16 +62,16 @@ def test_a_signal_during_the_last_saves_does_not_cut_them_short(tmp_path, monkey
 
 
 def test_ten_seconds_stopped_are_dropped_and_play_goes_on(live):
-    game = live(WINDOW)
-    before = game.until()
-    game.process.send_signal(signal.SIGSTOP)
+    rig = live(WINDOW)
+    before = rig.until()
+    rig.process.send_signal(signal.SIGSTOP)
     time.sleep(10)  # the fault itself
-    game.process.send_signal(signal.SIGCONT)
-    after = game.until(lambda status: status["real_time"] > before["real_time"] + 10)
+    rig.process.send_signal(signal.SIGCONT)
+    after = rig.until(lambda status: status["real_time"] > before["real_time"] + 10)
     assert after["dropped_time"] - before["dropped_time"] > 9.5
-    game.xdotool("key space")
-    game.until(jumps=1)
-    final = game.end(signal.SIGTERM)["final"]
+    rig.xdotool("key space")
+    rig.until(jumps=1)
+    final = rig.end(signal.SIGTERM)["final"]
     assert final["world_time"] + final["dropped_time"] == pytest.approx(
         final["real_time"], abs=1e-5
     )
@@ -79,29 +79,29 @@ def test_ten_seconds_stopped_are_dropped_and_play_goes_on(live):
 
 
 def test_a_storm_of_resizes_minimising_and_fullscreen_leaves_a_game_that_plays(live, tmp_path):
-    game, dice = live(WINDOW), random.Random(7)
+    rig, dice = live(WINDOW), random.Random(7)
     for _ in range(10):
         sides = [dice.choice([1, 2, dice.randint(3, 500)]) for _ in range(6)]
         for width, height in zip(sides[:3], sides[3:], strict=True):
-            game.xdotool(f"windowsize %1 {width} {height}")
-        game.after_frames(1)
-        game.xdotool(dice.choice(["key F11 F11", "windowminimize %1", "key Escape F11 F11"]))
-        game.xdotool("windowactivate %1")
-        game.until(focused=True)
+            rig.xdotool(f"windowsize %1 {width} {height}")
+        rig.after_frames(1)
+        rig.xdotool(dice.choice(["key F11 F11", "windowminimize %1", "key Escape F11 F11"]))
+        rig.xdotool("windowactivate %1")
+        rig.until(focused=True)
 
     def settled(status):
         """The desktop answers late and drops keys meanwhile, so ask until it has all come true."""
-        game.xdotool("windowactivate %1 windowsize %1 400 240 key r")
+        rig.xdotool("windowactivate %1 windowsize %1 400 240 key r")
         if status["size"] == [1280, 800]:
-            game.xdotool("key F11")
-        status = game.after_frames(4)
+            rig.xdotool("key F11")
+        status = rig.after_frames(4)
         return (status["size"], status["focused"], status["paused"]) == ([400, 240], True, False)
 
-    game.until(settled)
-    game.until(lambda _: game.screenshot()[-20:, -20:].any())
-    game.xdotool("key space")
-    game.until(jumps=1)
-    final = game.end(signal.SIGTERM)["final"]
+    rig.until(settled)
+    rig.until(lambda _: rig.screenshot()[-20:, -20:].any())
+    rig.xdotool("key space")
+    rig.until(jumps=1)
+    final = rig.end(signal.SIGTERM)["final"]
     assert state_hash(replayed(tmp_path / "run.replay")) == final["state_hash"]
 
 
@@ -110,17 +110,17 @@ def test_a_renderer_rebuilt_on_a_new_context_in_mid_play_draws_the_same(play, th
     script = f"0.2 press right\n1.82 press jump\n2.27 release jump\n3.03 tap dash\n{then}"
 
     def pictures(rebuilt):
-        game = play(script=script, fps=10)
-        app = game.app
-        game.run(3.4)
-        game.picture()
+        rig = play(script=script, fps=10)
+        app = rig.app
+        rig.run(3.4)
+        rig.picture()
         if rebuilt:  # Nothing is released first: a lost context takes its objects with it.
-            game.host.ctx.release()
-            game.host.ctx = gl.headless_context()
-            app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.host.size)
-        first = game.picture()
-        game.run(1)
-        return first, game.picture()
+            rig.backend.ctx.release()
+            rig.backend.ctx = gl.headless_context()
+            app.renderer = Renderer(rig.backend.ctx, rig.game.typeface, rig.backend.size)
+        first = rig.picture()
+        rig.run(1)
+        return first, rig.picture()
 
     kept, rebuilt = pictures(False), pictures(True)
     assert np.array_equal(kept, rebuilt)

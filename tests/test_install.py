@@ -25,7 +25,7 @@ def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(
     folder = tmp_path / "mes jeux préférés"
     venv.create(folder / "env", symlinks=True)
     pip = sys.executable, "-m", "pip", "--python", folder / "env/bin/python"
-    game = folder / "env/bin/block-dash"
+    rig = folder / "env/bin/block-dash"
 
     def installs_and_plays(source):
         run(*pip, "install", "--no-compile", source, cwd=folder)
@@ -33,11 +33,11 @@ def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(
         for part in "assets", "shaders":
             assert files_of(package / part) == files_of(ROOT / part)
         flags = "--headless --size 64x36 --fps 8 --report - --script"
-        report = run(game, *flags.split(), package / "assets/scripts/playground.txt", cwd=folder)
+        report = run(rig, *flags.split(), package / "assets/scripts/playground.txt", cwd=folder)
         assert json.loads(report)["final"]["won"]
-        assert run(game, "--check", cwd=folder).endswith(" passed, 0 failed\n")
+        assert run(rig, "--check", cwd=folder).endswith(" passed, 0 failed\n")
         run(*pip, "uninstall", "--yes", "block-dash", cwd=folder)
-        assert not game.exists()
+        assert not rig.exists()
 
     # Both come from the sdist, which so is tried too. It holds the files as they are now.
     build = sys.executable, "-m", "hatchling", "build", "--directory", tmp_path, "--target"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from game.files.frame_times import load_frame_times
+from game.play import campaign
 from game.resources import ASSETS
-from game.shell import campaign
+from game.scripting.frame_times import load_frame_times
 
 TRACES = Path(__file__).parents[2] / "shared" / "traces"
 

@@ -13,17 +13,17 @@ UNEVEN_NS = [3_599_999_999_937, 16_666_667, 7_200_000_000_001, 999]
 SIZE = 640, 360
 
 
-def assert_smooth_stripes(game):
+def assert_smooth_stripes(rig):
     """At 60 fps, every frame's bar is the one that exact arithmetic gives, and they move on."""
-    game.host.strain.cap = 60
+    rig.backend.stress.cap = 60
     rows = set()
     for _ in range(12):
-        game.app.frame()
-        seconds = Fraction(round(game.reading["world_time"] * 10**6), 10**6)
+        rig.app.frame()
+        seconds = Fraction(round(rig.reading["world_time"] * 10**6), 10**6)
         offset = [float(seconds * Fraction(speed) % 1) for speed in ("0.15", "0.2")]
-        assert game.reading["flow_offset"] == offset
-        left, top, width, height = game.reading["energy_bar"]
-        bright = game.picture()[top + height // 2, left : left + width, 1] > 128
+        assert rig.reading["flow_offset"] == offset
+        left, top, width, height = rig.reading["energy_bar"]
+        bright = rig.picture()[top + height // 2, left : left + width, 1] > 128
         phase = 4 * ((np.arange(width) + 0.5) / width + offset[0]) % 1
         on_an_edge = abs(phase * 2 - np.round(phase * 2)) < 1e-4
         assert ((bright == (phase >= 0.5)) | on_an_edge).all()
@@ -33,26 +33,26 @@ def assert_smooth_stripes(game):
 
 def test_thirty_days_of_world_time_leave_the_stripes_exact_and_smooth(play, monkeypatch):
     """The world takes one step an hour, or this would be 324 million. All else is the game's."""
-    monkeypatch.setattr("game.shell.stage.game_clock", lambda now: Clock(3600 * 10**6, 16, now))
-    game = play(intervals_ns=UNEVEN_NS, size=SIZE)
-    game.press("fast_forward")
-    game.run(DAY)
-    game.release("fast_forward")
-    end = game.run(29 * DAY)
+    monkeypatch.setattr("game.play.game.game_clock", lambda now: Clock(3600 * 10**6, 16, now))
+    rig = play(intervals_ns=UNEVEN_NS, size=SIZE)
+    rig.press("fast_forward")
+    rig.run(DAY)
+    rig.release("fast_forward")
+    end = rig.run(29 * DAY)
     assert (end["real_time"], end["world_time"], end["steps"]) == (30 * DAY, 31 * DAY, 31 * 24)
     assert end["dropped_time"] == 0
-    assert_smooth_stripes(game)
+    assert_smooth_stripes(rig)
 
 
 def test_after_thirty_days_of_stalls_the_games_own_clock_is_exact(play):
-    game = play(intervals_ns=[DAY * 10**9 // 4], size=SIZE)
-    end = game.run(30 * DAY)
+    rig = play(intervals_ns=[DAY * 10**9 // 4], size=SIZE)
+    end = rig.run(30 * DAY)
     assert (end["real_time"], end["steps"], end["world_time"]) == (30 * DAY, 120 * 16, 15.36)
     assert end["dropped_time"] == 30 * DAY - 15.36
-    game.host.strain.cap = 60
-    game.tap("slow_motion", "hitstop")
-    assert game.run(2)["world_time"] == 16.286  # 15.36 + 1.42 * 0.3 + 0.5
-    assert_smooth_stripes(game)
+    rig.backend.stress.cap = 60
+    rig.tap("slow_motion", "hitstop")
+    assert rig.run(2)["world_time"] == 16.286  # 15.36 + 1.42 * 0.3 + 0.5
+    assert_smooth_stripes(rig)
 
 
 def test_the_soak_would_see_a_leak_of_memory_or_of_gl_objects(ctx):

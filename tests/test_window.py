@@ -15,18 +15,18 @@ PLAYGROUND = f"{SMALL} --level playground"
 def test_real_keys_show_pause_slow_motion_and_hitstop_in_the_report(live, tmp_path):
     # Samples have their own instants, so however slow the frames are, one falls in the 80 ms.
     (tmp_path / "watch.txt").write_text("".join(f"{n * 0.07:.2f} sample\n" for n in range(3000)))
-    game = live(f"{PLAYGROUND} --script watch.txt")
+    rig = live(f"{PLAYGROUND} --script watch.txt")
 
     def press_and_wait(key, seconds, **fields):
-        game.xdotool(f"keydown {key}")
-        pressed = game.until(lambda status: status["held"])["real_time"]
-        game.xdotool(f"keyup {key}")
-        game.until(lambda status: status["real_time"] > pressed + seconds, held=[], **fields)
+        rig.xdotool(f"keydown {key}")
+        pressed = rig.until(lambda status: status["held"])["real_time"]
+        rig.xdotool(f"keyup {key}")
+        rig.until(lambda status: status["real_time"] > pressed + seconds, held=[], **fields)
 
     press_and_wait("h", 0.2, hitstops=1)
     press_and_wait("m", 1.6)
     press_and_wait("Escape", 0.4, paused=True)
-    report = game.end(signal.SIGTERM)
+    report = rig.end(signal.SIGTERM)
 
     samples = report["samples"]
     seen = [(sample["effective_scale"], sample["paused"]) for sample in samples]
@@ -41,47 +41,47 @@ def test_real_keys_show_pause_slow_motion_and_hitstop_in_the_report(live, tmp_pa
 
 
 def test_options_and_a_rebound_key_reach_the_level_and_survive_a_restart(live, home):
-    def jumps_with_g_and_runs_at_half_speed(game):
-        game.choose("Play")
-        game.until(lambda status: status["world_time"] > 0.2, menu=None, effective_scale=0.5)
-        game.xdotool("key space keydown g")
-        game.until(jumps=1, held=["jump"])
-        game.xdotool("keyup g key Escape")
-        game.choose("Quit")
-        assert game.end()["final"]["level"] == "first_steps"
+    def jumps_with_g_and_runs_at_half_speed(rig):
+        rig.choose("Play")
+        rig.until(lambda status: status["world_time"] > 0.2, menu=None, effective_scale=0.5)
+        rig.xdotool("key space keydown g")
+        rig.until(jumps=1, held=["jump"])
+        rig.xdotool("keyup g key Escape")
+        rig.choose("Quit")
+        assert rig.end()["final"]["level"] == "first_steps"
 
-    game = live(SMALL)
-    game.until(menu="Block Dash")
+    rig = live(SMALL)
+    rig.until(menu="Block Dash")
     for label in "Options", "Accessibility", "Game speed", "Back", "Keys for play", "Jump":
-        game.choose(label)
-    game.after_frames(3)
-    game.xdotool("key g Escape Escape")
-    jumps_with_g_and_runs_at_half_speed(game)
+        rig.choose(label)
+    rig.after_frames(3)
+    rig.xdotool("key g Escape Escape")
+    jumps_with_g_and_runs_at_half_speed(rig)
     saved = json.loads((home / "settings.json").read_text())
     assert (saved["game_speed"], saved["keys"]) == (0.5, {"jump": ["G"]})
     jumps_with_g_and_runs_at_half_speed(live(SMALL))
 
 
 def test_minimised_the_game_pauses_lets_go_and_stops_drawing_while_the_loop_goes_on(live):
-    game = live(PLAYGROUND)
-    game.xdotool("keydown Left")
-    game.until(held=["left"])
-    game.xdotool("windowminimize %1")
-    before = game.until(visible=False, paused=True, held=[])
-    after = game.after_frames(4)
+    rig = live(PLAYGROUND)
+    rig.xdotool("keydown Left")
+    rig.until(held=["left"])
+    rig.xdotool("windowminimize %1")
+    before = rig.until(visible=False, paused=True, held=[])
+    after = rig.after_frames(4)
     assert (after["drawn"], after["steps"]) == (before["drawn"], before["steps"])
     assert after["real_time"] > before["real_time"]
 
-    game.xdotool("keyup Left windowactivate %1")
-    game.until(lambda status: status["drawn"] > after["drawn"], focused=True, menu="Paused")
-    game.choose("Resume")
-    game.until(lambda status: status["steps"] > after["steps"], held=[])
+    rig.xdotool("keyup Left windowactivate %1")
+    rig.until(lambda status: status["drawn"] > after["drawn"], focused=True, menu="Paused")
+    rig.choose("Resume")
+    rig.until(lambda status: status["steps"] > after["steps"], held=[])
 
 
 def test_losing_the_focus_pauses_a_window_that_is_still_in_view(live, xvfb):
-    game = live(PLAYGROUND)
-    assert command("--size", "64x64", "--seconds", "0.5", cwd=game.folder, env=xvfb).returncode == 0
-    game.until(menu="Paused", paused=True, visible=True)
+    rig = live(PLAYGROUND)
+    assert command("--size", "64x64", "--seconds", "0.5", cwd=rig.folder, env=xvfb).returncode == 0
+    rig.until(menu="Paused", paused=True, visible=True)
 
 
 def headless_twin(model, status):
@@ -91,49 +91,49 @@ def headless_twin(model, status):
         if status["paused"]:
             model.tap("pause")
             model.run(6)
-    model.stage.size = model.host.size = tuple(status["size"])
+    model.game.size = model.backend.size = tuple(status["size"])
     return model.picture()
 
 
 def test_the_mouse_wipes_the_frost_and_works_the_menu(live, play):
-    game = live(f"{PLAYGROUND} --quality high")
-    game.xdotool("key Escape")
-    frosted = headless_twin(play(fps=10), game.until(paused=True))
+    rig = live(f"{PLAYGROUND} --quality high")
+    rig.xdotool("key Escape")
+    frosted = headless_twin(play(fps=10), rig.until(paused=True))
 
     def changes():
         """From untouched frost, along the left edge and along the right one."""
-        change = np.abs(game.screenshot() - frosted)[50:130]
+        change = np.abs(rig.screenshot() - frosted)[50:130]
         return change[:, 8:16].mean(), change[:, -16:-8].mean()
 
-    game.until(lambda _: max(changes()) < 3)
+    rig.until(lambda _: max(changes()) < 3)
     for move in "12 40 mousedown 1", "12 90", "12 140":
-        game.xdotool(f"mousemove --window %1 {move}")
-        game.after_frames(3)
+        rig.xdotool(f"mousemove --window %1 {move}")
+        rig.after_frames(3)
     left, right = changes()
     assert left > 15 and right < 3
-    game.xdotool("mouseup 1")
+    rig.xdotool("mouseup 1")
 
     for label in "Options", "Back", "Resume":
-        x, y = game.until(lambda status, label=label: label in status["items"])["items"][label]
-        game.xdotool(f"mousemove --window %1 {x:.0f} {y:.0f}")
-        game.until(lambda status, label=label: list(status["items"])[status["selected"]] == label)
-        game.xdotool("click 1")
-    game.until(menu=None, paused=False, jumps=0)
+        x, y = rig.until(lambda status, label=label: label in status["items"])["items"][label]
+        rig.xdotool(f"mousemove --window %1 {x:.0f} {y:.0f}")
+        rig.until(lambda status, label=label: list(status["items"])[status["selected"]] == label)
+        rig.xdotool("click 1")
+    rig.until(menu=None, paused=False, jumps=0)
 
 
 @pytest.mark.parametrize("quality", ["high", "low"])
 def test_the_picture_fills_the_window_after_a_resize_and_after_f11(live, play, quality):
     def matches_its_twin(status):
         """The two are a frame or so apart, so this compares the mean of each sixteenth."""
-        shot, twin = game.screenshot(), headless_twin(model, status)
+        shot, twin = rig.screenshot(), headless_twin(model, status)
         if shot.shape != twin.shape:
             return False
         rows = np.array_split(np.abs(shot - twin), 4)
         return max(part.mean() for row in rows for part in np.array_split(row, 4, axis=1)) < 3
 
-    game = live(f"--size 320x180 --fps 10 --level playground --quality {quality}")
+    rig = live(f"--size 320x180 --fps 10 --level playground --quality {quality}")
     model = play(fps=10)
-    model.host.quality = quality
+    model.backend.quality = quality
     for paused in False, True:
         for words, size in (
             ("windowsize %1 601 301", [601, 301]),
@@ -141,22 +141,22 @@ def test_the_picture_fills_the_window_after_a_resize_and_after_f11(live, play, q
             ("key F11", [601, 301]),
             ("windowsize %1 200 260", [200, 260]),
         ):
-            game.xdotool(words)
-            game.until(matches_its_twin, size=size, paused=paused, focused=True)
-        game.xdotool("key Escape")
+            rig.xdotool(words)
+            rig.until(matches_its_twin, size=size, paused=paused, focused=True)
+        rig.xdotool("key Escape")
 
 
 def test_a_run_recorded_in_a_window_plays_back_in_a_window_and_headless(live, xvfb, tmp_path):
-    game = live(f"{PLAYGROUND} --record run.replay")
-    game.xdotool("key space")
-    game.until(jumps=1)
-    game.xdotool("key h Escape")
-    game.choose("Quit")
-    played = game.end()["final"]
+    rig = live(f"{PLAYGROUND} --record run.replay")
+    rig.xdotool("key space")
+    rig.until(jumps=1)
+    rig.xdotool("key h Escape")
+    rig.choose("Quit")
+    played = rig.end()["final"]
 
-    game = live(f"{SMALL} --replay run.replay")
-    game.until(paused=True, menu=None, state_hash=played["state_hash"])
-    game.end(signal.SIGTERM)
+    rig = live(f"{SMALL} --replay run.replay")
+    rig.until(paused=True, menu=None, state_hash=played["state_hash"])
+    rig.end(signal.SIGTERM)
     flags = "--headless --size 64x36 --fps 10 --replay run.replay --report -"
     watched = json.loads(command(*flags.split(), cwd=tmp_path).stdout)["final"]
     assert (watched["state_hash"], watched["jumps"]) == (played["state_hash"], 1)
@@ -195,7 +195,7 @@ def test_what_a_window_cannot_do_gets_one_message(xvfb, tmp_path, flags, env, ca
 
 
 def test_playing_and_pausing_in_a_window_give_no_gl_error(live):
-    game = live(f"{PLAYGROUND} --quality high")
-    game.xdotool("key Escape")
-    game.until(paused=True)
-    assert game.after_frames(3)["gl_errors"] == []
+    rig = live(f"{PLAYGROUND} --quality high")
+    rig.xdotool("key Escape")
+    rig.until(paused=True)
+    assert rig.after_frames(3)["gl_errors"] == []

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from game.desktop.speaker import Speaker
-from game.desktop.tape import RATE, Mono, Stereo, Tape
+from game.desktop.audio_device import AudioDevice
+from game.desktop.mixer import RATE, Mixer, Mono, Stereo
 from game.resources import ASSETS
 
 WORLD_SOUNDS = (
@@ -32,14 +32,14 @@ class Audio:
 
     def __init__(self, folder: Path = ASSETS / "sounds") -> None:
         self._folder = folder
-        self._speaker: Speaker | None = None
+        self._device: AudioDevice | None = None
         self._updates = 0
         self._sounds: dict[str, Mono] = {}
-        self._world = Tape()
-        self._menu = Tape()
+        self._world = Mixer()
+        self._menu = Mixer()
         self._menu.set_speed(1.0)
         self._speed = 0.0
-        self._waiting: list[tuple[Tape, str, float, float]] = []
+        self._waiting: list[tuple[Mixer, str, float, float]] = []
         self._changed = False
 
     def set_volumes(self, music: float, effects: float) -> None:
@@ -71,20 +71,20 @@ class Audio:
         self._updates += 1
         if self._updates == _OPENING_UPDATE:
             self._open()
-        if self._speaker and (self._changed or self._speaker.queued_frames < _REFILL_FRAMES):
-            self._speaker.replace(self._mix)
+        if self._device and (self._changed or self._device.queued_frames < _REFILL_FRAMES):
+            self._device.replace(self._mix)
             self._changed = False
 
     def close(self) -> None:
-        if self._speaker:
-            self._speaker.close()
-        self._speaker = None
+        if self._device:
+            self._device.close()
+        self._device = None
 
-    def _begin(self, tape: Tape, name: str, pan: float, pitch: float) -> None:
+    def _begin(self, mixer: Mixer, name: str, pan: float, pitch: float) -> None:
         if name not in WORLD_SOUNDS and name not in MENU_SOUNDS:
             raise ValueError(f"there is no sound named {name!r}")
-        if self._speaker or self._updates < _OPENING_UPDATE:
-            self._waiting.append((tape, name, pan, pitch))
+        if self._device or self._updates < _OPENING_UPDATE:
+            self._waiting.append((mixer, name, pan, pitch))
             self._changed = True
 
     def _open(self) -> None:
@@ -93,7 +93,7 @@ class Audio:
             for name in WORLD_SOUNDS + MENU_SOUNDS:
                 samples = _read(self._folder / f"{name}.wav", 1).ravel()
                 self._sounds[name] = samples * np.float32(1 / 32768)
-            self._speaker = Speaker()
+            self._device = AudioDevice()
         except OSError as error:
             _log.warning("Playing without sound: %s", error)
 
@@ -101,8 +101,8 @@ class Audio:
         self._world.advance(heard_frames)
         self._menu.advance(heard_frames)
         self._world.set_speed(self._speed)
-        for tape, name, pan, pitch in self._waiting:
-            tape.add(name, self._sounds[name], pan, pitch)
+        for mixer, name, pan, pitch in self._waiting:
+            mixer.add(name, self._sounds[name], pan, pitch)
         self._waiting.clear()
         block = self._world.block()
         block += self._menu.block()

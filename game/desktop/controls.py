@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 import pygame
 
 from game.actions import Action, Input, Notice, Press, Release
-from game.desktop.gamepads import PAD_LABELS, Gamepads, Switch
+from game.desktop.gamepads import PAD_LABELS, Gamepads, HeldInput
 from game.desktop.keys import DEFAULT_LABELS, Bindings, key_label, key_name, rebind, resolve
 from game.desktop.pointers import Pointers
 
@@ -30,7 +30,7 @@ class Controls:
         self._window_size = window_size
         self._pointers = Pointers(window_size)
         self._pads = Gamepads(now)
-        self._held: dict[Switch, Action] = {}
+        self._held: dict[HeldInput, Action] = {}
         self._pad_in_use: int | None = None
         self._on_key: Callable[[str | None], object] | None = None
         self.bind({})
@@ -89,7 +89,7 @@ class Controls:
             case pygame.KEYDOWN:
                 yield from self._key_down(event.scancode)
             case pygame.KEYUP:
-                yield from self._release(Switch(None, event.scancode))
+                yield from self._release(HeldInput(None, event.scancode))
             case pygame.KEYMAPCHANGED:
                 self._relabel()
             case pygame.MOUSEBUTTONDOWN | pygame.FINGERDOWN if self._on_key:
@@ -103,7 +103,7 @@ class Controls:
                 yield from self._pad_event(event)
 
     def _key_down(self, scancode: int) -> Iterator[Input]:
-        switch, name = Switch(None, scancode), key_name(scancode)
+        switch, name = HeldInput(None, scancode), key_name(scancode)
         if switch in self._held or not name:
             return
         self._pad_in_use = None
@@ -130,14 +130,14 @@ class Controls:
         yield from self._release(*(switch for switch in self._held if switch.pad == pad))
         yield Notice.PAD_LOST
 
-    def _press(self, switch: Switch, action: Action) -> Iterator[Input]:
+    def _press(self, switch: HeldInput, action: Action) -> Iterator[Input]:
         if action not in self._held.values():
             yield Press(action)
         elif action in _REPEATABLE:
             yield from (Release(action), Press(action))
         self._held[switch] = action
 
-    def _release(self, *switches: Switch) -> Iterator[Input]:
+    def _release(self, *switches: HeldInput) -> Iterator[Input]:
         for switch in switches:
             action = self._held.pop(switch, None)
             if action and action not in self._held.values():

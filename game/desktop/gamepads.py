@@ -60,7 +60,7 @@ PAD_LABELS: Mapping[Action, str] = {
 _log = logging.getLogger(__name__)
 
 
-class Switch(NamedTuple):
+class HeldInput(NamedTuple):
     """One thing that can be held: a key, a button, or an axis pushed one way."""
 
     pad: int | None  # None is the keyboard
@@ -72,7 +72,7 @@ class Gamepads:
     def __init__(self, now: Callable[[], int]) -> None:
         self._now = now
         self._pads: dict[int, controller.Controller] = {}
-        self._pushed: set[Switch] = set()
+        self._pushed: set[HeldInput] = set()
         self._wipe_axes: dict[tuple[int, int], float] = {}
         self._point = (0.5, 0.5)
         self._wiped_ns: int | None = None
@@ -95,11 +95,11 @@ class Gamepads:
         for axis in _WIPE_AXES:
             self._wipe_axes.pop((pad, axis), None)
 
-    def switches(self, event: pygame.Event) -> Iterator[tuple[Switch, Action | None, bool]]:
+    def switches(self, event: pygame.Event) -> Iterator[tuple[HeldInput, Action | None, bool]]:
         """What this event pressed (True) or released (False), and what that means."""
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = event.type == pygame.CONTROLLERBUTTONDOWN
-            yield Switch(event.instance_id, event.button), _BUTTONS.get(event.button), down
+            yield HeldInput(event.instance_id, event.button), _BUTTONS.get(event.button), down
         elif event.type == pygame.CONTROLLERAXISMOTION:
             travel = event.value / _FULL_TRAVEL
             if event.axis in _WIPE_AXES:
@@ -107,7 +107,7 @@ class Gamepads:
             # A flick from one side to the other lets go before it presses.
             ways = sorted(_AXES.get(event.axis, ()), key=lambda way: way[0] * travel)
             for sign, threshold, action in ways:
-                switch = Switch(event.instance_id, event.axis, sign)
+                switch = HeldInput(event.instance_id, event.axis, sign)
                 was_down = switch in self._pushed
                 down = sign * travel > threshold - _HYSTERESIS * was_down
                 if down != was_down:

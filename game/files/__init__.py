@@ -1,1 +1,1 @@
-"""What people save and type: levels, scripts, replays, settings and reports."""
+"""Reading text, writing files atomically, and the limits on all input."""

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from game.actions import Action, Lift, Press, Release, Touch
-from game.hosts import Strain
+from game.backends import FrameStress
 from game.lab.swap import swapped
-from game.shell.stage import Stage
+from game.play.game import Game
 from game.timing import Hold, Timer, flow_offset
 from game.view.draw import DrawList, EnergyBar
 from game.view.glass import GlassFrame, Sample
@@ -32,20 +32,20 @@ FLICK_FINGER = -2  # a script's is -1
 class Bench:
     """What a bug may reach. `effect_time` is the time that the energy bar is being given."""
 
-    def __init__(self, stage: Stage, strain: Strain) -> None:
-        self.stage, self.clock, self.strain = stage, stage.clock, strain
-        self.effect_time: Callable[[], float] = lambda: stage.clock.world_time
+    def __init__(self, game: Game, stress: FrameStress) -> None:
+        self.game, self.clock, self.stress = game, game.clock, stress
+        self.effect_time: Callable[[], float] = lambda: game.clock.world_time
         self.timers: list[Timer] = []  # of a set-up that is under way
 
     def tap(self, action: Action) -> None:
-        held = action in self.stage.director.held
-        self.stage.handle(Press(action))
+        held = action in self.game.director.held
+        self.game.handle(Press(action))
         if not held:
-            self.stage.handle(Release(action))
+            self.game.handle(Release(action))
 
     def later(self, real_seconds: float, callback: Callable[[], object]) -> None:
         timer = self.clock.schedule_real(real_seconds, callback)
-        self.timers.append(self.stage.director.own(timer))
+        self.timers.append(self.game.director.own(timer))
 
 
 def _wall_time(bench: Bench) -> Swap:
@@ -72,7 +72,7 @@ def _bar_driven_by(bench: Bench, seconds: Callable[[], float]) -> Iterator[None]
 
 def _clamp(bench: Bench) -> Swap:
     # Half a unit is two whole stripes, which under repeat would change nothing.
-    head_start = 0.5 * (bench.stage.hud.stripes.offset[0] < 0.25)
+    head_start = 0.5 * (bench.game.hud.stripes.offset[0] < 0.25)
 
     def alter(bar: EnergyBar) -> EnergyBar:
         u, v = bar.offset
@@ -82,30 +82,30 @@ def _clamp(bench: Bench) -> Swap:
 
 
 def _bar_altered(bench: Bench, alter: Callable[[EnergyBar], EnergyBar]) -> Swap:
-    right = bench.stage.hud.energy_bar
-    return swapped(bench.stage.hud, "energy_bar", lambda *args: alter(right(*args)))
+    right = bench.game.hud.energy_bar
+    return swapped(bench.game.hud, "energy_bar", lambda *args: alter(right(*args)))
 
 
 def _menu_on_world_time(bench: Bench) -> Swap:
-    right, before = bench.stage.menus.advance, bench.clock.world_time
+    right, before = bench.game.menu_stack.advance, bench.clock.world_time
 
     def advance(_real_dt: float) -> None:
         nonlocal before
         right(bench.clock.world_time - before)
         before = bench.clock.world_time
 
-    return swapped(bench.stage.menus, "advance", advance)
+    return swapped(bench.game.menu_stack, "advance", advance)
 
 
 def _no_interpolation(bench: Bench) -> Swap:
-    stage, right = bench.stage, bench.stage.draw_list
+    game, right = bench.game, bench.game.draw_list
 
     def draw_list() -> DrawList:
-        scenery = stage.scene.scenery  # looked up each time: every run has a new scene
-        with swapped(stage.scene, "scenery", lambda size, _alpha: scenery(size, 1.0)):
+        scenery = game.scene.scenery  # looked up each time: every run has a new scene
+        with swapped(game.scene, "scenery", lambda size, _alpha: scenery(size, 1.0)):
             return right()
 
-    return swapped(stage, "draw_list", draw_list)
+    return swapped(game, "draw_list", draw_list)
 
 
 @contextmanager
@@ -124,7 +124,7 @@ def _shared_scale(bench: Bench) -> Iterator[None]:
         def __init__(self, scale: float = 0.3, seconds: float | None = 1.5) -> None:
             write(scale)
             if seconds is not None:
-                bench.stage.director.own(bench.clock.schedule_real(seconds, self.cancel))
+                bench.game.director.own(bench.clock.schedule_real(seconds, self.cancel))
 
         def cancel(self) -> None:
             write(1)
@@ -140,7 +140,7 @@ def _no_stall_clamp(bench: Bench) -> Swap:
 
 
 def _stamped_frost(bench: Bench) -> Swap:
-    right, before = bench.stage.glass.frame, bench.clock.real_time
+    right, before = bench.game.glass.frame, bench.clock.real_time
 
     def frame() -> GlassFrame:
         """Wherever a finger is now, it is taken to have rested for the whole frame."""
@@ -154,34 +154,34 @@ def _stamped_frost(bench: Bench) -> Swap:
             stamps += lift, Sample(since, touch), Sample(glass.time, touch), lift
         return replace(glass, samples=tuple(stamps))
 
-    return swapped(bench.stage.glass, "frame", frame)
+    return swapped(bench.game.glass, "frame", frame)
 
 
 # Set-ups bring on the moment at which a fault shows. They do only what a player could.
 
 
 def _run(bench: Bench) -> None:
-    bench.stage.menus.resume()
-    if bench.stage.flow.viewer:
-        bench.stage.flow.viewer.paused = False
-    bench.stage.settle()
+    bench.game.menu_stack.resume()
+    if bench.game.playthrough.viewer:
+        bench.game.playthrough.viewer.paused = False
+    bench.game.settle()
 
 
 def _pause(bench: Bench) -> None:
-    if not bench.stage.menus.pauses:
-        bench.stage.flow.pause()
-    bench.stage.settle()
+    if not bench.game.menu_stack.pauses:
+        bench.game.playthrough.pause()
+    bench.game.settle()
 
 
 def _pause_afresh(bench: Bench) -> None:
     _run(bench)
-    bench.stage.menus.hidden = True  # so that the fade starts from nothing
+    bench.game.menu_stack.hidden = True  # so that the fade starts from nothing
     _pause(bench)
 
 
 def _hop(bench: Bench) -> None:
     _run(bench)
-    if not bench.stage.menus.top and not bench.stage.flow.viewer:
+    if not bench.game.menu_stack.top and not bench.game.playthrough.viewer:
         bench.tap(Action.JUMP)
 
 
@@ -193,19 +193,19 @@ def _overlap(bench: Bench) -> None:
 
 def _stall(bench: Bench) -> None:
     _run(bench)
-    bench.strain.stall()
+    bench.stress.stall()
 
 
 def _flick(bench: Bench) -> None:
     """Once some frost has grown, a finger circles the menu in a seventh of a second."""
-    bench.stage.menus.hidden = False
+    bench.game.menu_stack.hidden = False
     _pause(bench)
     turns = (math.tau * n / 40 for n in range(41))
     path = (Touch(FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns)
     events: list[Touch | Lift] = [*path, Lift(FLICK_FINGER)]
     for number, event in enumerate(events):
         at = 2 + number * 0.0035
-        bench.later(at, partial(bench.stage.glass.handle, event, bench.clock.real_time + at))
+        bench.later(at, partial(bench.game.glass.handle, event, bench.clock.real_time + at))
 
 
 class Bug(NamedTuple):

@@ -15,7 +15,7 @@ _LABEL_WIDTH = 82
 
 
 @dataclass(eq=False, slots=True)
-class Slider:
+class SliderRow:
     """The pointer sets it freely, and keys go from notch to notch."""
 
     label: str
@@ -57,7 +57,7 @@ class Slider:
 
 
 @dataclass(eq=False, slots=True)
-class Choice:
+class ChoiceRow:
     label: str
     about: str
     value: Callable[[], float]
@@ -89,7 +89,7 @@ class Choice:
 
 
 @dataclass(eq=False, slots=True)
-class Button:
+class ButtonRow:
     label: str
     about: str
     value: Callable[[], str]
@@ -105,7 +105,7 @@ class Button:
 
 
 @dataclass(eq=False, slots=True)
-class Switch:
+class SwitchRow:
     label: str
     about: str
     value: Callable[[], bool]
@@ -120,10 +120,10 @@ class Switch:
         canvas.box((x + 2 + 14 * on, y - 5, 10, 10), palette.PANEL if on else palette.INK_SOFT, 5)
 
 
-Row = Slider | Choice | Button | Switch
+Row = SliderRow | ChoiceRow | ButtonRow | SwitchRow
 
 
-class Controls:
+class ControlPanel:
     """Rows under headings. `selected` is None until someone points or presses up or down."""
 
     def __init__(self, sections: dict[str, Sequence[Row]]) -> None:
@@ -161,7 +161,7 @@ class Controls:
                 continue
             if line is self.selected:
                 canvas.box(box, faded(palette.INK_CYAN, 0.14), 6, faded(palette.INK_CYAN, 0.7))
-            faulty = isinstance(line, Switch) and line.value()
+            faulty = isinstance(line, SwitchRow) and line.value()
             canvas.text(line.label, left + 6, y, 12, palette.INK_AMBER if faulty else palette.INK)
             line.draw(canvas, box)
 
@@ -180,7 +180,7 @@ class Controls:
         size = 15.0
         while len(lines := _wrapped(canvas, row.about, size, width - 24)) * size > 42:
             size -= 1
-        ink = palette.INK_AMBER if isinstance(row, Switch) and row.value() else palette.INK
+        ink = palette.INK_AMBER if isinstance(row, SwitchRow) and row.value() else palette.INK
         for number, words in enumerate(lines):
             line_y = y + (number - (len(lines) - 1) / 2) * size * 1.3
             canvas.text(words, middle, line_y, size, ink, align=CENTRE)

@@ -8,17 +8,17 @@ from contextlib import ExitStack
 from functools import partial
 
 from game.actions import Action, Input, Pointer, Press, Touch
+from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
-from game.files.report import Report
-from game.hosts import Host
 from game.lab import readouts
 from game.lab.bugs import BUGS, Bench, Bug
-from game.lab.controls import Button, Choice, Controls, Slider, Switch
+from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
 from game.lab.display import Display, caption
 from game.lab.layout import contains
 from game.lab.switches import Switches
+from game.play.game import Game
 from game.render.renderer import Renderer
-from game.shell.stage import Stage
+from game.scripting.report import Report
 from game.view.draw import DrawList
 from game.view.glass import FrostView
 from game.view.menu import Menu
@@ -31,9 +31,9 @@ _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 
 class Lab:
-    def __init__(self, stage: Stage, host: Host, report: Report) -> None:
-        self._stage, self._host, self._report = stage, host, report
-        self._bench = Bench(stage, host.strain)
+    def __init__(self, game: Game, backend: Backend, report: Report) -> None:
+        self._game, self._backend, self._report = game, backend, report
+        self._bench = Bench(game, backend.stress)
         self.switches = Switches(self._bench)
         self.controls = self._make_controls()
         self.display: Display | None = None  # while it is open
@@ -43,45 +43,45 @@ class Lab:
         self._view_to_restore = FrostView.FINAL
         self._menu_beneath: Menu | None = None  # one that opens later takes the keys
         self._button_down = self._pressed_on_lab = False
-        self._dragged: Slider | None = None
+        self._dragged: SliderRow | None = None
 
-    def _make_controls(self) -> Controls:
-        strain, glass, tap = self._host.strain, self._stage.glass, self._bench.tap
+    def _make_controls(self) -> ControlPanel:
+        stress, glass, tap = self._backend.stress, self._game.glass, self._bench.tap
         time = (
-            Slider(
+            SliderRow(
                 "Time scale",
                 "A factor on real time as it enters the accumulator. The step never changes.",
                 self._speed,
                 self._set_speed,
                 _SPEEDS,
             ),
-            Choice(
+            ChoiceRow(
                 "Frame cap",
                 "Fewer frames hold more steps each. The game is the same at every rate.",
-                lambda: strain.cap,
-                partial(setattr, strain, "cap"),
+                lambda: stress.cap,
+                partial(setattr, stress, "cap"),
                 _CAPS,
             ),
-            Choice(
+            ChoiceRow(
                 "Jitter",
                 "Makes each frame late by up to this much. World time stays even.",
-                lambda: strain.jitter_ms,
-                partial(setattr, strain, "jitter_ms"),
+                lambda: stress.jitter_ms,
+                partial(setattr, stress, "jitter_ms"),
                 _JITTERS_MS,
             ),
-            Button(
+            ButtonRow(
                 "Step",
                 "Pauses, and takes one fixed step.",
                 lambda: "Take one step",
                 partial(tap, Action.STEP),
             ),
-            Button(
+            ButtonRow(
                 "Stall",
                 "Blocks the loop. The clock takes 16 steps, and drops the rest of that second.",
                 lambda: "Stall for a second",
-                strain.stall,
+                stress.stall,
             ),
-            Button(
+            ButtonRow(
                 "Frost view",
                 "Shows the next stage of the frost. Pause, and drag to wipe it.",
                 lambda: glass.view.replace("_", " ").capitalize(),
@@ -89,10 +89,10 @@ class Lab:
             ),
         )
         bugs = [
-            Switch(bug.name, bug.lesson, partial(self._is_on, bug), partial(self._flip, bug))
+            SwitchRow(bug.name, bug.lesson, partial(self._is_on, bug), partial(self._flip, bug))
             for bug in BUGS
         ]
-        return Controls({"CONTROLS": time, "SHOW THE BUG": bugs})
+        return ControlPanel({"CONTROLS": time, "SHOW THE BUG": bugs})
 
     def _is_on(self, bug: Bug) -> bool:
         return bug in self.switches.on
@@ -103,31 +103,34 @@ class Lab:
         self.switches.flip(bug)
 
     def _speed(self) -> float:
-        return self._stage.director.extra_speed
+        return self._game.director.extra_speed
 
     def _set_speed(self, speed: float) -> None:
-        self._speed_to_restore = self._speed_to_restore or (self._stage.flow.viewer, self._speed())
-        self._stage.director.set_speed(extra=speed)
+        self._speed_to_restore = self._speed_to_restore or (
+            self._game.playthrough.viewer,
+            self._speed(),
+        )
+        self._game.director.set_speed(extra=speed)
 
     def _open(self) -> None:
-        self.display = Display(self._stage, self.controls, self._host.ctx)
+        self.display = Display(self._game, self.controls, self._backend.ctx)
         self.controls.selected = None
-        self._menu_beneath = self._stage.menus.top
-        self._view_to_restore = self._stage.glass.view
+        self._menu_beneath = self._game.menu_stack.top
+        self._view_to_restore = self._game.glass.view
 
     def close(self) -> None:
         if not self.display:
             return
-        stage = self._stage
+        game = self._game
         self.display.sheet.release()
         self.display = self._dragged = None
         self.switches.set()
-        self._host.strain.clear()
+        self._backend.stress.clear()
         if self._speed_to_restore:
             viewer, speed = self._speed_to_restore
-            stage.director.set_speed(extra=speed if viewer is stage.flow.viewer else 1)
+            game.director.set_speed(extra=speed if viewer is game.playthrough.viewer else 1)
             self._speed_to_restore = None
-        stage.glass.view = self._view_to_restore
+        game.glass.view = self._view_to_restore
         self._bench.tap(Action.LAB)  # Like any key, it brings back a menu that a step has hidden.
 
     def handle(self, event: Input) -> None:
@@ -137,17 +140,17 @@ class Lab:
             case Press(Action.LAB):
                 self.close() if self.display else self._open()
             case Press(action) if self.display and self._takes_key(self.display, action):
-                self._menu_beneath = self._stage.menus.top
+                self._menu_beneath = self._game.menu_stack.top
             case Pointer() if self._takes_pointer(event):
                 pass
             case Touch(finger) if self._pressed_on_lab and finger >= 0 and finger != STICK_FINGER:
                 pass
             case _:
-                self._stage.handle(event)
+                self._game.handle(event)
 
     def _takes_key(self, display: Display, action: Action) -> bool:
-        menus, labels, row = self._stage.menus, self._stage.labels, self.controls.selected
-        if menus.top not in (None, self._menu_beneath) and not menus.hidden:
+        menu_stack, labels, row = self._game.menu_stack, self._game.labels, self.controls.selected
+        if menu_stack.top not in (None, self._menu_beneath) and not menu_stack.hidden:
             return False
         if not display.layout().controls:
             return False
@@ -158,7 +161,7 @@ class Lab:
             self.controls.move(_WAYS[action])
         elif row and (action is Action.CONFIRM or (action is Action.JUMP and one_button)):
             row.choose()
-        elif sideways and menus.top and isinstance(row, Slider | Choice):
+        elif sideways and menu_stack.top and isinstance(row, SliderRow | ChoiceRow):
             row.adjust(_WAYS[action])
         else:
             if sideways and one_button:
@@ -186,15 +189,15 @@ class Lab:
         self._dragged = None
         if row and panel and pointer.down:
             box = self.controls.box_of(row, panel)
-            if not isinstance(row, Slider) or row.grips(x, box):
+            if not isinstance(row, SliderRow) or row.grips(x, box):
                 row.click(x, box)
-                self._dragged = row if isinstance(row, Slider) else None
-            self._menu_beneath = self._stage.menus.top
+                self._dragged = row if isinstance(row, SliderRow) else None
+            self._menu_beneath = self._game.menu_stack.top
         return True
 
     def before_tick(self) -> None:
         if self.display:
-            self._stage.director.faulty |= bool(self.switches.on)  # Each new run starts clean.
+            self._game.director.faulty |= bool(self.switches.on)  # Each new run starts clean.
             self.display.timeline.before_tick()
 
     def after_tick(self) -> None:
@@ -206,29 +209,31 @@ class Lab:
             self.display.timeline.end_frame()
 
     def draw(self, renderer: Renderer, *, on_screen: bool) -> None:
-        stage, frame = self._stage, self._stage.draw_list()
-        screen = self._host.screen if on_screen else None
+        game, frame = self._game, self._game.draw_list()
+        screen = self._backend.screen if on_screen else None
         if not self.display:
-            if stage.glass.view is not FrostView.FINAL:
-                figures = readouts.frost_figures(stage.glass, renderer.frost)
-                frame.layers.append(caption(stage, figures))
+            if game.glass.view is not FrostView.FINAL:
+                figures = readouts.frost_figures(game.glass, renderer.frost)
+                frame.layers.append(caption(game, figures))
             renderer.draw(frame, screen)
             return
         pieces = self.display.paint(frame, partial(self._figures, self.display, frame, renderer))
         with ExitStack() as probe:
-            if stage.clock.real_time >= self._probed_at + _PROBE_SECONDS:
-                self._probed_at = stage.clock.real_time
-                probe.enter_context(readouts.timing_passes(renderer, self._host.ctx, self.pass_ms))
+            if game.clock.real_time >= self._probed_at + _PROBE_SECONDS:
+                self._probed_at = game.clock.real_time
+                probe.enter_context(
+                    readouts.timing_passes(renderer, self._backend.ctx, self.pass_ms)
+                )
             renderer.draw(frame, screen)
         self.display.sheet.show(pieces, frame.size)
 
     def _figures(self, display: Display, frame: DrawList, renderer: Renderer) -> readouts.Figures:
-        stage, frames = self._stage, display.timeline.frames
+        game, frames = self._game, display.timeline.frames
         steps = frames[-1][1] if frames else 0
         fps = len(frames) / sum(seconds for seconds, _ in frames) if frames else 0
         effect_time = self._bench.effect_time()
         return [
-            *readouts.clock_figures(stage, effect_time, self._speed(), steps, frame.energy_bar),
+            *readouts.clock_figures(game, effect_time, self._speed(), steps, frame.energy_bar),
             *readouts.frame_figures(self._report, fps, self.pass_ms),
-            *readouts.frost_figures(stage.glass, renderer.frost),
+            *readouts.frost_figures(game.glass, renderer.frost),
         ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.shell.stage import Stage
+from game.play.game import Game
 from game.view.canvas import Box, Canvas
 
 SOLID = 1.08  # times a menu's opacity, as small print needs a calm ground
@@ -15,7 +15,7 @@ _BANNER_WIDTH = 620
 _MENU_FOOT = 50
 
 
-class Layout(NamedTuple):
+class PanelLayout(NamedTuple):
     """A panel that the open menu would run into is None: it steps aside."""
 
     note: Box | None
@@ -28,26 +28,28 @@ def readouts_box(height: float) -> Box:
     return _MARGIN, _UNDER_HUD, _HUD_WIDTHS[0], height
 
 
-def lay_out(canvas: Canvas, stage: Stage, readouts_height: float, controls_height: float) -> Layout:
+def lay_out(
+    canvas: Canvas, game: Game, readouts_height: float, controls_height: float
+) -> PanelLayout:
     gap = canvas.width - 2 * _MARGIN - sum(_HUD_WIDTHS) - 16
     note_width = min(gap, 640)
     note = _MARGIN + _HUD_WIDTHS[0] + 8 + (gap - note_width) / 2, _MARGIN, note_width, 66
     controls_left = canvas.width - _MARGIN - _CONTROLS_WIDTH
     controls = controls_left, _UNDER_HUD, _CONTROLS_WIDTH, controls_height
 
-    over_replay_bar = stage.flow.viewer and not stage.menus.opacity
+    over_replay_bar = game.playthrough.viewer and not game.menu_stack.opacity
     width = min(canvas.width - 2 * _MARGIN, 1000)
     bottom, height = (98, 60) if over_replay_bar else (52, 90)
     timeline = (canvas.width - width) / 2, canvas.height - bottom - height, width, height
 
     boxes: list[Box] = [note, readouts_box(readouts_height), controls, timeline]
-    menu = _menu_box(canvas, stage)
-    return Layout(*(None if menu and overlap(box, menu) else box for box in boxes))
+    menu = _menu_box(canvas, game)
+    return PanelLayout(*(None if menu and overlap(box, menu) else box for box in boxes))
 
 
-def _menu_box(canvas: Canvas, stage: Stage) -> Box | None:
-    menu = stage.menus.top
-    if menu is None or stage.menus.hidden:
+def _menu_box(canvas: Canvas, game: Game) -> Box | None:
+    menu = game.menu_stack.top
+    if menu is None or game.menu_stack.hidden:
         return None
     width = _BANNER_WIDTH if menu.banner else menu.width
     bottom = menu.row(canvas, len(menu.items))[1] + _MENU_FOOT

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from game.actions import Action
-from game.director import FAST_FORWARD
-from game.files.report import Report, percentiles
 from game.lab.layout import SOLID
 from game.lab.swap import swapped
+from game.play.director import FAST_FORWARD
+from game.play.game import Game
 from game.render.frost import Frost
 from game.render.gl import Context
 from game.render.renderer import Renderer
-from game.shell.stage import Stage
+from game.scripting.report import Report, percentiles
 from game.view import palette
 from game.view.canvas import RIGHT, Box, Canvas
 from game.view.draw import EnergyBar
@@ -27,13 +27,13 @@ _RECENT_FRAMES = 120
 
 
 def clock_figures(
-    stage: Stage, effect_time: float, speed: float, steps: int, bar: EnergyBar
+    game: Game, effect_time: float, speed: float, steps: int, bar: EnergyBar
 ) -> Figures:
-    clock = stage.clock
-    fast = Action.FAST_FORWARD in stage.director.held
+    clock = game.clock
+    fast = Action.FAST_FORWARD in game.director.held
     factors = {
         "slider": speed,
-        "option": stage.store.settings.game_speed,
+        "option": game.store.settings.game_speed,
         "fast": FAST_FORWARD if fast else 1,
         "hold": min((hold.scale for hold in clock.holds), default=1),
     }

@@ -25,9 +25,9 @@ class Switches:
         bench = self._bench
         while bench.timers:
             bench.timers.pop().cancel()
-        bench.stage.glass.handle(Lift(FLICK_FINGER), bench.clock.real_time)
+        bench.game.glass.handle(Lift(FLICK_FINGER), bench.clock.real_time)
         self._swaps.close()
         self.on = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
             self._swaps.enter_context(bug.swap_in(bench))
-        bench.stage.director.faulty |= bool(bugs)
+        bench.game.director.faulty |= bool(bugs)

@@ -13,7 +13,7 @@ from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import HIGH, LEAST
 from game.render.scenery import SceneryPainter
-from game.render.software import store_as_a_window_does
+from game.render.software import use_bgra
 from game.view.atlas import game_atlas
 from game.view.draw import DrawList, Scenery, Typeface
 
@@ -57,11 +57,11 @@ class Renderer:
 
         by_compute = frame.glass.visible and self.frost.computes
         if scene_changed and size == frame.size and not by_compute:
-            self._develop(frame, scene, screen, scene_changed)
+            self._tone_map(frame, scene, screen, scene_changed)
         else:
             picture = self._target("picture", size, "f1")
             if ice_changed or not self._picture_is_kept:
-                self._develop(frame, scene, picture.framebuffer, scene_changed)
+                self._tone_map(frame, scene, picture.framebuffer, scene_changed)
                 self._picture_is_kept = True
             self._show(picture, screen, frame.size)
 
@@ -92,7 +92,7 @@ class Renderer:
         for part in self.scenery, self.layers, self._bar, self.frost, *passes:
             part.release()
 
-    def _develop(
+    def _tone_map(
         self, frame: DrawList, scene: Target, target: moderngl.Framebuffer, scene_changed: bool
     ) -> None:
         """From linear light to display colours, through the frost if there is any."""
@@ -122,7 +122,7 @@ class Renderer:
                 old.release()
             self._targets[name] = Target(self._ctx, size, dtype)
             if dtype == "f1":
-                store_as_a_window_does(self._targets[name].texture)
+                use_bgra(self._targets[name].texture)
             self._picture_is_kept = False
             if name == "scene":
                 self._in_scene = None

@@ -9,7 +9,7 @@ from game.render.batch import SHAPE, Attributes, Batch
 from game.render.gl import Context, Pass, Target, program, set_uniforms
 from game.view.atlas import Atlas
 from game.view.draw import Scenery
-from game.view.feel import PARTICLES_PER_BURST
+from game.view.effects import PARTICLES_PER_BURST
 
 _GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}

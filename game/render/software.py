@@ -9,7 +9,7 @@ import moderngl
 _TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
 
 
-def store_as_a_window_does(texture: moderngl.Texture) -> None:
+def use_bgra(texture: moderngl.Texture) -> None:
     """Have llvmpipe keep an empty RGBA8 texture as BGRA. Shaders and readers see no difference.
 
     Between two such pictures it copies with memcpy and scales with a loop of its own, which is

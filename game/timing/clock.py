@@ -185,7 +185,7 @@ class Clock:
         self._time_scale = _SCALE
         self._holds: tuple[Hold, ...] = ()
         self._real_timers, self._world_timers = _Timers(), _Timers()
-        self._paused = self._ticking = self._stepping = self._showing_hit = False
+        self._paused = self._ticking = self._stepping = self._showing_hit = self._ending = False
         self._update_speed()
 
     def tick(self, step: Callback) -> tuple[int, float]:
@@ -215,6 +215,10 @@ class Clock:
             self._take_step(step)
         finally:
             self._ticking = self._stepping = False
+
+    def end_tick(self) -> None:
+        """From a callback: make this tick return at this instant. The next goes on from there."""
+        self._ending = True
 
     def pause(self) -> None:
         self._paused = True
@@ -316,7 +320,7 @@ class Clock:
     def _begin_tick(self) -> None:
         if self._ticking:
             raise RuntimeError("the clock cannot be ticked or stepped from its own callback")
-        self._ticking = True
+        self._ticking, self._ending = True, False
         self._ticks += 1
 
     def _walk(self, step: Callback, end_ns: int) -> None:
@@ -333,7 +337,7 @@ class Clock:
                 self._take_step(step)
             if timers and timers[0][0] <= self._real_ns:
                 self._real_timers.fire(self._real_ns, self._ticks, end_ns)
-            if self._real_ns == end_ns:
+            if self._real_ns == end_ns or self._ending:
                 return
 
     def _pass_time(self, span_ns: int) -> None:

@@ -102,7 +102,7 @@ def _draw_times(canvas: Canvas, clock: Clock, run: Run, counts: bool) -> None:
 
 
 def _coins(run: Run) -> str:
-    return f"{run.state.tally.coins}/{len(run.layout.all[Kind.COIN])}"
+    return f"{run.state.score.coins}/{len(run.layout.all[Kind.COIN])}"
 
 
 def _seconds(seconds: float) -> str:

@@ -6,17 +6,17 @@ import zlib
 from pyglm import glm
 
 from game.timing import EffectClock, Progress, UvFlow
-from game.view import feel, figures, palette
+from game.view import effects, palette, sprites
 from game.view.camera import Camera
 from game.view.draw import Frustum, Scenery, Size, Sky, faded
-from game.view.feel import Moment
+from game.view.effects import Moment
 from game.view.glass import MAX_CLEARINGS, Clearing
 from game.view.terrain import Terrain
 from game.world import actors
 from game.world.cold import FULL_RATE
 from game.world.level import STEPS_PER_SECOND, TILE, Kind
 from game.world.run import Run
-from game.world.state import Actor, Event, Happened, Player
+from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
 DEATH_DISSOLVE_SECONDS = 0.34
@@ -38,7 +38,7 @@ class Scene:
         self._run = run
         self._camera = Camera(run.state.player)
         self._terrain = Terrain(run.layout.level)
-        self._fireworks = feel.Fireworks(run.seed)
+        self._fireworks = effects.Fireworks(run.seed)
         self._variety = zlib.crc32(run.layout.level.name.encode(errors="replace")) % 1000 / 1000
         self._mood_before = self._mood = glm.dvec2()
         self._spin = EffectClock(2.0)
@@ -65,7 +65,7 @@ class Scene:
             effect.advance(world_dt)
 
     def frustum(self, size: Size, alpha: float) -> Frustum:
-        shake = feel.shake(self._moment(alpha)) if self.shakes else glm.dvec2()
+        shake = effects.shake(self._moment(alpha)) if self.shakes else glm.dvec2()
         return self._camera.frustum(self._run.layout.level, size, alpha, shake)
 
     def scenery(self, size: Size, alpha: float) -> Scenery:
@@ -85,11 +85,11 @@ class Scene:
         mood = self._mood_before + (self._mood - self._mood_before) * alpha
         out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
         out.mood = mood.x, mood.y
-        self._add_things(out, moment)
+        self._add_objects(out, moment)
         self._add_aftermath(out, moment)
         self._add_actors(out, alpha)
         if self.ghost and not self.ghost.state.player.dead_steps:
-            figures.outline(out, *player_position(self.ghost, alpha), faded(palette.ICE, 0.55))
+            sprites.outline(out, *player_position(self.ghost, alpha), faded(palette.ICE, 0.55))
         self._add_player(out, moment, alpha)
         return out
 
@@ -106,82 +106,82 @@ class Scene:
         before, now = self._run.previous, self._run.state
         return Moment(before.step + (now.step - before.step) * alpha, now.recent)
 
-    def _add_things(self, out: Scenery, moment: Moment) -> None:
+    def _add_objects(self, out: Scenery, moment: Moment) -> None:
         layout, state, view = self._run.layout, self._run.state, out.frustum
         near, turn = layout.around(state.player.x, state.player.y), math.pi * self._spin.seconds
         for belt in out.ground.conveyors:
-            figures.conveyor(out, *belt, self._belts.offset[0])
-        for zone in (layout.things[index] for index in near[Kind.COLD]):
+            sprites.conveyor(out, *belt, self._belts.offset[0])
+        for zone in (layout.objects[index] for index in near[Kind.COLD]):
             left, top = zone.x / TILE, zone.y / TILE
             right, bottom = left + zone.width / TILE, top + zone.height / TILE
             if view.sees(min(max(view.x, left), right), min(max(view.y, top), bottom)):
-                figures.cold_zone(out, left, top, right, bottom)
+                sprites.cold_zone(out, left, top, right, bottom)
         for index in near[Kind.MOVER]:
-            thing = layout.things[index]
+            obj = layout.objects[index]
             step, part = divmod(moment.steps, 1)
-            start, end = actors.mover_at(thing, int(step)), actors.mover_at(thing, int(step) + 1)
-            middle = thing.centre[0] / TILE, thing.y / TILE + 0.2
-            figures.rail(out, *middle, thing.dx / TILE, thing.dy / TILE)
-            figures.mover(out, *_between(start, end, part), thing.width / TILE)
+            start, end = actors.mover_at(obj, int(step)), actors.mover_at(obj, int(step) + 1)
+            middle = obj.centre[0] / TILE, obj.y / TILE + 0.2
+            sprites.rail(out, *middle, obj.dx / TILE, obj.dy / TILE)
+            sprites.mover(out, *_between(start, end, part), obj.width / TILE)
         for index in (*near[Kind.CHECKPOINT], *near[Kind.GOAL], *near[Kind.COIN]):
-            thing = layout.things[index]
-            x, y = thing.x / TILE, (thing.y + thing.height) / TILE
+            obj = layout.objects[index]
+            x, y = obj.x / TILE, (obj.y + obj.height) / TILE
             if index in state.gone or not view.sees(x, y, margin=4):
                 continue
-            if thing.kind is Kind.COIN:
-                figures.coin(out, x, y, turn - 0.5 * x)
-            elif thing.kind is Kind.GOAL:
-                figures.goal(out, x, y, math.sin(turn), self._field.offset)
+            if obj.kind is Kind.COIN:
+                sprites.coin(out, x, y, turn - 0.5 * x)
+            elif obj.kind is Kind.GOAL:
+                sprites.goal(out, x, y, math.sin(turn), self._field.offset)
             else:
-                figures.checkpoint(out, x, y, lit=index == state.checkpoint)
+                sprites.checkpoint(out, x, y, lit=index == state.checkpoint)
 
     def _add_actors(self, out: Scenery, alpha: float) -> None:
         run = self._run
-        before, now, things = run.previous, run.state, run.layout.things
+        before, now, objects = run.previous, run.state, run.layout.objects
         for enemy, x, y, age in _visible(before.enemies, now.enemies, alpha, out.frustum):
-            thing = things[enemy.thing]
-            here, ahead = (actors.patrol(thing, run.layout.tuning, enemy.age + n) for n in (0, 1))
-            figures.enemy(out, x, y, 1 if ahead[0] > here[0] else -1, thing.flying, age * 0.11)
+            obj = objects[enemy.obj]
+            here, ahead = (actors.patrol(obj, run.layout.tuning, enemy.age + n) for n in (0, 1))
+            sprites.enemy(out, x, y, 1 if ahead[0] > here[0] else -1, obj.flying, age * 0.11)
         for shot, x, y, _ in _visible(before.shots, now.shots, alpha, out.frustum):
-            figures.shot(out, x, y, actors.aim(things[shot.thing]))
+            sprites.shot(out, x, y, actors.aim(objects[shot.obj]))
         for turret, x, y, age in _visible(before.turrets, now.turrets, alpha, out.frustum):
-            thing = things[turret.thing]
-            charge = (age - thing.delay_steps) / thing.period_steps % 1
-            figures.turret(out, x, y, actors.aim(thing), charge)
+            obj = objects[turret.obj]
+            charge = (age - obj.delay_steps) / obj.period_steps % 1
+            sprites.turret(out, x, y, actors.aim(obj), charge)
 
     def _add_aftermath(self, out: Scenery, moment: Moment) -> None:
-        for event, age in moment.since(Happened.DASHING):
+        for event, age in moment.since(EventKind.DASHING):
             if age < _AFTERIMAGE_SECONDS:
                 colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
-                figures.outline(out, event.x / TILE, event.y / TILE, colour, stretch=0.72)
+                sprites.outline(out, event.x / TILE, event.y / TILE, colour, stretch=0.72)
         for event, age in moment.since(*_RINGS):
-            size, colour, seconds = _RINGS[event.what]
+            size, colour, seconds = _RINGS[event.kind]
             if age < seconds:
-                figures.ring(out, event.x / TILE, event.y / TILE, size, colour, age / seconds)
-        for event, age in moment.since(Happened.KILL):
+                sprites.ring(out, event.x / TILE, event.y / TILE, size, colour, age / seconds)
+        for event, age in moment.since(EventKind.KILL):
             x, y = event.x / TILE, event.y / TILE
             flash, gone = self._flash(moment, event, age), _progress(DISSOLVE_SECONDS, age)
             if gone < 1:
                 flying = bool(event.dy)
-                figures.enemy(out, x, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
+                sprites.enemy(out, x, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
             if flash:
-                figures.slash(out, x, y, event.dx, flash)
+                sprites.slash(out, x, y, event.dx, flash)
 
     def _add_player(self, out: Scenery, moment: Moment, alpha: float) -> None:
         before, player = self._run.previous.player, self._run.state.player
         x, y = player_position(self._run, alpha)
         flash = dissolve = 0.0
         if player.dead_steps:
-            *_, (death, age) = moment.since(Happened.DEATH)
+            *_, (death, age) = moment.since(EventKind.DEATH)
             flash = self._flash(moment, death, age)
             dissolve = _progress(DEATH_DISSOLVE_SECONDS, age)
         speed = before.vx + (player.vx - before.vx) * alpha
-        figures.block(
+        sprites.block(
             out,
             x,
             y,
             player.facing,
-            stretch=feel.stretch(moment),
+            stretch=effects.stretch(moment),
             lean=0.0 if player.dash_steps else speed / 11_000,
             charged=player.can_dash or player.dash_steps > 0,
             flash=flash,
@@ -190,17 +190,17 @@ class Scene:
 
     def _flash(self, moment: Moment, hit: Event, age: float) -> float:
         """Full at the instant of the hit, which a hitstop holds on screen."""
-        hits = moment.since(Happened.KILL, Happened.DEATH)
+        hits = moment.since(EventKind.KILL, EventKind.DEATH)
         too_soon = any(0 < hit.step - other.step < _STEPS_BETWEEN_FLASHES for other, _ in hits)
         return 1 - _progress(_FLASH_SECONDS, age) if self.flashes and not too_soon else 0.0
 
 
 _RINGS = {  # size in tiles, colour, seconds
-    Happened.KILL: (4.2, palette.AMBER_LIGHT, 0.35),
-    Happened.COIN: (1.5, palette.AMBER, 0.3),
-    Happened.DEATH: (4.0, palette.CYAN_LIGHT, 0.35),
-    Happened.SPAWN: (2.6, palette.CYAN, 0.3),
-    Happened.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
+    EventKind.KILL: (4.2, palette.AMBER_LIGHT, 0.35),
+    EventKind.COIN: (1.5, palette.AMBER, 0.3),
+    EventKind.DEATH: (4.0, palette.CYAN_LIGHT, 0.35),
+    EventKind.SPAWN: (2.6, palette.CYAN, 0.3),
+    EventKind.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
 }
 
 

@@ -18,7 +18,7 @@ _MOST_SIGNS, _MOST_LINES, _LINE_LETTERS = 6, 6, 48
 
 def draw_signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels: Labels) -> None:
     near = run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]
-    hints = [run.layout.things[index] for index in near]
+    hints = [run.layout.objects[index] for index in near]
     hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=6)]
     opacity, (whole, gone) = canvas.opacity, _FADE_TILES
     for hint in hints[:_MOST_SIGNS]:

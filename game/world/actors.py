@@ -11,8 +11,8 @@ from game.world.cold import FULL_RATE, rate_at
 from game.world.collision import blocked
 from game.world.integers import scaled
 from game.world.layout import CROWD, Layout
-from game.world.level import TILE, Thing
-from game.world.state import Actor, Event, Happened
+from game.world.level import TILE, LevelObject
+from game.world.state import Actor, Event, EventKind
 from game.world.tuning import Tuning
 
 Actors = tuple[Actor, ...]
@@ -21,7 +21,7 @@ _MUZZLE = TILE // 2
 _new = tuple.__new__  # Half the cost of calling `Actor`, and a busy step makes fifty of them.
 
 
-def patrol(enemy: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
+def patrol(enemy: LevelObject, tuning: Tuning, age: int) -> tuple[int, int]:
     """Back and forth along its line, starting from the middle."""
     length = enemy.width + enemy.height
     if not length:
@@ -31,23 +31,23 @@ def patrol(enemy: Thing, tuning: Tuning, age: int) -> tuple[int, int]:
     return (enemy.x + along, enemy.y) if enemy.width else (enemy.x, enemy.y + along)
 
 
-def aim(turret: Thing) -> tuple[int, int]:
+def aim(turret: LevelObject) -> tuple[int, int]:
     return turret.dx, turret.dy
 
 
 def step_enemies(layout: Layout, enemies: Actors, awake: Sequence[int], step: int) -> Actors:
     """Age those that are awake. One that wakes is as old as if it had never slept."""
-    known, stepped = {enemy.thing: enemy for enemy in enemies}, []
+    known, stepped = {enemy.obj: enemy for enemy in enemies}, []
     for index in awake:
-        thing = layout.things[index]
+        obj = layout.objects[index]
         if index in known:
             _, _, age, phase, x, y = known[index]
             age, phase = divmod(age * FULL_RATE + phase + rate_at(layout, x, y), FULL_RATE)
         else:
-            age, phase = divmod(step * rate_at(layout, *thing.centre), FULL_RATE)
-        x, y = patrol(thing, layout.tuning, age)
+            age, phase = divmod(step * rate_at(layout, *obj.centre), FULL_RATE)
+        x, y = patrol(obj, layout.tuning, age)
         if phase:
-            next_x, next_y = patrol(thing, layout.tuning, age + 1)
+            next_x, next_y = patrol(obj, layout.tuning, age + 1)
             x += scaled(next_x - x, phase, FULL_RATE)
             y += scaled(next_y - y, phase, FULL_RATE)
         stepped.append(_new(Actor, (index, 0, age, phase, x, y)))
@@ -63,17 +63,17 @@ def step_turrets(
         if pose := layout.remembered(_fly, index, age, phase):  # The last shot went the same way.
             flying.append(_new(Actor, (index, born, *pose)))
         else:
-            events.append(Event(Happened.SHOT_ENDED, step, x, y, *aim(layout.things[index])))
+            events.append(Event(EventKind.SHOT_ENDED, step, x, y, *aim(layout.objects[index])))
     for index in awake:
-        thing = layout.things[index]
-        rate = rate_at(layout, thing.x, thing.y)
+        obj = layout.objects[index]
+        rate = rate_at(layout, obj.x, obj.y)
         age, phase = divmod(step * rate, FULL_RATE)  # It never moves, so its rate never changes.
-        turrets.append(_new(Actor, (index, 0, age, phase, thing.x, thing.y)))
-        charged = (age - thing.delay_steps) % thing.period_steps == 0
+        turrets.append(_new(Actor, (index, 0, age, phase, obj.x, obj.y)))
+        charged = (age - obj.delay_steps) % obj.period_steps == 0
         if charged and phase < rate and len(flying) < CROWD:  # Only as the phase overflows.
             shot = _shot(layout, index, step, phase)
             flying.append(shot)
-            events.append(Event(Happened.SHOT, step, shot.x, shot.y, *aim(thing)))
+            events.append(Event(EventKind.SHOT, step, shot.x, shot.y, *aim(obj)))
     return tuple(turrets), tuple(flying)
 
 
@@ -87,13 +87,13 @@ def _fly(layout: Layout, index: int, age: int, phase: int) -> tuple[int, ...]:
 
 
 def _shot(layout: Layout, index: int, born: int, local_time: int) -> Actor:
-    turret = layout.things[index]
+    turret = layout.objects[index]
     distance = _MUZZLE + local_time * layout.tuning.shot_speed // FULL_RATE
     x, y = turret.x + turret.dx * distance, turret.y + turret.dy * distance
     return _new(Actor, (index, born, local_time // FULL_RATE, local_time % FULL_RATE, x, y))
 
 
-def mover_at(mover: Thing, step: int) -> tuple[int, int]:
+def mover_at(mover: LevelObject, step: int) -> tuple[int, int]:
     """The top left corner of a moving platform, which eases to a stop at each end."""
     whole = mover.period_steps
     part = whole - abs(2 * ((step - mover.delay_steps) % whole) - whole)

@@ -9,11 +9,11 @@ from functools import cache, lru_cache
 from itertools import product
 
 from game.world.integers import sign
-from game.world.level import TILE, Cell, Kind, Level, Thing
+from game.world.level import TILE, Cell, Kind, Level, LevelObject
 from game.world.tuning import Tuning
 
 Nearby = dict[Kind, tuple[int, ...]]
-"""Indexes into `Layout.things`, in level order, for each kind."""
+"""Indexes into `Layout.objects`, in level order, for each kind."""
 
 CROWD = 200
 """The most enemies, turrets, shots, movers or cold zones that act at once: the nearest do.
@@ -32,7 +32,7 @@ _FLAG_HEIGHT = 6 * TILE  # a checkpoint or a goal cannot be jumped over by accid
 
 
 class Layout:
-    """`things` are the level's, with each box changed into what play needs:
+    """`objects` are the level's, with each box changed into what play needs:
 
     - a spawn, checkpoint or goal is an upright line whose foot is on the ground;
     - an enemy is the line that its centre patrols;
@@ -44,12 +44,12 @@ class Layout:
         self.tuning = tuning
         self._solids = cache(self._column_solids)
         self._stops = cache(self._row_stops)
-        self.things = tuple(self._settle(thing) for thing in level.things)
-        self.all = self._by_kind(set(range(len(self.things))))
+        self.objects = tuple(self._settle(obj) for obj in level.objects)
+        self.all = self._by_kind(set(range(len(self.objects))))
         self._sectors: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
         self._everywhere: list[int] = []
-        for index, thing in enumerate(self.things):
-            self._index(index, thing)
+        for index, obj in enumerate(self.objects):
+            self._index(index, obj)
         self._gather = lru_cache(maxsize=1024)(self._gather_sectors)
         self.zones = lru_cache(maxsize=1024)(self._zones)
         self.remembered = lru_cache(maxsize=4096)(self._work_out)  # a dozen turrets' paths
@@ -67,7 +67,7 @@ class Layout:
 
     def _zones(self, column: int, row: int) -> list[tuple[int, int, int, int, int]]:
         """A sector's cold zones, coldest first: degrees, left, top, right and bottom."""
-        near = (self.things[index] for index in self._gather(column, row, 0, 0)[Kind.COLD])
+        near = (self.objects[index] for index in self._gather(column, row, 0, 0)[Kind.COLD])
         return sorted(
             (zone.celsius, zone.x, zone.y, zone.x + zone.width, zone.y + zone.height)
             for zone in near
@@ -76,7 +76,7 @@ class Layout:
 
     def _gather_sectors(self, column: int, row: int, across: int, down: int) -> Nearby:
         def distance(index: int) -> int:
-            x, y = self.things[index].centre
+            x, y = self.objects[index].centre
             return abs(x - column * SECTOR - SECTOR // 2) + abs(y - row * SECTOR - SECTOR // 2)
 
         found = set(self._everywhere)
@@ -92,34 +92,34 @@ class Layout:
     def _by_kind(self, indexes: set[int]) -> Nearby:
         groups: dict[Kind, list[int]] = {kind: [] for kind in Kind}
         for index in sorted(indexes):
-            groups[self.things[index].kind].append(index)
+            groups[self.objects[index].kind].append(index)
         return {kind: tuple(group) for kind, group in groups.items()}
 
-    def _index(self, index: int, thing: Thing) -> None:
-        dx, dy = (thing.dx, thing.dy) if thing.kind is Kind.MOVER else (0, 0)
-        columns = _sectors(thing.x + min(dx, 0), thing.width + abs(dx))
-        rows = _sectors(thing.y + min(dy, 0), thing.height + abs(dy))
+    def _index(self, index: int, obj: LevelObject) -> None:
+        dx, dy = (obj.dx, obj.dy) if obj.kind is Kind.MOVER else (0, 0)
+        columns = _sectors(obj.x + min(dx, 0), obj.width + abs(dx))
+        rows = _sectors(obj.y + min(dy, 0), obj.height + abs(dy))
         if len(columns) * len(rows) <= _MOST_SECTORS:
             for sector in product(columns, rows):
                 self._sectors[sector].append(index)
         elif len(self._everywhere) < CROWD:
             self._everywhere.append(index)
 
-    def _settle(self, thing: Thing) -> Thing:
-        x, y = thing.centre
-        match thing.kind:
+    def _settle(self, obj: LevelObject) -> LevelObject:
+        x, y = obj.centre
+        match obj.kind:
             case Kind.SPAWN | Kind.CHECKPOINT | Kind.GOAL:
                 x = max(TILE // 2, min(x, self.level.width * TILE - TILE // 2))
                 top = self._ground(x, y) - _FLAG_HEIGHT
-                return thing._replace(x=x, y=top, width=0, height=_FLAG_HEIGHT)
+                return obj._replace(x=x, y=top, width=0, height=_FLAG_HEIGHT)
             case Kind.ENEMY:
-                return self._patrol(thing)
+                return self._patrol(obj)
             case Kind.TURRET:
-                dx, dy = (sign(thing.dx), sign(thing.dy)) if thing.dx or thing.dy else (-1, 0)
-                return thing._replace(x=x, y=y, width=0, height=0, dx=dx, dy=dy)
+                dx, dy = (sign(obj.dx), sign(obj.dy)) if obj.dx or obj.dy else (-1, 0)
+                return obj._replace(x=x, y=y, width=0, height=0, dx=dx, dy=dy)
             case Kind.COIN | Kind.HINT:
-                return thing._replace(x=x, y=y, width=0, height=0)
-        return thing
+                return obj._replace(x=x, y=y, width=0, height=0)
+        return obj
 
     def _ground(self, x: int, y: int) -> int:
         """The surface below a point, or above it if it is buried. Over a pit it stays put."""
@@ -135,7 +135,7 @@ class Layout:
     def _column_solids(self, column: int) -> bytes:
         return self.level.cells[column :: self.level.width].translate(_IS_SOLID)
 
-    def _patrol(self, enemy: Thing) -> Thing:
+    def _patrol(self, enemy: LevelObject) -> LevelObject:
         x, y = enemy.centre
         width, height = max(enemy.width - TILE, 0), max(enemy.height - TILE, 0)
         if enemy.flying:

@@ -36,7 +36,7 @@ class Kind(StrEnum):
     MOVER = auto()
 
 
-class Thing(NamedTuple):
+class LevelObject(NamedTuple):
     """One object of a map. Its box is in sub-pixels from the top left; a point has no size."""
 
     kind: Kind
@@ -59,14 +59,14 @@ class Thing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Level:
-    """Everything that a run needs from a map. `things` holds at least one spawn."""
+    """Everything that a run needs from a map. `objects` holds at least one spawn."""
 
     name: str
     title: str
     width: int
     height: int
     cells: bytes  # one `Cell` each, row by row from the top
-    things: tuple[Thing, ...]
+    objects: tuple[LevelObject, ...]
 
     def cell(self, column: int, row: int) -> int:
         """Beyond the map there are walls to the sides, and open air above and below."""

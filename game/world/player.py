@@ -5,7 +5,7 @@ from game.world.collision import blocked, flush
 from game.world.integers import approach
 from game.world.layout import Layout
 from game.world.level import TILE, Cell, Kind
-from game.world.state import Button, Command, Event, Happened, Player
+from game.world.state import Button, Command, Event, EventKind, Player
 from game.world.tuning import Tuning
 
 _STEPS_BETWEEN_DASHING = 3
@@ -18,7 +18,7 @@ def step_player(
     tuning, player = layout.tuning, before.copy()
     steer = bool(command & Button.RIGHT) - bool(command & Button.LEFT)
 
-    def report(what: Happened, dx: int = 0, dy: int = 0) -> None:
+    def report(what: EventKind, dx: int = 0, dy: int = 0) -> None:
         events.append(Event(what, step, player.x, player.y, dx, dy))
 
     _count_down(player, tuning, command)
@@ -27,14 +27,14 @@ def step_player(
 
     if player.dash_buffer_steps and player.can_dash and not player.dash_rest_steps:
         _start_dash(player, tuning)
-        report(Happened.DASH, player.facing)
+        report(EventKind.DASH, player.facing)
     if player.jump_buffer_steps and player.coyote_steps:
         _jump(player, tuning)
-        report(Happened.JUMP, dy=-1)
+        report(EventKind.JUMP, dy=-1)
 
     if player.dash_steps:
         if player.dash_steps % _STEPS_BETWEEN_DASHING == 0:
-            report(Happened.DASHING, player.facing)
+            report(EventKind.DASHING, player.facing)
     else:
         _run(player, tuning, steer)
         _fall(player, tuning, holding_jump=bool(command & Button.JUMP))
@@ -42,7 +42,7 @@ def step_player(
     impact = player.vy
     _move(layout, player, step)
     if player.grounded and not before.grounded:
-        report(Happened.LAND, dy=impact)
+        report(EventKind.LAND, dy=impact)
     if player.dash_steps == 1:
         _end_dash(player, tuning)
     return player
@@ -138,7 +138,7 @@ def _move(layout: Layout, player: Player, step: int) -> None:
 def _carried(layout: Layout, player: Player, step: int) -> tuple[int, int]:
     """How far the platform or the conveyor underfoot moves the block in this step."""
     if player.riding >= 0:
-        mover = layout.things[player.riding]
+        mover = layout.objects[player.riding]
         (x, y), (old_x, old_y) = mover_at(mover, step), mover_at(mover, step - 1)
         most = TILE // 2  # A map may ask for any speed; a wall must still stop the block.
         return max(-most, min(x - old_x, most)), max(-most, min(y - old_y, most))
@@ -189,7 +189,7 @@ def _land_on_movers(layout: Layout, player: Player, feet_before: int, step: int)
     """Movers are solid only from above, so they can never crush."""
     half = layout.tuning.half_size
     for index in layout.at(player.x, player.y)[Kind.MOVER]:
-        mover = layout.things[index]
+        mover = layout.objects[index]
         left, top = mover_at(mover, step)
         if (
             left - half < player.x < left + mover.width + half

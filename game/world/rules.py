@@ -5,9 +5,9 @@ from game.world.cold import celsius_at
 from game.world.collision import blocked, on_spikes
 from game.world.integers import approach
 from game.world.layout import Layout
-from game.world.level import STEPS_PER_SECOND, TILE, Kind, Thing
+from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
 from game.world.player import reward_kill, step_player
-from game.world.state import Actor, Button, Command, Event, Happened, Player, State, Tally
+from game.world.state import Actor, Button, Command, Event, EventKind, Player, Score, State
 
 RULES_VERSION = 1
 """Replays name the rules that they ran under. A change that alters any state needs a new number,
@@ -43,11 +43,11 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
     if player.dead_steps:
         state = _await_respawn(layout, state, events)
     elif playing:
-        state = _meet_things(layout, _meet_enemies(layout, state, events), events)
+        state = _meet_objects(layout, _meet_enemies(layout, state, events), events)
         if not state.won_at and _in_danger(layout, state):
             player = state.player
             player.dead_steps = tuning.death_steps
-            events.append(Event(Happened.DEATH, now, player.x, player.y, player.facing))
+            events.append(Event(EventKind.DEATH, now, player.x, player.y, player.facing))
     return _remember(state, events), events
 
 
@@ -56,7 +56,7 @@ def can_focus(state: State) -> bool:
 
 
 def _spawned(layout: Layout, index: int) -> Player:
-    flag, half = layout.things[index], layout.tuning.half_size
+    flag, half = layout.objects[index], layout.tuning.half_size
     x, y = flag.x, flag.y + flag.height - half
     if blocked(layout.level, x, y, half):  # Placed close to a wall: stand clear of it.
         x, y = x // TILE * TILE + TILE // 2, (y + half - 1) // TILE * TILE + TILE - half
@@ -78,18 +78,18 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
         player.dead_steps -= 1
         return state._replace(player=player)
     player = _spawned(layout, state.checkpoint)
-    events.append(Event(Happened.SPAWN, state.step, player.x, player.y))
+    events.append(Event(EventKind.SPAWN, state.step, player.x, player.y))
     # Flyers are stepping stones and energy is a key, so a retry gets both back.
-    flyers = {index for index in state.gone | state.paid if _is_flyer(layout.things[index])}
+    flyers = {index for index in state.gone | state.paid if _is_flyer(layout.objects[index])}
     gone, paid = state.gone - flyers, state.paid - flyers
     return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone, paid=paid)
 
 
-def _is_flyer(thing: Thing) -> bool:
-    return thing.kind is Kind.ENEMY and thing.flying
+def _is_flyer(obj: LevelObject) -> bool:
+    return obj.kind is Kind.ENEMY and obj.flying
 
 
-def _touches(player: Player, other: Actor | Thing, reach: int) -> bool:
+def _touches(player: Player, other: Actor | LevelObject, reach: int) -> bool:
     return abs(player.x - other.x) < reach and abs(player.y - other.y) < reach
 
 
@@ -108,35 +108,35 @@ def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
     for enemy in state.enemies:
         if _touches(player, enemy, tuning.half_size + tuning.enemy_half_size):
             reward_kill(player, tuning)
-            state = _take(layout, state, enemy.thing, tuning.kill_energy)
+            state = _take(layout, state, enemy.obj, tuning.kill_energy)
             state = state._replace(enemies=tuple(e for e in state.enemies if e is not enemy))
-            heading = player.facing, -layout.things[enemy.thing].flying  # upwards, for a flyer
-            events.append(Event(Happened.KILL, state.step, enemy.x, enemy.y, *heading))
+            heading = player.facing, -layout.objects[enemy.obj].flying  # upwards, for a flyer
+            events.append(Event(EventKind.KILL, state.step, enemy.x, enemy.y, *heading))
             if state.gone.issuperset(layout.all[Kind.ENEMY]):
-                events.append(Event(Happened.CLEARED, state.step, enemy.x, enemy.y))
+                events.append(Event(EventKind.CLEARED, state.step, enemy.x, enemy.y))
     return state
 
 
-def _meet_things(layout: Layout, state: State, events: list[Event]) -> State:
+def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
     tuning, player = layout.tuning, state.player
     near = layout.at(player.x, player.y)
     for index in near[Kind.COIN]:
-        coin = layout.things[index]
+        coin = layout.objects[index]
         if index not in state.gone and _touches(player, coin, tuning.coin_reach):
             state = _take(layout, state, index, tuning.coin_energy)
-            events.append(Event(Happened.COIN, state.step, coin.x, coin.y))
-    passed = [i for i in near[Kind.CHECKPOINT] if _passes(layout, player, layout.things[i])]
+            events.append(Event(EventKind.COIN, state.step, coin.x, coin.y))
+    passed = [i for i in near[Kind.CHECKPOINT] if _passes(layout, player, layout.objects[i])]
     if passed and state.checkpoint not in passed:
-        state, flag = state._replace(checkpoint=passed[0]), layout.things[passed[0]]
-        events.append(Event(Happened.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
-    if any(_passes(layout, player, layout.things[index]) for index in near[Kind.GOAL]):
+        state, flag = state._replace(checkpoint=passed[0]), layout.objects[passed[0]]
+        events.append(Event(EventKind.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
+    if any(_passes(layout, player, layout.objects[index]) for index in near[Kind.GOAL]):
         state = state._replace(won_at=state.step)
         player.vx = player.vy = player.dash_steps = 0
-        events.append(Event(Happened.WIN, state.step, player.x, player.y))
+        events.append(Event(EventKind.WIN, state.step, player.x, player.y))
     return state
 
 
-def _passes(layout: Layout, player: Player, flag: Thing) -> bool:
+def _passes(layout: Layout, player: Player, flag: LevelObject) -> bool:
     """Whether the block crosses a flag's line, with no ceiling between them."""
     foot = flag.y + flag.height
     if abs(player.x - flag.x) >= layout.tuning.half_size or not flag.y <= player.y <= foot:
@@ -159,14 +159,14 @@ def _in_danger(layout: Layout, state: State) -> bool:
     return fell or on_spikes(layout.level, player.x, player.y, hurt)
 
 
-_TALLIED = Happened.JUMP, Happened.KILL, Happened.DEATH, Happened.COIN  # in Tally's order
+_SCORED = EventKind.JUMP, EventKind.KILL, EventKind.DEATH, EventKind.COIN  # in Score's order
 
 
 def _remember(state: State, events: list[Event]) -> State:
     oldest = state.step - RECENT_STEPS
     if not events and not (state.recent and state.recent[0].step < oldest):
         return state
-    kinds = [event.what for event in events]
-    counts = (count + kinds.count(what) for count, what in zip(state.tally, _TALLIED, strict=True))
+    kinds = [event.kind for event in events]
+    counts = (count + kinds.count(what) for count, what in zip(state.score, _SCORED, strict=True))
     recent = (*(event for event in state.recent if event.step >= oldest), *events)
-    return state._replace(recent=recent, tally=Tally(*counts))
+    return state._replace(recent=recent, score=Score(*counts))

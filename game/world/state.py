@@ -24,7 +24,7 @@ class Button(IntEnum):
     DASH_PRESSED = 64
 
 
-class Happened(IntEnum):
+class EventKind(IntEnum):
     JUMP = auto()
     LAND = auto()
     DASH = auto()
@@ -43,7 +43,7 @@ class Happened(IntEnum):
 class Event(NamedTuple):
     """Something that happened in step `step`, at a place, and heading (dx, dy)."""
 
-    what: Happened
+    kind: EventKind
     step: int
     x: int
     y: int
@@ -83,7 +83,7 @@ _player_values = attrgetter(*(field.name for field in fields(Player)))
 class Actor(NamedTuple):
     """An enemy, a turret or a shot. Each lives on its own local time: see actors.py."""
 
-    thing: int  # its index in the level; for a shot, its turret's
+    obj: int  # its index in the level; for a shot, its turret's
     born: int  # tells one turret's shots apart
     age: int  # whole steps of its own
     phase: int  # thousandths of the next one
@@ -91,7 +91,7 @@ class Actor(NamedTuple):
     y: int
 
 
-class Tally(NamedTuple):
+class Score(NamedTuple):
     jumps: int = 0
     kills: int = 0
     deaths: int = 0
@@ -109,7 +109,7 @@ class State(NamedTuple):
     shots: tuple[Actor, ...] = ()
     gone: frozenset[int] = frozenset()  # coins taken and enemies killed
     paid: frozenset[int] = frozenset()  # those that have given energy. Like it, never rewound.
-    tally: Tally = Tally()
+    score: Score = Score()
     won_at: int = 0  # the step that reached the goal, or 0
     # Effects are drawn from how long ago these happened, so they pause, slow and rewind for free.
     recent: tuple[Event, ...] = ()

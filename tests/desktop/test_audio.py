@@ -11,8 +11,8 @@ import pytest
 
 from game.desktop import sdl
 from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS, Audio
-from game.desktop.speaker import Speaker
-from game.desktop.tape import BLOCK_FRAMES, RATE
+from game.desktop.audio_device import AudioDevice
+from game.desktop.mixer import BLOCK_FRAMES, RATE
 from game.resources import ASSETS
 
 LEVEL = 0.25
@@ -318,7 +318,7 @@ def test_the_script_makes_the_sounds_that_ship(tmp_path):
 
 @pytest.mark.parametrize("taken", [256, BLOCK_FRAMES - 600, BLOCK_FRAMES - 550, BLOCK_FRAMES])
 def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
-    speaker, ramp, heard = Speaker(), np.arange(2 * BLOCK_FRAMES, dtype=np.complex64), []
+    audio_device, ramp, heard = AudioDevice(), np.arange(2 * BLOCK_FRAMES, dtype=np.complex64), []
     card.SDL_LockAudioDevice = lambda _: heard.append("lock")
 
     def mix(frames):
@@ -326,10 +326,10 @@ def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
         card.play(taken)
         return ramp[frames:][:BLOCK_FRAMES].copy()
 
-    speaker.replace(lambda _: ramp[:BLOCK_FRAMES].copy())
+    audio_device.replace(lambda _: ramp[:BLOCK_FRAMES].copy())
     card.play(500)
-    speaker.replace(mix)
+    audio_device.replace(mix)
     assert heard == ["lock", 500, "lock"]
     playhead = min(500 + taken, BLOCK_FRAMES)
-    assert speaker.queued_frames == 500 + BLOCK_FRAMES - playhead
+    assert audio_device.queued_frames == 500 + BLOCK_FRAMES - playhead
     assert card.play(200)[-1, 0] == playhead + 199

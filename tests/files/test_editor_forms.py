@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from game.files.levels import load_level
+from game.levels.loading import load_level
 from game.resources import ASSETS
 
 BUILT_IN = sorted(ASSETS.glob("levels/*.tmx"))

@@ -1,7 +1,7 @@
 import pytest
 
 from game.errors import BadInput
-from game.files.frame_times import load_frame_times
+from game.scripting.frame_times import load_frame_times
 
 TYPED = "16.667\n0\n33.4\n"
 EXPECTED = (16_667_000, 0, 33_400_000)

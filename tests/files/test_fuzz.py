@@ -17,12 +17,12 @@ import pytest
 
 from game.cli import main
 from game.errors import BadInput
-from game.files.frame_times import load_frame_times
-from game.files.levels import load_level
-from game.files.markup import Sources
-from game.files.replays import load_replay
-from game.files.scripts import load_script
-from game.files.store import Store
+from game.levels.loading import load_level
+from game.levels.markup import Sources
+from game.saves.replays import load_replay
+from game.saves.store import Store
+from game.scripting.frame_times import load_frame_times
+from game.scripting.scripts import load_script
 from game.world.level import TILE, Cell, Kind
 
 REPLAY = Path(__file__).parents[1] / "replays" / "playground.replay"
@@ -76,11 +76,11 @@ def load_trustworthy_level(path):
     level = load_level(path)
     assert len(level.cells) == level.width * level.height > 0
     assert max(level.cells) <= max(Cell)
-    assert Kind.SPAWN in {thing.kind for thing in level.things}
-    for thing in level.things:
-        assert 0 <= thing.centre[0] < level.width * TILE
-        assert min(thing.width, thing.height, thing.delay_steps, thing.period_steps - 25) >= 0
-        assert {type(number) for number in thing[1:5] + thing[8:]} == {int}
+    assert Kind.SPAWN in {obj.kind for obj in level.objects}
+    for obj in level.objects:
+        assert 0 <= obj.centre[0] < level.width * TILE
+        assert min(obj.width, obj.height, obj.delay_steps, obj.period_steps - 25) >= 0
+        assert {type(number) for number in obj[1:5] + obj[8:]} == {int}
 
 
 @pytest.mark.parametrize("damage", [damage_text, damage_json])

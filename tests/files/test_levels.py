@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from game.errors import BadInput
-from game.files.levels import LevelWatcher, describe, find_level, load_level
+from game.levels.loading import LevelWatcher, describe, find_level, load_level
 from game.resources import ASSETS
-from game.world.level import TILE, Cell, Kind, Thing
+from game.world.level import TILE, Cell, Kind, LevelObject
 
 HALF = TILE // 2
 LETTERS = ".~^#<>"  # in the order of `Cell`
@@ -40,17 +40,21 @@ def test_a_map_that_uses_everything_is_read_as_the_editor_shows_it(samples, capl
     level = load_level(samples / "everything.tmx")
     assert (level.name, level.title) == ("everything", "Ice & éclairs")
     assert picture(level) == ["..........", ".~........", "..~......#", "....^^...#", "######<>>#"]
-    assert level.things == (
-        Thing(Kind.CHECKPOINT, 3 * TILE, 3 * TILE, TILE, TILE),
-        Thing(Kind.SPAWN, HALF, 7 * HALF),
-        Thing(Kind.GOAL, 8 * TILE, 3 * TILE, TILE, TILE),
-        Thing(Kind.COIN, 2 * TILE, TILE, TILE, TILE),
-        Thing(Kind.COIN, 3 * TILE, TILE, TILE, TILE),
-        Thing(Kind.TURRET, 9 * TILE, TILE, TILE, TILE, dx=-TILE, period_steps=150, delay_steps=50),
-        Thing(Kind.ENEMY, 4 * TILE, TILE, TILE, 2 * TILE, flying=True),
-        Thing(Kind.COLD, 6 * TILE, TILE, 2 * TILE, 3 * TILE, celsius=-35),
-        Thing(Kind.HINT, 0, 0, 3 * TILE, TILE, text="Press {jump}\n<now>"),
-        Thing(Kind.MOVER, 4 * TILE, HALF, 2 * TILE, HALF, dx=5 * HALF, dy=-TILE, period_steps=500),
+    assert level.objects == (
+        LevelObject(Kind.CHECKPOINT, 3 * TILE, 3 * TILE, TILE, TILE),
+        LevelObject(Kind.SPAWN, HALF, 7 * HALF),
+        LevelObject(Kind.GOAL, 8 * TILE, 3 * TILE, TILE, TILE),
+        LevelObject(Kind.COIN, 2 * TILE, TILE, TILE, TILE),
+        LevelObject(Kind.COIN, 3 * TILE, TILE, TILE, TILE),
+        LevelObject(
+            Kind.TURRET, 9 * TILE, TILE, TILE, TILE, dx=-TILE, period_steps=150, delay_steps=50
+        ),
+        LevelObject(Kind.ENEMY, 4 * TILE, TILE, TILE, 2 * TILE, flying=True),
+        LevelObject(Kind.COLD, 6 * TILE, TILE, 2 * TILE, 3 * TILE, celsius=-35),
+        LevelObject(Kind.HINT, 0, 0, 3 * TILE, TILE, text="Press {jump}\n<now>"),
+        LevelObject(
+            Kind.MOVER, 4 * TILE, HALF, 2 * TILE, HALF, dx=5 * HALF, dy=-TILE, period_steps=500
+        ),
     )
     objects = {kind.value: 1 for kind in Kind} | {"coin": 2}
     assert describe(level) == {"width": 10, "height": 5, "solid": 12, "objects": objects}
@@ -78,7 +82,7 @@ def test_json_from_before_tiled_1_2_is_read(write):
     old["tilesets"][0]["tileproperties"] = {"2": {"flying": True}}
     old["layers"].append({"type": "objectgroup", "objects": [{"type": "enemy", "gid": 3}]})
     level = load_level(write(json.dumps(old), "old.json"))
-    assert (level.title, picture(level), level.things[0].flying) == ("Old", ["#^"], True)
+    assert (level.title, picture(level), level.objects[0].flying) == ("Old", ["#^"], True)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +113,7 @@ def test_a_layer_changes_all_its_tiles(tmx, layer, row):
 )
 def test_a_missing_spawn_is_made_up_and_not_counted(tmx, rows, cell):
     level = load_level(tmx(*rows))
-    ((kind, x, y, *_),) = level.things
+    ((kind, x, y, *_),) = level.objects
     assert (kind, (x / TILE, y / TILE), describe(level)["objects"]) == (Kind.SPAWN, cell, {})
 
 
@@ -120,7 +124,9 @@ def test_a_missing_spawn_is_made_up_and_not_counted(tmx, rows, cell):
 def test_a_tile_object_hangs_from_its_tilesets_origin(tmx, alignment, corner):
     extra = f'<tileset firstgid="9" tilewidth="16" tileheight="8" objectalignment="{alignment}"/>'
     level = load_level(tmx(extra=extra, objects='<object class="Coin" gid="9" x="32" y="8"/>'))
-    assert level.things[0] == Thing(Kind.COIN, corner[0] * TILE, corner[1] * TILE, TILE, TILE)
+    assert level.objects[0] == LevelObject(
+        Kind.COIN, corner[0] * TILE, corner[1] * TILE, TILE, TILE
+    )
 
 
 @pytest.mark.parametrize(
@@ -134,7 +140,7 @@ def test_a_tile_object_hangs_from_its_tilesets_origin(tmx, alignment, corner):
 def test_a_tile_object_has_its_tilesets_offset_and_its_images_size(tmx, inside, size, box):
     extra = f'<tileset firstgid="9" tilewidth="16" tileheight="8">{inside}</tileset>'
     path = tmx(extra=extra, objects=f'<object class="coin" gid="9" x="32" y="16" {size}/>')
-    assert load_level(path).things[0] == Thing(Kind.COIN, *(tiles * TILE for tiles in box))
+    assert load_level(path).objects[0] == LevelObject(Kind.COIN, *(tiles * TILE for tiles in box))
 
 
 @pytest.mark.parametrize(
@@ -143,13 +149,13 @@ def test_a_tile_object_has_its_tilesets_offset_and_its_images_size(tmx, inside, 
 def test_a_wrong_property_falls_back_alone(tmx, caplog, name, value):
     both = f'<property name="{name}" value="{value}"/><property name="DY" value="1,5"/>'
     path = tmx(objects=f'<object id="7" type="mover"><properties>{both}</properties></object>')
-    assert load_level(path).things[0] == Thing(Kind.MOVER, 0, 0, dy=3 * HALF)
+    assert load_level(path).objects[0] == LevelObject(Kind.MOVER, 0, 0, dy=3 * HALF)
     assert [f"mover 7: {name}" in message for message in caplog.messages] == [True]
 
 
 def test_a_thing_outside_the_map_is_brought_to_its_edge(tmx, caplog):
     level = load_level(tmx(objects='<object type="spawn" x="-99" y="999"/>'))
-    assert level.things == (Thing(Kind.SPAWN, HALF, 3 * HALF),)
+    assert level.objects == (LevelObject(Kind.SPAWN, HALF, 3 * HALF),)
     assert "outside the map" in caplog.text
 
 
@@ -157,7 +163,7 @@ def test_text_is_made_safe_to_draw(write):
     hint = {"type": "hint", "text": {"text": "a\0\x1b\ud800{0.x}\tb" + "c" * 9999}}
     node = dict.fromkeys(("width", "height", "tilewidth", "tileheight"), 1)
     node["layers"] = [{"type": "objectgroup", "objects": [hint]}]
-    text = load_level(write(json.dumps(node))).things[0].text
+    text = load_level(write(json.dumps(node))).objects[0].text
     assert text.startswith("a{0.x} bc")
     assert len(text) <= 500
 
@@ -194,7 +200,7 @@ def test_a_template_that_names_itself_does_not_loop(tmx, write):
 def test_levels_are_found_by_name_or_by_file(tmx, tmp_path, monkeypatch):
     (tmp_path / "levels").mkdir()
     built_in = tmx().rename(tmp_path / "levels/cold_snap.tmx")
-    monkeypatch.setattr("game.files.levels.ASSETS", tmp_path)
+    monkeypatch.setattr("game.levels.loading.ASSETS", tmp_path)
     assert find_level("Cold Snap") == find_level(str(built_in)) == built_in
     with pytest.raises(BadInput, match="did you mean 'cold_snap'"):
         find_level("cold_snpa")

@@ -15,7 +15,8 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 from game.errors import BadInput
-from game.files import frame_times, levels, scripts
+from game.levels import loading as levels
+from game.scripting import frame_times, scripts
 loaders = {".txt": scripts.load_script, ".csv": frame_times.load_frame_times}
 for path in map(Path, sys.argv[1:]):
     try:

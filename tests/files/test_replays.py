@@ -10,11 +10,11 @@ import pytest
 
 from game.errors import BadInput
 from game.files import limits
-from game.files.best_runs import BestRuns
-from game.files.levels import find_level, load_level
-from game.files.progress import Record, Records
-from game.files.replays import load_replay, save_replay
-from game.shell import campaign
+from game.levels.loading import find_level, load_level
+from game.play import campaign
+from game.saves.best_runs import BestRuns
+from game.saves.progress import Record, Records
+from game.saves.replays import load_replay, save_replay
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Diverged, Playback, Recorder
 from game.world.run import Run
@@ -63,7 +63,7 @@ def test_a_replay_from_before_a_tuning_field_existed_gets_its_old_value(path, mo
     write(path, node)
     with pytest.raises(BadInput, match="corner_nudge"):
         load_replay(path)
-    monkeypatch.setattr("game.files.replays.ADDED_TUNING", {"corner_nudge": 0, "gravity": 1})
+    monkeypatch.setattr("game.saves.replays.ADDED_TUNING", {"corner_nudge": 0, "gravity": 1})
     assert load_replay(path).tuning == Tuning(corner_nudge=0)
 
 
@@ -71,7 +71,7 @@ def test_ten_busy_minutes_take_under_100_kb(path):
     steps, chance = 600 * STEPS_PER_SECOND, Random(1)
     hashes = tuple(chance.randbytes(8).hex() for _ in range(601))
     levels = [load_level(find_level(name)) for name in campaign.ALL]
-    level = max(levels, key=lambda level: len(level.things))
+    level = max(levels, key=lambda level: len(level.objects))
     commands = bytes(random_commands(1, steps))
     save_replay(path, replace(REPLAY, level=level, commands=commands, hashes=hashes))
     assert (load_replay(path).level, len(load_replay(path).commands)) == (level, steps)
@@ -140,7 +140,7 @@ ODD += [-(2 * 10**10), 2 * 10**10]
 
 def test_odd_contents_are_refused_or_play_and_draw(path, play):
     """Hashes are made afresh, so that the odd numbers reach the world and the picture."""
-    original, chance, game, watched = read(path), Random(5), play(fps=8), 0
+    original, chance, rig, watched = read(path), Random(5), play(fps=8), 0
     for _ in range(250):
         node = json.loads(json.dumps(original))
         for _ in range(3):
@@ -155,12 +155,12 @@ def test_odd_contents_are_refused_or_play_and_draw(path, play):
         if watched < 40:
             watched += 1
             replay = recorded(odd.level, odd.commands, odd.tuning)
-            game.stage.flow.watch_playback(Playback(replay))
-            game.send()
+            rig.game.playthrough.watch_playback(Playback(replay))
+            rig.send()
             for _ in range(3):
-                game.run(0.35)
-                game.stage.draw_list()
-            assert game.reading["state_hash"] == replay.hashes[-1]
+                rig.run(0.35)
+                rig.game.draw_list()
+            assert rig.reading["state_hash"] == replay.hashes[-1]
     assert watched == 40
 
 

@@ -6,17 +6,17 @@ import pytest
 
 from game.actions import Action, Lift, Press, Release, Touch
 from game.errors import BadInput
-from game.files.scripts import Sample, load_script
+from game.scripting.scripts import TakeSample, load_script
 
 EXPECTED = (
     (500_000_000, Press(Action.RIGHT)),
     (900_000_000, Press(Action.SLOW_MOTION)),
     (900_000_000, Release(Action.SLOW_MOTION)),
-    (1_000_000_000, Sample(Path("running.png"))),
+    (1_000_000_000, TakeSample(Path("running.png"))),
     (1_200_000_000, Release(Action.RIGHT)),
     (2_500_000_000, Touch(-1, 0.2, 0.5, 1.0)),
     (2_800_000_000, Lift(-1)),
-    (3_125_000_000, Sample(None)),
+    (3_125_000_000, TakeSample(None)),
 )
 
 
@@ -47,12 +47,12 @@ def test_times_are_exact_where_a_float_is_not(write):
 
 def test_lines_of_one_instant_keep_their_order(write):
     script = load_script(write("1 sample\n1 release jump\n0 lift\n1 press dash"))
-    assert [type(line.what) for line in script] == [Lift, Sample, Release, Press]
+    assert [type(line.what) for line in script] == [Lift, TakeSample, Release, Press]
 
 
 def test_a_pictures_name_keeps_its_spaces_case_and_accents(write):
     script = load_script(write("1 sample Été shot#1.PNG # note".encode("cp1252")))
-    assert script[0].what == Sample(Path("Été shot#1.PNG"))
+    assert script[0].what == TakeSample(Path("Été shot#1.PNG"))
 
 
 @pytest.mark.parametrize(

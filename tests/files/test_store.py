@@ -11,9 +11,9 @@ from dataclasses import replace
 import pytest
 
 from game.actions import Action
-from game.files.progress import Record, Records
-from game.files.settings import Settings
-from game.files.store import Store
+from game.saves.progress import Record, Records
+from game.saves.settings import Settings
+from game.saves.store import Store
 
 # What the two version 1 samples mean. Every later release must read them so.
 SETTINGS_1 = Settings(

@@ -6,9 +6,9 @@ from game.actions import Lift, Pointer, Touch
 
 
 class Hand:
-    def __init__(self, game):
-        self.game, self.lab = game, game.app.lab
-        game.tap("lab")
+    def __init__(self, rig):
+        self.rig, self.lab = rig, rig.app.lab
+        rig.tap("lab")
 
     def row(self, label):
         return next(row for row in self.lab.controls.rows if row.label == label)
@@ -16,9 +16,9 @@ class Hand:
     def use(self, label, times=1):
         for _ in self.lab.controls.rows:
             if self.lab.controls.selected is not self.row(label):
-                self.game.tap("down")
+                self.rig.tap("down")
         assert self.lab.controls.selected is self.row(label)
-        self.game.tap(*["confirm"] * times)
+        self.rig.tap(*["confirm"] * times)
 
     def place(self, label, along):
         display = self.lab.display
@@ -31,9 +31,9 @@ class Hand:
     def drag(self, *places):
         """The events that the mouse sends, for menus and for the glass."""
         for place in places:
-            self.game.send(Pointer(*place, True), Touch(0, *place, 1.0))
-            self.game.run(0.05)
-        self.game.send(Pointer(*places[-1], False), Lift(0))
+            self.rig.send(Pointer(*place, True), Touch(0, *place, 1.0))
+            self.rig.run(0.05)
+        self.rig.send(Pointer(*places[-1], False), Lift(0))
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def lab(play):
     """Start a game with the lab open. It gives the game, and a hand on the lab."""
 
     def start(**options):
-        game = play(**options)
-        return game, Hand(game)
+        rig = play(**options)
+        return rig, Hand(rig)
 
     return start

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from game.actions import Lift, Touch
-from game.files.store import Store
 from game.lab import bugs
 from game.resources import ASSETS
+from game.saves.store import Store
 
 on_and_off = pytest.mark.parametrize("on", [True, False], ids=["on", "off"])
 
@@ -16,31 +16,31 @@ def with_bug(lab):
     """Off means switched on and off again, so whatever a bug leaves behind shows too."""
 
     def start(bug, on, **options):
-        game, hand = lab(**options)
+        rig, hand = lab(**options)
         hand.use(bug.name, times=1 if on else 2)
         assert hand.lab.switches.on == ((bug,) if on else ())
-        return game, hand
+        return rig, hand
 
     return start
 
 
-def bar_row(game):
-    left, top, width, height = game.reading["energy_bar"]
-    return game.picture()[top + height // 2, left : left + width, 1] > 128
+def bar_row(rig):
+    left, top, width, height = rig.reading["energy_bar"]
+    return rig.picture()[top + height // 2, left : left + width, 1] > 128
 
 
-def moves_of_the_stripes(game, frames, fps=60):
+def moves_of_the_stripes(rig, frames, fps=60):
     """How far the offset that the shader is given moves in each frame, in stripes."""
-    offsets = [np.float32(game.run(1 / fps)["flow_offset"][0]) for _ in range(frames)]
+    offsets = [np.float32(rig.run(1 / fps)["flow_offset"][0]) for _ in range(frames)]
     return (np.diff(offsets) * 4 + 0.5) % 1 - 0.5
 
 
 @on_and_off
 def test_a_bar_on_wall_time_flows_through_a_pause(with_bug, on):
-    game, _ = with_bug(bugs.WALL_TIME, on)
-    before = bar_row(game)
-    assert game.run(0.5)["paused"]
-    assert (bar_row(game) != before).any() == on
+    rig, _ = with_bug(bugs.WALL_TIME, on)
+    before = bar_row(rig)
+    assert rig.run(0.5)["paused"]
+    assert (bar_row(rig) != before).any() == on
 
 
 @on_and_off
@@ -65,104 +65,104 @@ def test_a_clamp_leaves_the_right_of_the_bar_with_no_stripes(with_bug, on):
 @on_and_off
 @pytest.mark.parametrize("already_paused", [False, True])
 def test_a_menu_on_world_time_never_appears(lab, on, already_paused):
-    game, hand = lab(script="0 tap pause" * already_paused)
-    game.run(0.5)
-    game.tap("lab", "lab")
+    rig, hand = lab(script="0 tap pause" * already_paused)
+    rig.run(0.5)
+    rig.tap("lab", "lab")
     hand.use(bugs.MENU_ON_WORLD_TIME.name, times=1 if on else 2)
-    reading = game.run(1)
+    reading = rig.run(1)
     assert (reading["menu"], reading["menu_opacity"]) == ("Paused", 0 if on else 1)
 
 
 @on_and_off
 def test_with_no_interpolation_the_picture_moves_only_at_steps(with_bug, on):
-    game, _ = with_bug(bugs.NO_INTERPOLATION, on)
-    game.press("right")
-    steps, pictures = game.run(0.5)["steps"], set()
+    rig, _ = with_bug(bugs.NO_INTERPOLATION, on)
+    rig.press("right")
+    steps, pictures = rig.run(0.5)["steps"], set()
     for _ in range(30):
-        game.run(1 / 60)
-        pictures.add(game.stage.draw_list().scenery.frustum)
-    steps = game.reading["steps"] - steps
+        rig.run(1 / 60)
+        pictures.add(rig.game.draw_list().scenery.frustum)
+    steps = rig.reading["steps"] - steps
     assert steps < 8
     assert len(pictures) in ((steps, steps + 1) if on else (30,))
 
 
 @on_and_off
 def test_a_shared_scale_lets_a_hitstop_end_slow_motion(lab, on):
-    game, hand = lab()
+    rig, hand = lab()
     hand.lab.switches.set(bugs.SHARED_SCALE)
     if not on:
         hand.lab.switches.set()
-    game.tap("slow_motion")
-    assert game.run(0.5)["effective_scale"] == 0.3
-    game.tap("hitstop")
-    assert game.run(0.05)["effective_scale"] == 0
-    assert game.run(0.05)["effective_scale"] == (1 if on else 0.3)
+    rig.tap("slow_motion")
+    assert rig.run(0.5)["effective_scale"] == 0.3
+    rig.tap("hitstop")
+    assert rig.run(0.05)["effective_scale"] == 0
+    assert rig.run(0.05)["effective_scale"] == (1 if on else 0.3)
 
 
 def test_the_shared_scale_sets_up_its_own_overlap(with_bug):
-    game, _ = with_bug(bugs.SHARED_SCALE, True)
-    assert [game.run(seconds)["effective_scale"] for seconds in (0.4, 0.15, 0.1)] == [0.3, 0, 1]
+    rig, _ = with_bug(bugs.SHARED_SCALE, True)
+    assert [rig.run(seconds)["effective_scale"] for seconds in (0.4, 0.15, 0.1)] == [0.3, 0, 1]
 
 
 def test_focus_still_works_on_a_shared_scale_and_nothing_sticks(with_bug):
-    game, _ = with_bug(bugs.SHARED_SCALE, True)
-    game.run(2)
-    game.press("focus")
-    assert game.run(0.1)["effective_scale"] == 0.3
-    game.release("focus")
-    assert game.run(0.1)["effective_scale"] == 1
-    game.tap("hitstop", "lab")
-    assert game.run(0.2)["effective_scale"] == 1
+    rig, _ = with_bug(bugs.SHARED_SCALE, True)
+    rig.run(2)
+    rig.press("focus")
+    assert rig.run(0.1)["effective_scale"] == 0.3
+    rig.release("focus")
+    assert rig.run(0.1)["effective_scale"] == 1
+    rig.tap("hitstop", "lab")
+    assert rig.run(0.2)["effective_scale"] == 1
 
 
 @on_and_off
 def test_with_no_clamp_a_stall_is_all_caught_up_in_one_frame(with_bug, on):
-    game, hand = with_bug(bugs.NO_STALL_CLAMP, on, fps=50)
-    game.app.frame()
+    rig, hand = with_bug(bugs.NO_STALL_CLAMP, on, fps=50)
+    rig.app.frame()
     assert hand.lab.display.timeline.frames[-1] == (1.02, 127 if on else 16)
-    assert game.reading["dropped_time"] == pytest.approx(0 if on else 0.892)
+    assert rig.reading["dropped_time"] == pytest.approx(0 if on else 0.892)
 
 
 @on_and_off
 def test_frost_stamped_once_a_frame_leaves_gaps_in_a_stroke(with_bug, on):
-    game, _ = with_bug(bugs.STAMPED_FROST, on, fps=10, drawn=True)
-    game.run(0.2)
+    rig, _ = with_bug(bugs.STAMPED_FROST, on, fps=10, drawn=True)
+    rig.run(0.2)
     for u in 0.1, 0.3, 0.5, 0.7, 0.9:
-        game.send(Touch(-1, u, 0.5, 1.0))
-        game.run(0.1)
-    game.send(Lift(-1))
-    history = game.app.renderer.frost.history.read()
+        rig.send(Touch(-1, u, 0.5, 1.0))
+        rig.run(0.1)
+    rig.send(Lift(-1))
+    history = rig.app.renderer.frost.history.read()
     stroke = history[len(history) // 2, 16:64]
     assert stroke.max() > 0.6
     assert stroke.min() == 0 if on else stroke.min() > 0.6
 
 
 def test_the_stamp_sets_up_its_own_flick(with_bug):
-    game, _ = with_bug(bugs.STAMPED_FROST, True, fps=20)
-    game.run(1.9)
-    game.host.visible = True
-    game.run(0.4)
-    assert game.app.renderer.frost.history.read().max() > 0.6
+    rig, _ = with_bug(bugs.STAMPED_FROST, True, fps=20)
+    rig.run(1.9)
+    rig.backend.visible = True
+    rig.run(0.4)
+    assert rig.app.renderer.frost.history.read().max() > 0.6
 
 
 def test_switches_come_off_in_any_order_and_leave_nothing_behind(lab):
-    game, hand = lab()
-    parts = game.stage, game.stage.clock, game.stage.hud, game.stage.menus, game.stage.glass
-    before = [set(vars(part)) for part in parts], game.stage.clock.max_sub_steps
+    rig, hand = lab()
+    parts = rig.game, rig.game.clock, rig.game.hud, rig.game.menu_stack, rig.game.glass
+    before = [set(vars(part)) for part in parts], rig.game.clock.max_sub_steps
     for bug in bugs.BUGS:
         hand.use(bug.name)
     assert hand.lab.switches.on == bugs.BUGS[2:]  # The bar has one clock at a time.
     for bug in hand.lab.switches.on:
         hand.use(bug.name)
-        game.stage.draw_list()
-    assert ([set(vars(part)) for part in parts], game.stage.clock.max_sub_steps) == before
+        rig.game.draw_list()
+    assert ([set(vars(part)) for part in parts], rig.game.clock.max_sub_steps) == before
 
 
 @on_and_off
 def test_a_run_with_a_switch_on_saves_no_record_even_after_a_restart(lab, on):
     store = Store()
-    game, hand = lab(script=ASSETS / "scripts" / "playground.txt", store=store, fps=20)
+    rig, hand = lab(script=ASSETS / "scripts" / "playground.txt", store=store, fps=20)
     hand.use(bugs.CLAMP.name, times=1 if on else 2)
-    game.tap("restart")
-    assert game.run()["won"]
+    rig.tap("restart")
+    assert rig.run()["won"]
     assert store.records.of("playground").finished != on

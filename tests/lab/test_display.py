@@ -10,27 +10,27 @@ from game.lab.layout import contains, overlap
 from game.world.replay import Playback
 
 
-def painted(game, hand):
+def painted(rig, hand):
     """Draw a frame, and return each layer that was painted for it with its rectangle."""
     found, sheet = [], hand.lab.display.sheet
     paint = sheet.paint
     sheet.paint = lambda layer, rect: (found.append((layer, rect)), paint(layer, rect))
-    game.app.draw()
+    rig.app.draw()
     del sheet.paint
     return found
 
 
-def text_box(game, text):
-    width = game.stage.typeface.width(text.words, text.size_px, text.bold)
+def text_box(rig, text):
+    width = rig.game.typeface.width(text.words, text.size_px, text.bold)
     return text.x, text.y - 0.4 * text.size_px, width, 0.8 * text.size_px
 
 
 def test_the_timeline_has_each_hold_pause_and_drop_at_its_own_time(lab):
     script = "0.1 tap slow_motion\n0.33 tap hitstop\n0.5 tap pause\n0.7 tap pause"
-    game, hand = lab(script=script, fps=20)
-    game.run(1.9)
+    rig, hand = lab(script=script, fps=20)
+    rig.run(1.9)
     hand.use("Stall")
-    game.app.frame()
+    rig.app.frame()
     spans = {span.name: (span.start, span.end) for span in hand.lab.display.timeline.spans}
     assert spans == {
         "slow 0.3\N{MULTIPLICATION SIGN}": pytest.approx((0.7, 1.8)),  # the part after the pause
@@ -39,32 +39,32 @@ def test_the_timeline_has_each_hold_pause_and_drop_at_its_own_time(lab):
         "dropped 0.92 s": pytest.approx((2.028, 2.95)),
         "16 steps in one frame": pytest.approx((1.9, 2.95)),
     }
-    game.run(4)
+    rig.run(4)
     assert not hand.lab.display.timeline.spans
 
 
 def test_the_timeline_slides_between_paintings_and_after_thousands_of_frames(lab):
-    game, hand = lab(fps=1000, size=(640, 360))
-    game.run(4.5)
-    game.tap("hitstop")
-    game.run(0.5)
+    rig, hand = lab(fps=1000, size=(640, 360))
+    rig.run(4.5)
+    rig.tap("hitstop")
+    rig.run(0.5)
     display = hand.lab.display
     left, top, width, _ = display.canvas().pixels(timeline.plot_in(display.layout().timeline))
     for age in 0.5, 0.55, 0.6, 0.65:
-        row = game.picture()[top + 3, left : left + width]
+        row = rig.picture()[top + 3, left : left + width]
         (amber,) = np.nonzero((row[:, 0] > 200) & (row[:, 2] < 120))
         behind = age - 0.04 - timeline.LAG_SECONDS
         assert amber.mean() == pytest.approx(width * (1 - behind / timeline.SECONDS), abs=1.5)
-        game.run(0.05)
+        rig.run(0.05)
 
 
 def test_the_readouts_give_the_clock_and_what_makes_up_its_scale(lab):
-    game, hand = lab(fps=50)
+    rig, hand = lab(fps=50)
     hand.use("Time scale")
-    game.tap("slow_motion")
-    game.press("fast_forward")
-    game.run(0.5)
-    words = [text.words for layer, _ in painted(game, hand) for text in layer.texts]
+    rig.tap("slow_motion")
+    rig.press("fast_forward")
+    rig.run(0.5)
+    words = [text.words for layer, _ in painted(rig, hand) for text in layer.texts]
     after = dict(pairwise(words))
     assert after["Scale"] == f" {readouts.TIMES} ".join(["slider 0.5", "fast 2", "hold 0.3 = 0.3"])
     captions = "Real time", "World time", "Effect time", "Accumulator", "Alpha", "Steps this frame"
@@ -73,27 +73,27 @@ def test_the_readouts_give_the_clock_and_what_makes_up_its_scale(lab):
 
 
 def test_every_pass_is_timed(lab):
-    game, hand = lab(script="0 tap pause")
-    game.run(0.5)
-    game.app.draw()
+    rig, hand = lab(script="0 tap pause")
+    rig.run(0.5)
+    rig.app.draw()
     assert all(hand.lab.pass_ms[name] > 0 for name in readouts.PASSES)
 
 
 def test_most_frames_paint_nothing(lab):
-    game, hand = lab(size=(160, 90))
-    game.app.draw()
+    rig, hand = lab(size=(160, 90))
+    rig.app.draw()
     paintings = []
     for _ in range(30):
-        game.run(1 / 60)
-        paintings.append(len(painted(game, hand)))
+        rig.run(1 / 60)
+        paintings.append(len(painted(rig, hand)))
     assert 4 <= sum(paintings) <= 7
 
 
 def test_a_panel_lets_the_player_show_through(lab):
-    game, hand = lab()
-    display, frame = hand.lab.display, game.stage.draw_list()
+    rig, hand = lab()
+    display, frame = hand.lab.display, rig.game.draw_list()
     assert {piece.opacity for piece in display.paint(frame, list)} == {1}
-    x, y = game.reading["player"]
+    x, y = rig.reading["player"]
     view = frame.scenery.frustum
     frame.scenery.frustum = view._replace(x=x + 0.4 * view.width, y=y + 0.2 * view.height)
     display.stale = True
@@ -103,16 +103,16 @@ def test_a_panel_lets_the_player_show_through(lab):
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600), (2560, 1080)], ids=str)
 def test_nothing_overlaps_or_is_cut_off(lab, size):
-    game, hand = lab(size=size)
+    rig, hand = lab(size=size)
     display, layers = hand.lab.display, []
     display.sheet.paint = lambda layer, rect: layers.append((layer, rect))
 
     def check():
-        frame = game.stage.draw_list()
+        frame = rig.game.draw_list()
         panels = [display.canvas().pixels(box) for box in display.layout()]
         others = [
             (x - across, y - down, 2 * across, 2 * down)
-            for layer in frame.layers[1 if not game.stage.flow.viewer else 0 :]
+            for layer in frame.layers[1 if not rig.game.playthrough.viewer else 0 :]
             for x, y, across, down, *_ in layer.shapes
         ]
         assert not any(overlap(*pair) for pair in combinations(panels, 2))
@@ -120,33 +120,33 @@ def test_nothing_overlaps_or_is_cut_off(lab, size):
         assert all(contains((0, 0, *size), x + w, y + h) for x, y, w, h in panels)
 
     check()
-    game.app.renderer.draw = display.sheet.show = lambda *_: None
-    game.tap("slow_motion")
-    game.press("fast_forward")
+    rig.app.renderer.draw = display.sheet.show = lambda *_: None
+    rig.tap("slow_motion")
+    rig.press("fast_forward")
     for row in hand.lab.controls.rows:
         hand.use(row.label)
-        game.run(0.1)
-        game.app.draw()
+        rig.run(0.1)
+        rig.app.draw()
     assert len(layers) > 3 * len(hand.lab.controls.rows)
     for layer, rect in layers:
         if rect[1] < size[1] - 1:  # not the strip, whose words slide out of sight
-            boxes = [text_box(game, text) for text in layer.texts]
+            boxes = [text_box(rig, text) for text in layer.texts]
             assert all(
                 contains(rect, x, y) and contains(rect, x + w, y + h) for x, y, w, h in boxes
             )
             assert not any(overlap(*pair) for pair in combinations(boxes, 2))
 
     hand.lab.switches.set()
-    assert game.run(0.5)["menu"] == "Paused"
+    assert rig.run(0.5)["menu"] == "Paused"
     check()
-    game.stage.flow.watch_playback(Playback(game.stage.director.recorder.replay()))
-    game.run(0.6)
+    rig.game.playthrough.watch_playback(Playback(rig.game.director.recorder.replay()))
+    rig.run(0.6)
     check()
 
 
 def test_a_panel_steps_aside_for_a_menu_that_needs_the_room(lab):
-    game, hand = lab(size=(400, 300))
-    game.stage.flow.screens.levels()
+    rig, hand = lab(size=(400, 300))
+    rig.game.playthrough.menus.levels()
     assert hand.lab.display.layout().controls is None
-    game.tap("lab", "lab", "down")
-    assert game.stage.menus.top.selected == 1
+    rig.tap("lab", "lab", "down")
+    assert rig.game.menu_stack.top.selected == 1

@@ -9,26 +9,26 @@ from game.actions import Pointer, Touch
 from game.desktop.controls import DEFAULT_LABELS
 from game.desktop.gamepads import PAD_LABELS
 from game.lab import bugs
-from game.shell.stage import Stage
+from game.play.game import Game
 from game.view.glass import FrostView
 from game.world.replay import Playback
 
 RUN = "0 press right\n0.3 tap jump\n0.5 tap slow_motion\n0.7 tap dash\n0.9 tap hitstop\n2 sample\n"
 
 
-def frame_lengths_ms(game, frames):
-    ends = [game.app.now.ns]
+def frame_lengths_ms(rig, frames):
+    ends = [rig.app.now.ns]
     for _ in range(frames):
-        game.app.frame()
-        ends.append(game.app.now.ns)
+        rig.app.frame()
+        ends.append(rig.app.now.ns)
     return np.diff(ends) / 1e6
 
 
 def test_opening_the_lab_changes_no_state_hash(play):
     def readings(extra):
         lines = sorted((RUN + extra).splitlines(), key=lambda line: float(line.split()[0]))
-        game = play(script="\n".join(lines), fps=10, drawn=True)
-        return [game.run(0.1) for _ in range(20)]
+        rig = play(script="\n".join(lines), fps=10, drawn=True)
+        return [rig.run(0.1) for _ in range(20)]
 
     closed = readings("")
     assert len({reading["state_hash"] for reading in closed}) == 20
@@ -37,132 +37,132 @@ def test_opening_the_lab_changes_no_state_hash(play):
 
 def test_cap_and_jitter_change_the_frames_and_not_the_game(lab, play):
     plain = play(script=RUN).run()
-    game, hand = lab(script=RUN)
+    rig, hand = lab(script=RUN)
     hand.use("Frame cap")
-    assert frame_lengths_ms(game, 3) == pytest.approx(1000 / 15)
+    assert frame_lengths_ms(rig, 3) == pytest.approx(1000 / 15)
     hand.use("Jitter", times=3)
-    late = frame_lengths_ms(game, 12) - 1000 / 15
+    late = frame_lengths_ms(rig, 12) - 1000 / 15
     assert 0 <= late.min() < 15 < 25 < late.max() <= 40
-    assert game.run() == plain
+    assert rig.run() == plain
 
 
 def test_every_cap_is_met(lab):
-    game, hand = lab(fps=200)
+    rig, hand = lab(fps=200)
     for fps in 15, 30, 60, 144, 200, 200:  # Fake time has no fastest rate.
         hand.use("Frame cap")
-        assert frame_lengths_ms(game, 2) == pytest.approx(1000 / fps)
+        assert frame_lengths_ms(rig, 2) == pytest.approx(1000 / fps)
 
 
 def test_the_step_button_takes_one_step_each_time(lab):
-    game, hand = lab()
-    steps = game.run(0.1)["steps"]
+    rig, hand = lab()
+    steps = rig.run(0.1)["steps"]
     hand.use("Step", times=3)
-    assert game.run(0.5)["steps"] == steps + 3
+    assert rig.run(0.5)["steps"] == steps + 3
 
 
 def test_enter_takes_the_slider_round_its_notches(lab):
-    game, hand = lab()
+    rig, hand = lab()
     scales = []
     for _ in range(7):
         hand.use("Time scale")
-        scales.append(game.reading["effective_scale"])
+        scales.append(rig.reading["effective_scale"])
     assert scales == [0.5, 0.25, 0.1, 0, 4, 2, 1]
 
 
 def test_a_drag_keeps_the_slider_wherever_it_goes(lab):
-    game, hand = lab()
+    rig, hand = lab()
     for end, scale in ((0.0, 0.9), 0), ((1.0, 0.0), 4):
         hand.drag(hand.place("Time scale", 0.5), end)
-        assert game.reading["effective_scale"] == scale
+        assert rig.reading["effective_scale"] == scale
     hand.drag(hand.place("Time scale", 0.1))  # on its label
-    assert game.reading["effective_scale"] == 4
+    assert rig.reading["effective_scale"] == 4
 
 
 def test_the_mouse_on_the_lab_neither_wipes_nor_clicks_through(lab):
-    game, hand = lab(script="0 tap pause")
-    game.run(0.5)
+    rig, hand = lab(script="0 tap pause")
+    rig.run(0.5)
     hand.drag(hand.place("Jitter", 0.95), (0.5, 0.4), (0.5, 0.6))
-    assert game.host.strain.jitter_ms == 40
-    assert (game.reading["menu"], game.stage.menus.top.selected) == ("Paused", 0)
-    assert not game.stage.glass.frame().samples
+    assert rig.backend.stress.jitter_ms == 40
+    assert (rig.reading["menu"], rig.game.menu_stack.top.selected) == ("Paused", 0)
+    assert not rig.game.glass.frame().samples
 
 
 def test_a_wipe_that_crosses_the_lab_works_no_control(lab):
-    game, hand = lab(script="0 tap pause")
-    game.run(0.5)
+    rig, hand = lab(script="0 tap pause")
+    rig.run(0.5)
     hand.drag((0.3, 0.2), hand.place(bugs.CLAMP.name, 0.9))
     assert not hand.lab.switches.on
-    assert sum(isinstance(event, Touch) for _, event in game.stage.glass.frame().samples) == 2
+    assert sum(isinstance(event, Touch) for _, event in rig.game.glass.frame().samples) == 2
 
 
 def test_the_menu_still_takes_clicks_beside_the_lab(lab):
-    game, _ = lab(script="0 tap pause")
-    game.run(0.5)
-    game.send(Pointer(0.5, 0.4, True), Pointer(0.5, 0.4, False))
-    assert game.reading["menu"] is None
+    rig, _ = lab(script="0 tap pause")
+    rig.run(0.5)
+    rig.send(Pointer(0.5, 0.4, True), Pointer(0.5, 0.4, False))
+    assert rig.reading["menu"] is None
 
 
 def test_whichever_opened_last_has_the_keys(lab):
-    game, hand = lab()
-    game.tap("pause", "down")
-    assert (game.stage.menus.top.selected, hand.lab.controls.selected) == (1, None)
-    game.tap("lab", "lab", "down", "right")
-    assert (game.stage.menus.top.selected, game.stage.clock.time_scale) == (1, 2)
+    rig, hand = lab()
+    rig.tap("pause", "down")
+    assert (rig.game.menu_stack.top.selected, hand.lab.controls.selected) == (1, None)
+    rig.tap("lab", "lab", "down", "right")
+    assert (rig.game.menu_stack.top.selected, rig.game.clock.time_scale) == (1, 2)
 
 
 def test_on_a_pad_the_jump_button_works_a_row_until_the_player_runs(lab, monkeypatch):
-    monkeypatch.setattr(Stage, "labels", {**DEFAULT_LABELS, **PAD_LABELS})
-    game, _ = lab()
-    game.tap("down", "jump")
-    assert (game.run(0.2)["jumps"], game.reading["effective_scale"]) == (0, 0.5)
-    game.tap("right", "jump")
-    assert (game.run(0.2)["jumps"], game.reading["effective_scale"]) == (1, 0.5)
+    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **PAD_LABELS})
+    rig, _ = lab()
+    rig.tap("down", "jump")
+    assert (rig.run(0.2)["jumps"], rig.reading["effective_scale"]) == (0, 0.5)
+    rig.tap("right", "jump")
+    assert (rig.run(0.2)["jumps"], rig.reading["effective_scale"]) == (1, 0.5)
 
 
 def test_closing_the_lab_strands_nobody(lab):
-    game, hand = lab()
+    rig, hand = lab()
     for label in bugs.MENU_ON_WORLD_TIME.name, "Frame cap", "Jitter", "Frost view", "Stall", "Step":
         hand.use(label)
     hand.use("Time scale", times=4)
-    assert game.stage.clock.time_scale == 0
-    game.tap("lab")
-    assert frame_lengths_ms(game, 30) == pytest.approx(1000 / 60)
-    assert (game.reading["menu_opacity"], game.stage.glass.view) == (1, FrostView.FINAL)
-    game.tap("pause")
-    assert game.reading["effective_scale"] == 1
+    assert rig.game.clock.time_scale == 0
+    rig.tap("lab")
+    assert frame_lengths_ms(rig, 30) == pytest.approx(1000 / 60)
+    assert (rig.reading["menu_opacity"], rig.game.glass.view) == (1, FrostView.FINAL)
+    rig.tap("pause")
+    assert rig.reading["effective_scale"] == 1
 
 
 def test_closing_the_lab_gives_a_replay_its_own_speed_back(lab):
-    game, hand = lab()
-    game.run(1)
-    game.tap("lab")
-    game.stage.flow.watch_playback(Playback(game.stage.director.recorder.replay()))
-    game.tap("down", "lab")
+    rig, hand = lab()
+    rig.run(1)
+    rig.tap("lab")
+    rig.game.playthrough.watch_playback(Playback(rig.game.director.recorder.replay()))
+    rig.tap("down", "lab")
     hand.use("Time scale")
-    assert game.stage.clock.time_scale == 0.25
-    game.tap("lab")
-    assert game.stage.clock.time_scale == 0.5
+    assert rig.game.clock.time_scale == 0.25
+    rig.tap("lab")
+    assert rig.game.clock.time_scale == 0.5
 
 
 def test_a_closed_lab_leaves_the_picture_as_it_was(play):
-    game = play()
-    before = game.picture()
-    game.tap("lab")
-    assert (game.picture() != before).any(axis=2).mean() > 0.2
-    game.tap("lab")
-    assert (game.picture() == before).all()
-    assert game.app.lab.display is None
+    rig = play()
+    before = rig.picture()
+    rig.tap("lab")
+    assert (rig.picture() != before).any(axis=2).mean() > 0.2
+    rig.tap("lab")
+    assert (rig.picture() == before).all()
+    assert rig.app.lab.display is None
 
 
 def test_a_frost_view_has_a_caption_and_counters_in_the_report(play):
-    game = play(
+    rig = play(
         script="0 tap pause\n0.1 sample\n0.1 tap frost_view\n0.1 touch 0.5 0.5 1\n0.2 sample"
     )
-    drawn, draw = [], game.app.renderer.draw
-    game.app.renderer.draw = lambda frame, screen: (drawn.append(frame), draw(frame, screen))
-    game.run()
-    assert "frost" not in game.samples[0]
-    assert game.samples[1]["frost"]["texels"] > 0
+    drawn, draw = [], rig.app.renderer.draw
+    rig.app.renderer.draw = lambda frame, screen: (drawn.append(frame), draw(frame, screen))
+    rig.run()
+    assert "frost" not in rig.samples[0]
+    assert rig.samples[1]["frost"]["texels"] > 0
     for frame, captioned in zip(drawn, (False, True), strict=True):
         words = [text.words for text in itertools.chain(*(layer.texts for layer in frame.layers))]
         assert ("FROST: PREVIOUS HISTORY" in words) == captioned

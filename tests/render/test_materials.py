@@ -7,10 +7,10 @@ import pytest
 
 from game.render.gl import Target
 from game.render.scenery import SceneryPainter
-from game.view import figures
+from game.view import sprites
 from game.view.atlas import Atlas, flow
 from game.view.draw import Frustum, Ground, Scenery, Sky, Sparks
-from game.view.feel import Burst
+from game.view.effects import Burst
 from tests.arena import FLOOR, arena, patch, standing_enemy, world_pixels
 
 SIZE = 640, 360
@@ -81,7 +81,7 @@ def test_a_region_wraps_or_clamps_as_if_it_were_alone_in_its_texture(bench, name
 def test_a_dissolve_eats_the_body_behind_a_glowing_edge_and_leaves_nothing(bench):
     def drawn(progress):
         scenery = bench.empty()
-        figures.block(scenery, 4, 4, 1, dissolve=progress)
+        sprites.block(scenery, 4, 4, 1, dissolve=progress)
         scenery.glows.clear()
         scenery.frustum = Frustum(4, 4, 1, 1)
         return bench.light(scenery)
@@ -112,73 +112,73 @@ def test_particles_are_a_function_of_their_age(bench):
 def killing(play, **options):
     """A game in the hitstop of a kill at x = 23, with a second enemy looking on."""
     level = arena(standing_enemy(23), standing_enemy(30))
-    game = play(level, size=SIZE, **options)
-    game.stage.store.settings.frost = game.stage.glass.enabled = False
-    game.tap("dash")
-    while not game.run(0.008)["kills"]:
-        assert game.reading["real_time"] < 1
-    return game
+    rig = play(level, size=SIZE, **options)
+    rig.game.store.settings.frost = rig.game.glass.enabled = False
+    rig.tap("dash")
+    while not rig.run(0.008)["kills"]:
+        assert rig.reading["real_time"] < 1
+    return rig
 
 
 def test_only_the_one_that_is_hit_flashes_and_for_the_whole_hitstop(play):
-    game = killing(play)
+    rig = killing(play)
     for _ in range(2):
-        assert game.reading["effective_scale"] == 0
-        assert patch(game, 23.1, Y, 0.15).min() > 230
-        assert patch(game, 30, Y + 0.2, 0.1).max() < 150
-        game.run(0.07)
+        assert rig.reading["effective_scale"] == 0
+        assert patch(rig, 23.1, Y, 0.15).min() > 230
+        assert patch(rig, 30, Y + 0.2, 0.1).max() < 150
+        rig.run(0.07)
 
 
 def test_flashes_can_be_switched_off(play):
-    game = killing(play)
-    game.stage.store.settings.flashes = False
-    assert patch(game, 23.1, Y + 0.2, 0.1)[..., 2].mean() < 170
+    rig = killing(play)
+    rig.game.store.settings.flashes = False
+    assert patch(rig, 23.1, Y + 0.2, 0.1)[..., 2].mean() < 170
 
 
-def dissolves(game):
-    return {row[-1] for row in game.stage.draw_list().scenery.shapes} - {0}
+def dissolves(rig):
+    return {row[-1] for row in rig.game.draw_list().scenery.shapes} - {0}
 
 
 def test_a_dissolve_stops_in_the_pause_slows_in_slow_motion_and_never_returns(play):
-    game = killing(play)
-    game.run(0.2)
-    (start,) = dissolves(game)
-    game.run(0.05)
-    (normal,) = dissolves(game)
-    game.tap("slow_motion")
-    game.run(0.05)
-    (slowed,) = dissolves(game)
+    rig = killing(play)
+    rig.run(0.2)
+    (start,) = dissolves(rig)
+    rig.run(0.05)
+    (normal,) = dissolves(rig)
+    rig.tap("slow_motion")
+    rig.run(0.05)
+    (slowed,) = dissolves(rig)
     assert slowed - normal == pytest.approx(0.3 * (normal - start), rel=0.01)
 
-    game.tap("step")  # pauses, with no menu in the way
-    before = world_pixels(game)
-    game.run(2)
-    assert np.array_equal(world_pixels(game), before)
+    rig.tap("step")  # pauses, with no menu in the way
+    before = world_pixels(rig)
+    rig.run(2)
+    assert np.array_equal(world_pixels(rig), before)
 
-    game.tap("pause")
-    game.run(2)
+    rig.tap("pause")
+    rig.run(2)
     for _ in range(40):
-        game.run(0.1)
-        assert not dissolves(game)
+        rig.run(0.1)
+        assert not dissolves(rig)
 
 
 def test_a_rewind_puts_a_dissolved_enemy_together_again(play):
-    game = killing(play)
-    game.run(0.5)
-    game.press("rewind")
+    rig = killing(play)
+    rig.run(0.5)
+    rig.press("rewind")
     seen = []
-    while game.run(0.04)["kills"]:
-        seen += dissolves(game)
+    while rig.run(0.04)["kills"]:
+        seen += dissolves(rig)
     assert len(seen) > 5
     assert seen == sorted(seen, reverse=True)
 
 
 def test_sparks_are_uploaded_once_and_not_each_frame(play):
-    game = killing(play)
-    game.run(0.4)
-    first = game.stage.draw_list().scenery.sparks
-    game.run(0.1)
-    later = game.stage.draw_list().scenery.sparks
+    rig = killing(play)
+    rig.run(0.4)
+    first = rig.game.draw_list().scenery.sparks
+    rig.run(0.1)
+    later = rig.game.draw_list().scenery.sparks
     assert len(first.bursts) > 0
     assert later.bursts is first.bursts
     assert later.seconds == pytest.approx(first.seconds + 0.1)

@@ -13,11 +13,11 @@ from game.render.renderer import Renderer
 from game.render.scenery import SceneryPainter
 from game.view.draw import Layer, Text
 from game.world.level import TILE, Cell, Kind
-from tests.arena import FLOOR, arena, patch, standing_enemy, thing
+from tests.arena import FLOOR, arena, obj, patch, standing_enemy
 
 SIZE = 640, 360
 DARK, BRIGHT = (6, 26, 46), (26, 209, 235)
-COLD = thing(Kind.COLD, 0, 0, width=100 * TILE, height=20 * TILE, celsius=-40)
+COLD = obj(Kind.COLD, 0, 0, width=100 * TILE, height=20 * TILE, celsius=-40)
 
 
 @pytest.fixture
@@ -42,80 +42,80 @@ def calls(monkeypatch):
 
 @pytest.mark.parametrize("quality", ["high", "low"])
 def test_the_energy_bar_shows_the_reference_pixels_in_play_and_over_the_menu(play, quality):
-    game = play(size=(1280, 720))
-    game.host.quality = quality
+    rig = play(size=(1280, 720))
+    rig.backend.quality = quality
     for seconds, offset, centre in (1, 0.15, BRIGHT), (3, 0.15, BRIGHT), (1, 0.30, DARK):
-        found = game.run(seconds)
+        found = rig.run(seconds)
         left, top, width, height = found["energy_bar"]
-        row = game.picture()[top + height // 2, left : left + width]
+        row = rig.picture()[top + height // 2, left : left + width]
         u = (np.arange(width) + 0.5) / width + offset
         expected = np.where((4 * u % 1 < 0.5)[:, None], DARK, BRIGHT)
         assert found["flow_offset"] == pytest.approx([offset, offset * 4 / 3])
         assert np.abs(row - expected).max() <= 1
         assert np.abs(row[width // 2] - centre).max() <= 1
-        game.tap("pause")
+        rig.tap("pause")
 
 
 def test_drawing_twice_changes_nothing_in_play_in_the_cold_or_in_the_pause(play):
-    game = play(arena(COLD), size=SIZE)
-    game.press("right")
+    rig = play(arena(COLD), size=SIZE)
+    rig.press("right")
     for action in "jump", "jump", "pause":
-        game.tap(action)
-        before = game.run(0.7), game.stage.director.run.cold_reading(1)
-        first = game.picture()
-        assert np.abs(game.picture() - first).max() <= 1
-        assert np.abs(game.picture() - first).max() <= 1
-        assert (game.reading, game.stage.director.run.cold_reading(1)) == before
+        rig.tap(action)
+        before = rig.run(0.7), rig.game.director.run.cold_reading(1)
+        first = rig.picture()
+        assert np.abs(rig.picture() - first).max() <= 1
+        assert np.abs(rig.picture() - first).max() <= 1
+        assert (rig.reading, rig.game.director.run.cold_reading(1)) == before
     assert before[1].celsius < 0
 
 
 def test_the_scene_is_drawn_once_a_frame_not_at_all_when_still_and_never_read_back(play, calls):
-    game = play(arena(COLD), drawn=True, fps=10)
-    game.run(1)
-    assert game.stage.draw_list().glass.visible
+    rig = play(arena(COLD), drawn=True, fps=10)
+    rig.run(1)
+    assert rig.game.draw_list().glass.visible
     assert calls == {"SceneryPainter.draw": 10}
-    game.tap("pause")
+    rig.tap("pause")
     for step in range(10):
-        game.send(Touch(0, step / 10, 0.5, 1))
-        game.run(0.1)
+        rig.send(Touch(0, step / 10, 0.5, 1))
+        rig.run(0.1)
     assert calls == {"SceneryPainter.draw": 10}
 
 
 def test_a_still_pause_runs_no_frost_pass(play):
-    game = play(drawn=True, fps=10)
-    game.tap("pause")
-    game.run(1)
-    assert game.app.renderer.frost.counters.passes > 0
-    game.run(2.2)
-    assert game.app.renderer.frost.counters.passes == 0
+    rig = play(drawn=True, fps=10)
+    rig.tap("pause")
+    rig.run(1)
+    assert rig.app.renderer.frost.counters.passes > 0
+    rig.run(2.2)
+    assert rig.app.renderer.frost.counters.passes == 0
 
 
 def test_the_pause_frosts_over_a_wipe_closes_and_resuming_clears_it(play):
     script = "0.1 tap pause\n3.2 touch 0.05 0.3 1\n3.6 touch 0.3 0.3 1\n3.6 lift\n"
-    game = play(script=script, size=SIZE, fps=10)
+    rig = play(script=script, size=SIZE, fps=10)
     trail = np.s_[102:114, 60:160]
-    game.run(0.1)
-    clear = game.picture()[trail]
-    game.run(3)
-    grown = game.picture()[trail]
+    rig.run(0.1)
+    clear = rig.picture()[trail]
+    rig.run(3)
+    grown = rig.picture()[trail]
     assert np.abs(grown - clear).mean() > 15
-    game.run(0.6)
-    assert np.abs(game.picture()[trail] - clear).mean() < 2
-    game.run(19.9)
-    assert np.abs(game.picture()[trail] - grown).max() <= 1
-    game.tap("pause")
-    game.run(0.25)
-    assert np.abs(game.picture()[trail] - clear).mean() < 2
+    rig.run(0.6)
+    assert np.abs(rig.picture()[trail] - clear).mean() < 2
+    rig.run(19.9)
+    assert np.abs(rig.picture()[trail] - grown).max() <= 1
+    rig.tap("pause")
+    rig.run(0.25)
+    assert np.abs(rig.picture()[trail] - clear).mean() < 2
 
 
 def test_the_coldest_frost_leaves_the_player_and_dangers_as_they_were(play):
     pictures = []
     for frost in False, True:
-        game = play(arena(COLD, standing_enemy(28.5), spawn=1.5), size=SIZE)
-        game.stage.glass.enabled = frost
-        game.run(3)
+        rig = play(arena(COLD, standing_enemy(28.5), spawn=1.5), size=SIZE)
+        rig.game.glass.enabled = frost
+        rig.run(3)
         places = (1.5, FLOOR - 0.5), (28.5, FLOOR - 0.5), (1, 6)
-        pictures.append([patch(game, x, y, 0.5) for x, y in places])
+        pictures.append([patch(rig, x, y, 0.5) for x, y in places])
     player, enemy, edge = (np.abs(a - b).mean() for a, b in zip(*pictures, strict=True))
     assert player < 1
     assert enemy < 1
@@ -123,27 +123,27 @@ def test_the_coldest_frost_leaves_the_player_and_dangers_as_they_were(play):
 
 
 def test_low_quality_is_the_same_picture_with_the_same_sharp_hud(play):
-    game = play(size=(1280, 720))
-    state, high = game.run(0.5), game.picture()
-    game.host.quality = "low"
-    low = game.picture()
+    rig = play(size=(1280, 720))
+    state, high = rig.run(0.5), rig.picture()
+    rig.backend.quality = "low"
+    low = rig.picture()
     assert 0 < np.abs(high - low).mean() < 2
     assert np.array_equal(high.min(axis=2)[:90] > 225, low.min(axis=2)[:90] > 225)
-    assert game.reading == state
+    assert rig.reading == state
 
 
 def test_all_render_targets_fit_in_32_mebibytes(play):
-    game = play(size=(1280, 720))
-    game.tap("pause")
+    rig = play(size=(1280, 720))
+    rig.tap("pause")
     for _ in range(2):
-        game.run(0.2)
-        game.picture()
-    assert 16 * 2**20 < game.app.renderer.bytes < 32 * 2**20
+        rig.run(0.2)
+        rig.picture()
+    assert 16 * 2**20 < rig.app.renderer.bytes < 32 * 2**20
 
 
 def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(play, monkeypatch):
-    game = play(arena(COLD), size=(64, 36))
-    app, made = game.app, []
+    rig = play(arena(COLD), size=(64, 36))
+    app, made = rig.app, []
     app.renderer.release()
 
     def watched(make):
@@ -153,45 +153,45 @@ def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(pla
         monkeypatch.setattr(moderngl.Context, kind, watched(getattr(moderngl.Context, kind)))
     for turn in range(200):
         if turn % 100 == 0:
-            app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.stage.size)
-        game.stage.size = 64 + turn % 7, 36 + turn % 5
-        game.host.quality = "low" if turn % 3 else "high"
-        game.run(0.05)
+            app.renderer = Renderer(rig.backend.ctx, rig.game.typeface, rig.game.size)
+        rig.game.size = 64 + turn % 7, 36 + turn % 5
+        rig.backend.quality = "low" if turn % 3 else "high"
+        rig.run(0.05)
         app.draw()
         if turn % 100 == 99:
             app.renderer.release()
     assert len(made) > 400
     assert [one for one in made if not isinstance(one.mglo, moderngl.InvalidObject)] == []
-    app.renderer = Renderer(game.host.ctx, game.stage.typeface, game.stage.size)
+    app.renderer = Renderer(rig.backend.ctx, rig.game.typeface, rig.game.size)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 700), (2000, 2)])
 def test_any_shape_of_picture_can_be_drawn(play, size):
-    game = play(size=size)
-    game.tap("pause")
-    game.run(1)
-    assert game.picture().shape == (size[1], size[0], 3)
+    rig = play(size=size)
+    rig.tap("pause")
+    rig.run(1)
+    assert rig.picture().shape == (size[1], size[0], 3)
 
 
 def test_text_is_the_same_after_the_atlas_has_filled_and_grown(play):
-    game = play(size=SIZE)
-    before = game.picture()
-    frame = game.stage.draw_list()
+    rig = play(size=SIZE)
+    before = rig.picture()
+    frame = rig.game.draw_list()
     words = [
         Text(f"W{chr(65 + n)}{chr(97 + n)}W", 0, 0, 200, True, (1, 1, 1, 1)) for n in range(26)
     ]
     frame.layers.append(Layer(texts=words))
-    game.app.renderer.draw(frame)
-    assert not np.array_equal(game.app.renderer.read(), before)
-    assert np.array_equal(game.picture(), before)
+    rig.app.renderer.draw(frame)
+    assert not np.array_equal(rig.app.renderer.read(), before)
+    assert np.array_equal(rig.picture(), before)
 
 
 def test_a_map_ten_times_as_large_draws_no_more(play):
     def drawn(width):
         spikes = {(x, FLOOR - 1): Cell.SPIKES for x in range(25, width, 5)}
-        coins = [thing(Kind.COIN, x, 12) for x in range(0, width, 3)]
-        game = play(arena(*coins, cells=spikes, width=width))
-        scenery = game.stage.draw_list().scenery
+        coins = [obj(Kind.COIN, x, 12) for x in range(0, width, 3)]
+        rig = play(arena(*coins, cells=spikes, width=width))
+        scenery = rig.game.draw_list().scenery
         return len(scenery.shapes), len(scenery.ground.edges), len(scenery.ground.spikes)
 
     assert drawn(400) == drawn(4000)
@@ -216,11 +216,11 @@ def test_auto_quality_drops_once_where_high_is_too_slow():
 
 def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_knows(play):
     assert settled(lambda shrink, frame: 80 / shrink**2) == [HIGH, LOW, LEAST]
-    game = play(size=SIZE)
-    state, high = game.run(0.5), game.picture()
-    game.host.quality, game.app.quality.shrink = "auto", LEAST
-    assert 0 < np.abs(game.picture() - high).mean() < 4
-    assert game.reading == state
+    rig = play(size=SIZE)
+    state, high = rig.run(0.5), rig.picture()
+    rig.backend.quality, rig.app.quality.shrink = "auto", LEAST
+    assert 0 < np.abs(rig.picture() - high).mean() < 4
+    assert rig.reading == state
 
 
 def test_auto_quality_returns_when_the_machine_has_room_again():
@@ -234,12 +234,12 @@ def test_auto_quality_does_not_flicker_where_only_low_is_quick():
 def test_no_sky_shows_between_a_wall_and_the_masonry_around_it(play):
     room = {(column, row): Cell.DECOR for column in range(60) for row in range(FLOOR)}
     pillar = {(23, row): Cell.SOLID for row in range(10, 14)}
-    game = play(arena(cells=room | pillar), size=SIZE)
+    rig = play(arena(cells=room | pillar), size=SIZE)
     pictures = []
-    game.run(0.1)
-    frame = game.stage.draw_list()
+    rig.run(0.1)
+    frame = rig.game.draw_list()
     for variety in 0.0, 1.0:
         scenery = replace(frame.scenery, sky=frame.scenery.sky._replace(variety=variety))
-        game.app.renderer.draw(replace(frame, scenery=scenery))
-        pictures.append(game.app.renderer.read())
+        rig.app.renderer.draw(replace(frame, scenery=scenery))
+        pictures.append(rig.app.renderer.read())
     assert np.array_equal(*pictures)

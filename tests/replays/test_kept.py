@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from game.files.replays import ADDED_TUNING, load_replay
-from game.shell.campaign import ALL
+from game.play.campaign import ALL
+from game.saves.replays import ADDED_TUNING, load_replay
 from game.world.tuning import Tuning
 from scripts import record_replays
 

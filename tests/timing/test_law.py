@@ -103,7 +103,7 @@ class Model:
     world_time = property(lambda self: (self.steps * self.step_us + self.accumulator_us) / 1e6)
 
 
-class Game:
+class Rig:
     """Does the next of its `reactions` in each callback, and logs all that the clock shows."""
 
     def __init__(self, kind, step_us, max_sub_steps, reactions):
@@ -179,14 +179,14 @@ tiny_frames = st.tuples(st.lists(tiny | st.just(("step_once",)), max_size=2), st
 )
 def test_the_clock_agrees_with_the_model_stalls_included(max_sub_steps, frames, reactions):
     def play(kind):
-        game = Game(kind, 4, max_sub_steps, reactions)
-        game.clock.time_scale = 400
+        rig = Rig(kind, 4, max_sub_steps, reactions)
+        rig.clock.time_scale = 400
         for between_ticks, frame_ns in frames:
             for action in between_ticks:
-                game.do(action)
-            game.tick_at(game.time.ns + frame_ns)
-            game.note("frame")
-        return game.log
+                rig.do(action)
+            rig.tick_at(rig.time.ns + frame_ns)
+            rig.note("frame")
+        return rig.log
 
     assert play(Clock) == play(Model)
 
@@ -204,13 +204,13 @@ lifelike = actions([1, 0.5, 0.333333, 3, 0], seconds(20, 300, 1e-3), seconds(5, 
 )
 def test_many_ticks_do_exactly_what_one_does(step_us, opening, reactions, cuts_ns, fps):
     def play(moments_ns):
-        game = Game(Clock, step_us, 10_000, reactions)
+        rig = Rig(Clock, step_us, 10_000, reactions)
         for action in opening:
-            game.do(action)
+            rig.do(action)
         for ns in [*moments_ns, 10**9]:
-            game.tick_at(ns)
-        game.note("end")
-        return game.log
+            rig.tick_at(ns)
+        rig.note("end")
+        return rig.log
 
     assert play([]) == play(sorted(cuts_ns)) == play(range(0, 10**9, 10**9 // fps))
 
@@ -221,7 +221,7 @@ def test_real_frame_times_do_not_change_the_game(name):
     if not trace.exists():
         pytest.skip("no captured frame times here")
     reactions = [[("hitstop", 0.08)], [], [("slow_motion", 0.3, 0.25)], *[[]] * 40] * 50
-    uneven, even = (Game(Clock, 8_000, 16, reactions) for _ in range(2))
+    uneven, even = (Rig(Clock, 8_000, 16, reactions) for _ in range(2))
     for ms in trace.read_text().split():
         uneven.tick_at(uneven.time.ns + round(float(ms) * 1e6))
     for ns in [*range(0, uneven.time.ns, 10**9 // 60), uneven.time.ns]:
@@ -233,9 +233,9 @@ def test_real_frame_times_do_not_change_the_game(name):
 @settings(seeded, max_examples=50)
 @given(st.lists(st.lists(lifelike, max_size=2), min_size=4, max_size=12))
 def test_the_picture_never_goes_backwards(reactions):
-    game = Game(Clock, 16_667, 8, reactions)
+    rig = Rig(Clock, 16_667, 8, reactions)
     shown = []
     for ns in range(0, 10**9, 10**9 // 240):
-        game.tick_at(ns)
-        shown.append(game.clock.steps + game.clock.alpha)
+        rig.tick_at(ns)
+        shown.append(rig.clock.steps + rig.clock.alpha)
     assert all(before <= after for before, after in pairwise(shown))

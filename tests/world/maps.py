@@ -2,7 +2,7 @@
 
 from random import Random
 
-from game.world.level import TILE, Cell, Kind, Level, Thing
+from game.world.level import TILE, Cell, Kind, Level, LevelObject
 from game.world.run import Run
 from game.world.state import Button
 
@@ -22,12 +22,12 @@ _KINDS = {
 
 
 def box(kind, x, y, width=1, height=1, **fields):
-    return Thing(kind, *(round(tiles * TILE) for tiles in (x, y, width, height)), **fields)
+    return LevelObject(kind, *(round(tiles * TILE) for tiles in (x, y, width, height)), **fields)
 
 
 def level(picture, *extra):
     rows = picture.split()
-    things = [
+    objects = [
         box(_KINDS[letter], x, y, flying=letter == "F")
         for y, row in enumerate(rows)
         for x, letter in enumerate(row)
@@ -35,7 +35,7 @@ def level(picture, *extra):
     ]
     cells = bytes(_CELLS.get(letter, Cell.EMPTY) for row in rows for letter in row)
     assert len({len(row) for row in rows}) == 1
-    return Level("sketch", "Sketch", len(rows[0]), len(rows), cells, (*things, *extra))
+    return Level("sketch", "Sketch", len(rows[0]), len(rows), cells, (*objects, *extra))
 
 
 def flat(row, *extra):

@@ -4,7 +4,7 @@ import pytest
 
 from game.world.level import STEPS_PER_SECOND, TILE, Kind
 from game.world.run import Run
-from game.world.state import Happened
+from game.world.state import EventKind
 from tests.world.maps import DASH, HOLD, JUMP, LEFT, RIGHT, box, flat, hold, level, until
 
 FIELD = flat("S" + "." * 60)
@@ -12,7 +12,7 @@ LEDGE = level("S......... ###......." + " .........." * 30)
 
 
 def kinds(events):
-    return [event.what for event in events]
+    return [event.kind for event in events]
 
 
 def placed(level, x, y, **fields):
@@ -56,7 +56,7 @@ def test_a_jump_is_higher_the_longer_it_is_held():
 
 
 def test_holding_jump_does_not_jump_again():
-    assert kinds(hold(Run(FIELD), JUMP, 300)) == [Happened.JUMP, Happened.LAND]
+    assert kinds(hold(Run(FIELD), JUMP, 300)) == [EventKind.JUMP, EventKind.LAND]
 
 
 @pytest.mark.parametrize(("late_steps", "jumps"), [(1, 1), (11, 1), (12, 0)])
@@ -66,14 +66,14 @@ def test_a_jump_works_for_eleven_steps_after_a_ledge(late_steps, jumps):
     for _ in range(late_steps - 1):
         run.step(RIGHT)
     hold(run, JUMP, 20)
-    assert run.state.tally.jumps == jumps
+    assert run.state.score.jumps == jumps
 
 
 def test_there_is_no_second_jump_in_the_air():
     run = Run(FIELD)
     hold(run, JUMP, 3)
     hold(run, JUMP, 30)
-    assert run.state.tally.jumps == 1
+    assert run.state.score.jumps == 1
 
 
 @pytest.mark.parametrize(("early_steps", "jumps"), [(1, 1), (13, 1), (14, 0)])
@@ -82,7 +82,7 @@ def test_a_press_up_to_thirteen_steps_before_landing_jumps(early_steps, jumps):
     run = placed(FIELD, 5, -4, grounded=False)
     hold(run, 0, fall_steps - early_steps)
     hold(run, JUMP & ~HOLD, 40)
-    assert run.state.tally.jumps == jumps
+    assert run.state.score.jumps == jumps
 
 
 def test_a_dash_is_4_3_level_tiles_in_144_ms():
@@ -95,15 +95,15 @@ def test_a_dash_is_4_3_level_tiles_in_144_ms():
 def test_one_dash_in_the_air_and_landing_gives_it_back():
     run = placed(FIELD, 5, -20, grounded=False)
     events = hold(run, DASH, 45) + hold(run, DASH, 20)
-    assert kinds(events).count(Happened.DASH) == 1
+    assert kinds(events).count(EventKind.DASH) == 1
     until(run, 0, lambda state: state.player.grounded)
-    assert Happened.DASH in kinds(run.step(DASH))
+    assert EventKind.DASH in kinds(run.step(DASH))
 
 
 def test_a_dash_pressed_during_the_rest_waits_for_its_end():
     run = Run(FIELD)
     events = hold(run, DASH, 30) + hold(run, DASH, 30)
-    assert [event.step for event in events if event.what is Happened.DASH] == [1, 41]
+    assert [event.step for event in events if event.kind is EventKind.DASH] == [1, 41]
 
 
 def test_a_jump_out_of_a_dash_goes_further():
@@ -121,7 +121,7 @@ def test_a_jump_out_of_a_dash_goes_further():
 
 def test_a_kill_in_the_air_gives_the_dash_back_and_a_bounce():
     run = placed(level("...F...... .......... S......... ##########"), 1, 0.5, grounded=False)
-    assert Happened.KILL in kinds(hold(run, DASH, 18))
+    assert EventKind.KILL in kinds(hold(run, DASH, 18))
     assert (run.state.player.can_dash, run.state.player.vy) == (True, -1_150)
 
 

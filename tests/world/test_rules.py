@@ -9,9 +9,9 @@ import pytest
 from game.world import rules
 from game.world.collision import blocked
 from game.world.layout import CROWD, Layout
-from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, Thing
+from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject
 from game.world.run import Run
-from game.world.state import Happened, state_hash
+from game.world.state import EventKind, state_hash
 from game.world.tuning import Tuning
 from tests.world.maps import (
     ARENA,
@@ -31,7 +31,7 @@ from tests.world.maps import (
 
 
 def count(events, what):
-    return sum(event.what is what for event in events)
+    return sum(event.kind is what for event in events)
 
 
 def is_dead(state):
@@ -45,7 +45,7 @@ def test_spikes_enemies_shots_and_pits_kill_and_death_lasts_400_ms(picture):
     run = Run(level(picture))
     until(run, RIGHT * ("T" not in picture), is_dead)
     assert until(run, RIGHT, lambda state: not is_dead(state)) == 50 < STEPS_PER_SECOND / 2
-    assert (run.state.player.x, run.state.tally.deaths) == (TILE // 2, 1)
+    assert (run.state.player.x, run.state.score.deaths) == (TILE // 2, 1)
 
 
 @pytest.mark.parametrize(("y", "dies"), [(0.2, False), (0.21, True)])
@@ -61,13 +61,13 @@ def test_a_checkpoint_is_where_the_block_comes_back_with_full_energy_and_its_coi
     events = hold(run, RIGHT | FOCUS, 130)
     until(run, 0, lambda state: not is_dead(state))
     state = run.state
-    assert count(events, Happened.CHECKPOINT) == 1
-    assert (state.player.x / TILE, state.energy, state.tally.coins) == (4.5, 2_500, 1)
+    assert count(events, EventKind.CHECKPOINT) == 1
+    assert (state.player.x / TILE, state.energy, state.score.coins) == (4.5, 2_500, 1)
 
 
 def test_two_checkpoints_in_one_place_light_once():
     run = Run(flat("S.C...", box(Kind.CHECKPOINT, 2, 0)))
-    assert count(hold(run, RIGHT, 60), Happened.CHECKPOINT) == 1
+    assert count(hold(run, RIGHT, 60), EventKind.CHECKPOINT) == 1
 
 
 def test_a_goal_cannot_be_jumped_over_but_a_floor_between_hides_it():
@@ -82,14 +82,14 @@ def test_a_goal_cannot_be_jumped_over_but_a_floor_between_hides_it():
 def test_only_the_last_kill_clears_the_level_and_a_retry_brings_back_flyers_alone():
     run = Run(level("S..F...^...E #######.####"))
     events = hold(run, DASH, 30)
-    assert (count(events, Happened.KILL), count(events, Happened.CLEARED)) == (1, 0)
+    assert (count(events, EventKind.KILL), count(events, EventKind.CLEARED)) == (1, 0)
     until(run, RIGHT, is_dead)
     hold(run, 0, 52)
     assert len(run.state.enemies) == 2
 
     run = Run(flat("S..E.^"))
     events = hold(run, DASH | RIGHT, 120)
-    assert (count(events, Happened.CLEARED), count(events, Happened.SPAWN)) == (1, 1)
+    assert (count(events, EventKind.CLEARED), count(events, EventKind.SPAWN)) == (1, 1)
     assert run.state.enemies == ()
 
 
@@ -129,27 +129,30 @@ def test_the_cold_slows_turrets_and_shots_evenly_but_not_the_player(celsius, rat
 def mirrored(level):
     swap = bytes.maketrans(b"\4\5", b"\5\4")
     rows = [level.cells[at : at + level.width] for at in range(0, len(level.cells), level.width)]
-    things = [
-        thing._replace(x=level.width * TILE - thing.x - thing.width, dx=-(thing.dx or -1))
-        for thing in level.things
+    objects = [
+        obj._replace(x=level.width * TILE - obj.x - obj.width, dx=-(obj.dx or -1))
+        for obj in level.objects
     ]
     cells = b"".join(row[::-1] for row in rows).translate(swap)
-    return replace(level, cells=cells, things=tuple(things))
+    return replace(level, cells=cells, objects=tuple(objects))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_mirrored_level_plays_mirrored(seed):
     # A walker always sets off to the left, and a new block faces right.
-    things = tuple(t for t in ARENA.things if t.kind is not Kind.ENEMY or t.flying)
-    one, other = Run(replace(ARENA, things=things)), Run(mirrored(replace(ARENA, things=things)))
+    objects = tuple(t for t in ARENA.objects if t.kind is not Kind.ENEMY or t.flying)
+    one, other = (
+        Run(replace(ARENA, objects=objects)),
+        Run(mirrored(replace(ARENA, objects=objects))),
+    )
     for command in random_commands(seed, 2_000, rewinds=False):
         other.state.player.facing = -one.state.player.facing
         events = one.step(command)
         swapped = command & ~3 | LEFT * bool(command & RIGHT) | RIGHT * bool(command & LEFT)
-        assert [e.what for e in other.step(swapped)] == [e.what for e in events]
+        assert [e.kind for e in other.step(swapped)] == [e.kind for e in events]
         here, there = one.state.player, other.state.player
         assert (ARENA.width * TILE - there.x, there.y, -there.vx) == (here.x, here.y, here.vx)
-    assert one.state.tally.jumps > 3
+    assert one.state.score.jumps > 3
 
 
 def random_level(chance):
@@ -164,8 +167,8 @@ def random_level(chance):
             [chance.randint(least, most) * TILE, chance.randint(least, most * TILE)]
         )
 
-    things = [
-        Thing(
+    objects = [
+        LevelObject(
             kind,
             *(length(0, width - 1), length(-2, height), length(0, 2), length(0, 2)),
             flying=chance.random() < 0.5,
@@ -175,7 +178,7 @@ def random_level(chance):
         )
         for kind in [Kind.SPAWN, *chance.choices([k for k in Kind if k is not Kind.GOAL], k=4)]
     ]
-    return Level("odd", "Odd", width, height, cells, tuple(things))
+    return Level("odd", "Odd", width, height, cells, tuple(objects))
 
 
 def test_the_block_is_never_inside_a_wall():
@@ -205,16 +208,16 @@ def test_an_odd_spawn_stands_clear_or_falls_and_comes_back(picture, spawn, stand
     if stands_at:
         assert (run.state.player.x / TILE, run.state.player.y / TILE) == stands_at
     else:
-        assert run.state.tally.deaths > 1
+        assert run.state.score.deaths > 1
 
 
 def test_of_ten_thousand_things_in_one_place_only_the_nearest_act():
     chance, kinds = Random(1), [kind for kind in Kind if kind not in (Kind.GOAL, Kind.SPAWN)]
-    things = [
+    objects = [
         box(chance.choice(kinds), chance.uniform(5, 45), chance.uniform(-8, 0), period_steps=2)
         for _ in range(10_000)
     ]
-    run = played(flat("S" + "." * 49, *things), [RIGHT] * 10)
+    run = played(flat("S" + "." * 49, *objects), [RIGHT] * 10)
     assert [len(run.state.enemies), len(run.state.turrets), len(run.state.shots)] == [CROWD] * 3
     assert max(turret.x for turret in run.state.turrets) < 20 * TILE
 

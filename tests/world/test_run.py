@@ -11,7 +11,7 @@ from game.world import replay as replays
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.replay import Diverged, Playback, Recorder
 from game.world.run import Run
-from game.world.state import Happened
+from game.world.state import EventKind
 from tests.world.maps import (
     ARENA,
     DASH,
@@ -44,11 +44,11 @@ def test_rewind_undoes_a_death_a_kill_and_a_coin_and_each_counts_once():
     for _ in range(2):
         events = hold(run, DASH | RIGHT, 90)
         assert run.state.player.dead_steps
-        assert [event.what for event in events].count(Happened.KILL) == 1
-        assert run.state.tally == (0, 1, 1, 1)
+        assert [event.kind for event in events].count(EventKind.KILL) == 1
+        assert run.state.score == (0, 1, 1, 1)
         hold(run, REWIND, 90)
         state = run.state
-        assert (state.tally, state.gone, len(state.enemies)) == ((0, 0, 0, 0), set(), 1)
+        assert (state.score, state.gone, len(state.enemies)) == ((0, 0, 0, 0), set(), 1)
 
 
 @pytest.mark.parametrize(("row", "reward"), [("S.o......", 300), ("S.F......", 750)])
@@ -70,7 +70,7 @@ def test_a_flyer_that_returns_after_a_death_pays_again_and_a_coin_does_not():
     until(run, 0, lambda state: not state.player.dead_steps)
     run.state = run.state._replace(energy=1_000)
     hold(run, DASH, 20)
-    assert (run.state.tally.kills, run.state.energy) == (2, 1_750)
+    assert (run.state.score.kills, run.state.energy) == (2, 1_750)
 
 
 def test_a_full_bar_buys_ten_seconds_and_then_the_world_waits():

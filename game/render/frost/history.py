@@ -17,7 +17,7 @@ from game.render.frost.diffusion import Diffuser, ticks_at, time_of
 from game.render.frost.strokes import (
     BIN_SEGMENTS,
     FAR,
-    TILE,
+    TILE_TEXELS,
     TIME,
     Segments,
     Strokes,
@@ -272,7 +272,7 @@ class FrostHistory:
             "rebase": math.exp(-self._decay * (epoch - self._epoch)),
             "ends": packed.tobytes(),
             "size": self.size,
-            "tile": TILE,
+            "tile": TILE_TEXELS,
             "decay": self._decay,
             "deposit": self._deposit,
             "radii": (self._radius, SMOOTH_RADIUS * self._radius),

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from game.actions import Touch
 from game.render.frost import compute, crystals, regions
 from game.render.frost.history import FrostHistory
-from game.render.frost.strokes import TILE
+from game.render.frost.strokes import TILE_TEXELS
 from game.render.frost.targets import BLUR_ROWS, Targets, filtered
 from game.render.gl import Context, Pass, ShaderError, Size
 from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
@@ -260,11 +260,13 @@ class Frost:
     ) -> int:
         """Draw `only` these tiles, each with the cheapest shader, and count the pixels."""
         iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
-        tile_pixels = (TILE * np.divide(self._size, self.history.size)).tolist()
+        tile_pixels = (TILE_TEXELS * np.divide(self._size, self.history.size)).tolist()
         calm = ["CALM"] * (uniforms["mood"] == (0, 0))
         cold = ["COLD"] * (frame.chill > frame.growth)
 
-        def within(area: list[regions.Box], tiles: NDArray[np.bool_]) -> list[regions.Box]:
+        def within(
+            area: list[regions.PixelBox], tiles: NDArray[np.bool_]
+        ) -> list[regions.PixelBox]:
             return (
                 area if tiles.all() else regions.overlaps(area, regions.runs(tiles, *tile_pixels))
             )
@@ -294,7 +296,7 @@ class Frost:
             previous_fade=previous_fade,
             blurred_x=targets.blur_x.texture,
             dirty=dirty,
-            tile=TILE,
+            tile=TILE_TEXELS,
             **uniforms,
         )
         dirty.release()

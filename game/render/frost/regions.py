@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from game.render.gl import Size
 
-Box = tuple[int, int, int, int]  # left, bottom, width and height, in pixels
+PixelBox = tuple[int, int, int, int]  # left, bottom, width and height, in pixels
 
 
-def border(size: Size, heights: float) -> tuple[list[Box], list[Box]]:
+def border(size: Size, heights: float) -> tuple[list[PixelBox], list[PixelBox]]:
     """The boxes within `heights` of an edge, and the box inside them if there is one."""
     width, height = size
     band = math.ceil(heights * height)
@@ -27,7 +27,7 @@ def border(size: Size, heights: float) -> tuple[list[Box], list[Box]]:
     return outer, [(band, band, width - 2 * band, middle)]
 
 
-def runs(tiles: NDArray[np.bool_], tile_width: float, tile_height: float) -> list[Box]:
+def runs(tiles: NDArray[np.bool_], tile_width: float, tile_height: float) -> list[PixelBox]:
     """One box for each run of marked tiles in a row. Rows that are alike share their boxes."""
     boxes = []
     rows = 0
@@ -42,7 +42,7 @@ def runs(tiles: NDArray[np.bool_], tile_width: float, tile_height: float) -> lis
     return boxes
 
 
-def overlaps(these: list[Box], those: list[Box]) -> list[Box]:
+def overlaps(these: list[PixelBox], those: list[PixelBox]) -> list[PixelBox]:
     """What lies in both."""
     boxes = []
     for (x, y, width, height), (other_x, other_y, other_width, other_height) in product(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from game.render.gl import Size
 
-TILE = 16  # texels a side
+TILE_TEXELS = 16  # texels a side
 BIN_SEGMENTS = 32  # a tile's bin is one bit for each segment of a pass
 FAR = 100.0  # pictures away: a pointer beyond it is held there, where float32 is still exact enough
 
@@ -79,13 +79,13 @@ class Tiles:
 
     def __init__(self, size: Size) -> None:
         width, height = size
-        self.shape = (math.ceil(height / TILE), math.ceil(width / TILE))
-        y, x = np.indices(self.shape).reshape(2, -1) * TILE
+        self.shape = (math.ceil(height / TILE_TEXELS), math.ceil(width / TILE_TEXELS))
+        y, x = np.indices(self.shape).reshape(2, -1) * TILE_TEXELS
         self.corners = np.stack([x, y], axis=1)
-        self.texels = np.minimum(TILE, width - x) * np.minimum(TILE, height - y)
-        self._centres = (self.corners + TILE / 2) / height
+        self.texels = np.minimum(TILE_TEXELS, width - x) * np.minimum(TILE_TEXELS, height - y)
+        self._centres = (self.corners + TILE_TEXELS / 2) / height
         # Two texels more, since a reader filters and takes slopes across the edge of a tile.
-        self._half_diagonal = (TILE * math.sqrt(0.5) + 2) / height
+        self._half_diagonal = (TILE_TEXELS * math.sqrt(0.5) + 2) / height
 
     def touched(self, segments: Segments, reach: float) -> NDArray[np.bool_]:
         """For each tile and each segment, whether the brush can get to the tile."""

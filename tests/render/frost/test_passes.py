@@ -296,7 +296,7 @@ def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(ctx
         monkeypatch.setattr(ctx, kind, watched(getattr(ctx, kind)))
 
     def alive():
-        return sum(not isinstance(thing.mglo, moderngl.InvalidObject) for thing in made)
+        return sum(not isinstance(obj.mglo, moderngl.InvalidObject) for obj in made)
 
     screen = Screen(ctx, (64, 36))
     for n in range(200):

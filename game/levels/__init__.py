@@ -1,0 +1,1 @@
+"""Reads Tiled maps into `Level`s."""

@@ -1,0 +1,148 @@
+"""Finding, loading, describing and watching levels. It uses no time: a file's date is a stamp."""
+
+import logging
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pytiled_parser import ObjectLayer
+
+from game.errors import BadInput
+from game.files.text import canonical, naming, quote, unknown
+from game.levels.grid import Grid, flatten, make_grid
+from game.levels.markup import Sources, stamp
+from game.levels.objects import class_of, make_object, plain_text
+from game.levels.tiled import Map, open_map
+from game.resources import ASSETS
+from game.world.level import TILE, Cell, Kind, Level, LevelObject
+
+log = logging.getLogger(__name__)
+
+_INVENTED = "default"  # The text of a spawn that the map lacked. A real spawn has no text.
+_HEADROOM = 8 * TILE  # How far above the map a thing may hang.
+_MOST_WARNINGS = 10
+
+
+def find_level(name_or_file: str) -> Path:
+    """A bare name is a built-in level before it is a file, so that it means the same anywhere."""
+    built_in = {canonical(path.stem): path for path in sorted(ASSETS.glob("levels/*.tmx"))}
+    if canonical(name_or_file) in built_in:
+        return built_in[canonical(name_or_file)]
+    path = Path(name_or_file)
+    if path.suffix or len(path.parts) > 1 or (path.name and stamp(path)):
+        return path  # If anything is wrong with it, `load_level` says what.
+    raise unknown("level", name_or_file, (path.stem for path in built_in.values()))
+
+
+def load_level(path: Path) -> Level:
+    return _load(path, Sources())
+
+
+def describe(level: Level) -> dict[str, object]:
+    """What `--check-level` prints."""
+    kinds = Counter(
+        obj.kind.value for obj in level.objects if (obj.kind, obj.text) != (Kind.SPAWN, _INVENTED)
+    )
+    return {
+        "width": level.width,
+        "height": level.height,
+        "solid": sum(level.cells.count(cell) for cell in Cell if cell >= Cell.SOLID),
+        "objects": dict(sorted(kinds.items())),
+    }
+
+
+class LevelWatcher:
+    """Loads a level again whenever its map, a tileset or a template has been saved."""
+
+    def __init__(self, path: Path) -> None:
+        self.error: str | None = None
+        """Why the last save could not be loaded, until one can."""
+        self._path = path
+        sources = Sources()
+        with suppress(BadInput):
+            open_map(path, sources)
+        self._stamps = sources.stamps
+
+    def poll(self) -> Level | None:
+        """The new level, if there is one and it is good. Otherwise this costs a `stat` a file."""
+        if all(stamp(path) == seen for path, seen in self._stamps.items()):
+            return None
+        sources = Sources()
+        self._stamps = sources.stamps
+        try:
+            level = _load(self._path, sources)
+        except BadInput as error:
+            if str(error) != self.error:
+                log.warning("%s (keeping the last good level)", error)
+            self.error = str(error)
+            return None
+        self.error = None
+        return level
+
+
+def _load(path: Path, sources: Sources) -> Level:
+    warnings: list[str] = []
+    with naming(path):
+        tiled = open_map(path, sources)
+        objects = _objects(tiled, warnings)
+        grid = make_grid(tiled, objects)
+    objects = [_placed(obj, grid, warnings) for obj in objects]
+    if not any(obj.kind is Kind.SPAWN for obj in objects):
+        objects.append(_default_spawn(grid.cells))
+    for warning in warnings[:_MOST_WARNINGS]:
+        log.warning("%s: %s", path, warning)
+    if len(warnings) > _MOST_WARNINGS:
+        log.warning("%s: and %d more warnings", path, len(warnings) - _MOST_WARNINGS)
+    title = plain_text(tiled.properties.get("title"))
+    title = title or plain_text(canonical(path.stem).replace("_", " ").capitalize())
+    height, width = grid.cells.shape
+    return Level(path.stem, title, width, height, grid.cells.tobytes(), tuple(objects))
+
+
+def _objects(tiled: Map, warnings: list[str]) -> list[LevelObject]:
+    objects = []
+    ignored: Counter[str] = Counter()
+    for layer, offset, _ in flatten(tiled.layers):
+        for item in layer.tiled_objects if isinstance(layer, ObjectLayer) else ():
+            if not item.visible:
+                continue
+            if obj := make_object(tiled, item, offset, warnings):
+                objects.append(obj)
+            else:
+                ignored[class_of(tiled, item) or item.name] += 1
+    if ignored:
+        names = ", ".join(
+            f"{quote(name) if name else 'no class'} ({count})"
+            for name, count in ignored.most_common(_MOST_WARNINGS)
+        )
+        warnings.insert(0, f"ignoring objects of unknown class: {names}")
+    return objects
+
+
+def _placed(obj: LevelObject, grid: Grid, warnings: list[str]) -> LevelObject:
+    """The thing as measured from the grid's corner, with its centre where a player can reach it."""
+    height, width = grid.cells.shape
+    obj = obj._replace(x=obj.x - grid.left * TILE, y=obj.y - grid.top * TILE)
+    x, y = obj.centre
+    if 0 <= x < width * TILE and -_HEADROOM <= y <= height * TILE:
+        return obj
+    warnings.append(
+        f"the {obj.kind} at column {x // TILE + grid.left}, row {y // TILE + grid.top} "
+        "is outside the map; moving it to the edge"
+    )
+    inside_x = min(max(x, TILE // 2), width * TILE - TILE // 2)
+    inside_y = min(max(y, -_HEADROOM), height * TILE - TILE // 2)
+    return obj._replace(x=obj.x + inside_x - x, y=obj.y + inside_y - y)
+
+
+def _default_spawn(cells: NDArray[np.uint8]) -> LevelObject:
+    """On the first free ground from the left, lowest first; or else on top of the map."""
+    free_ground = (cells[:-1] <= Cell.DECOR) & (cells[1:] >= Cell.SOLID)
+    if free_ground.any():
+        column = int(free_ground.any(axis=0).argmax())
+        row = int(np.flatnonzero(free_ground[:, column])[-1])
+    else:
+        column, row = int((cells[0] >= Cell.SOLID).argmax()), -1
+    return LevelObject(Kind.SPAWN, column * TILE, row * TILE, TILE, TILE, text=_INVENTED)

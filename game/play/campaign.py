@@ -1,0 +1,26 @@
+"""The built-in levels: their order, and which of them a player should try next."""
+
+from game.files.text import canonical
+from game.saves.progress import Records
+
+PLAYGROUND = "playground"
+CAMPAIGN = "first_steps", "impact", "crossfire", "clockwork", "frostbite", "midnight"
+ALL = (*CAMPAIGN, PLAYGROUND)
+
+
+def is_built_in(name_or_file: str) -> bool:
+    """Only these keep records. Whatever is opened as a file is being edited, wherever it lies."""
+    return canonical(name_or_file) in ALL
+
+
+def title_of(name: str) -> str:
+    title = name.replace("_", " ").title()
+    return f"{CAMPAIGN.index(name) + 1}  {title}" if name in CAMPAIGN else title
+
+
+def first_unfinished(records: Records) -> str:
+    return next((name for name in CAMPAIGN if not records.of(name).finished), CAMPAIGN[0])
+
+
+def after(name: str) -> str | None:
+    return CAMPAIGN[CAMPAIGN.index(name) + 1] if name in CAMPAIGN[:-1] else None

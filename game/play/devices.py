@@ -1,0 +1,15 @@
+"""What the shell may ask of a real window. A headless run has no desk."""
+
+from typing import Protocol
+
+from game.desktop.audio import Audio
+from game.desktop.controls import Controls
+from game.saves.settings import Settings
+
+
+class Devices(Protocol):
+    controls: Controls
+    audio: Audio
+
+    def apply(self, settings: Settings) -> None:
+        """Bring the window, the keys and the volumes into line with the options."""

@@ -1,0 +1,160 @@
+"""The way through the game: title, level select, pause, results and ending, as menus.
+
+The results card waits on world time, for the goal's sparks; its countdown runs on real time.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from game.play import campaign
+from game.play.options import Options
+from game.saves.best_runs import BestRuns
+from game.saves.progress import Records
+from game.timing import Timer
+from game.view.hud import run_time
+from game.view.menu import Item, Menu
+from game.view.menu_stack import MenuStack
+from game.world.level import Kind
+from game.world.run import Run
+
+COUNTDOWN_SECONDS = 6
+_CARD_DEAF_SECONDS = 0.7  # its fade, and time to see it and stop jumping
+
+
+class Actions(Protocol):
+    """What a menu can set going."""
+
+    def play(self, name: str) -> None: ...
+    def restart(self) -> None: ...
+    def watch(self) -> None: ...
+    def watch_best(self, name: str, older: bool) -> None: ...
+    def quit(self) -> None: ...
+    def every_second(self, callback: Callable[[], None]) -> Timer: ...
+
+
+class Menus:
+    def __init__(
+        self,
+        menu_stack: MenuStack,
+        records: Records,
+        runs: BestRuns,
+        options: Options,
+        game: Actions,
+    ) -> None:
+        self.seconds_left = 0  # of the countdown, while it runs
+        self._menu_stack = menu_stack
+        self._records = records
+        self._runs = runs
+        self._game = game
+        self._options = Item("Options", options.open)
+        self._levels = Item("Levels", self.levels)
+        self._quit = Item("Quit", game.quit)
+        self._countdown: Timer | None = None
+
+    def title(self) -> None:
+        name = campaign.first_unfinished(self._records)
+        label = "Play" if name == campaign.CAMPAIGN[0] else "Continue"
+        items = [
+            Item(label, partial(self._game.play, name)),
+            self._levels,
+            self._options,
+            self._quit,
+        ]
+        menu = Menu("Block Dash", items, "Pause it. Slow it. Take it back.", width=280, banner=True)
+        menu.footer, menu.dismissable = lambda: "Press {confirm} to start", False
+        self._menu_stack.push(menu)
+
+    def pause(self, *extra: Item) -> None:
+        """It opens over the title too, where there is a world to stop but no run to restart."""
+        self.stop_countdown()
+        restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
+        items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
+        menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
+        menu.footer = lambda: "Drag to wipe the frost   {step} steps once"
+        self._menu_stack.push(menu)
+
+    def levels(self) -> None:
+        items = [
+            Item(campaign.title_of(name), partial(self._game.play, name), partial(str, best))
+            for name, best in zip(campaign.ALL, map(self._best, campaign.ALL), strict=True)
+        ]
+        if self._replays():
+            items.append(Item("Watch a best run", self._best_runs))
+        self._menu_stack.push_page("Levels", items)
+
+    def _best_runs(self) -> None:
+        self._menu_stack.push_page("Best runs", self._replays())
+
+    def _replays(self) -> list[Item]:
+        return [
+            Item(campaign.title_of(name) + note, partial(self._game.watch_best, name, bool(note)))
+            for name in campaign.ALL
+            for note, kept in (("", self._runs.best), (", before it changed", self._runs.older))
+            if kept(name)
+        ]
+
+    def _best(self, name: str) -> str:
+        record = self._records.of(name)
+        if not record.finished:
+            return ""
+        steps = self._runs.best_steps(name)
+        coins = f"{record.coins} coin" + "s" * (record.coins != 1)
+        return f"{coins}   {'finished' if steps is None else run_time(steps)}"
+
+    def results(self, run: Run, remark: str, built_in: bool) -> None:
+        level, score = run.layout.level, run.state.score
+        best = self._runs.best_steps(level.name) if built_in else None
+        facts = [
+            ("Time", run_time(run.timer_steps)),
+            ("Coins", f"{score.coins}/{len(run.layout.all[Kind.COIN])}"),
+            ("Deaths", str(score.deaths)),
+            ("Best", "none" if best is None else run_time(best)),
+        ]
+        items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
+        menu = Menu(
+            level.title, [*items, self._levels], remark, facts, width=500, dismissable=False
+        )
+        menu.deaf_seconds = _CARD_DEAF_SECONDS
+        if built_in and level.name in campaign.CAMPAIGN:
+            following = campaign.after(level.name)
+            onward = partial(self._game.play, following) if following else self._ending
+            label = "Next level" if following else "The end"
+            menu.items = [Item(label, onward), *menu.items]
+            menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
+            if self._menu_stack.top is None:  # Frame advance can bring the card up behind a pause.
+                self._count_down(onward)
+        self._menu_stack.push_under(menu)
+
+    def _count_down(self, then: Callable[[], None]) -> None:
+        def count() -> None:
+            self.seconds_left -= 1
+            if self.seconds_left == 0:
+                self.stop_countdown()
+                then()
+
+        self.seconds_left = COUNTDOWN_SECONDS
+        self._countdown = self._game.every_second(count)
+
+    def stop_countdown(self) -> None:
+        """Whoever touches the card is reading it, and is not hurried on."""
+        if self._countdown:
+            self._countdown.cancel()
+        self._countdown, self.seconds_left = None, 0
+
+    def _ending(self) -> None:
+        records = [self._records.of(name) for name in campaign.CAMPAIGN]
+        bests = list(filter(None, map(self._runs.best_steps, campaign.CAMPAIGN)))
+        minutes, seconds = divmod(int(self._records.seconds_played), 60)
+        facts = [
+            ("Levels", f"{sum(record.finished for record in records)}/{len(records)}"),
+            ("Coins", str(sum(record.coins for record in records))),
+            ("Best total", run_time(sum(bests)) if len(bests) == len(records) else "none"),
+            ("Played", f"{minutes}:{seconds:02}"),
+        ]
+        again = Item("Race your ghosts", partial(self._game.play, campaign.CAMPAIGN[0]))
+        menu = Menu("Midnight can wait", [again, self._levels, self._quit], facts=facts, width=560)
+        menu.subtitle = "You stopped the clock. Thank you for playing."
+        menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
+        menu.pauses = True  # so the last picture is the frost
+        self._menu_stack.push(menu)

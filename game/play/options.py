@@ -1,0 +1,141 @@
+"""The options menus. Each change is applied and saved at once."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from game.actions import Action
+from game.desktop.controls import Controls
+from game.saves.store import Store
+from game.view.menu import Item, Slider
+from game.view.menu_stack import MenuStack
+
+_CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
+_QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
+_SWITCH = {False: "Off", True: "On"}
+_KEY_WORDS = {".": "Full stop", ",": "Comma"}  # too small to see on their own
+_KEY_PAGES = {
+    "Keys for play": "left right up down jump dash focus rewind restart",
+    "Keys for time": "pause slow_motion hitstop fast_forward step lab confirm fullscreen",
+}
+
+
+class Options:
+    """`changed` applies the settings. With no `controls` there are no keys to rebind."""
+
+    def __init__(
+        self,
+        menu_stack: MenuStack,
+        store: Store,
+        controls: Controls | None,
+        changed: Callable[[], None],
+    ) -> None:
+        self._menu_stack = menu_stack
+        self._store = store
+        self._controls = controls
+        self._changed = changed
+        self._awaited: Action | None = None
+        self._remark = ""  # what a rebinding did to another action
+
+    def open(self) -> None:
+        pages = [Item("Sound and picture", self._general), Item("Accessibility", self._access)]
+        if self._controls:
+            pages += [Item(page, partial(self._keys, self._controls, page)) for page in _KEY_PAGES]
+        self._menu_stack.push_page("Options", pages, width=340)
+
+    def set(self, name: str, value: object) -> None:
+        if value != getattr(self._store.settings, name):  # A drag must not write a file a frame.
+            setattr(self._store.settings, name, value)
+            self._changed()
+            self._store.save_settings()
+
+    def _general(self) -> None:
+        items = [
+            self._slider("Music", "music_volume", 0.0),
+            self._slider("Effects", "effects_volume", 0.0),
+            self._choice("Fullscreen", "fullscreen", _SWITCH),
+            self._choice("Vsync", "vsync", _SWITCH),
+            self._choice("Frame cap", "frame_cap", _CAPS),
+            self._choice("Quality", "quality", _QUALITIES),
+            self._choice("Wipes spread in the frost", "frost_diffusion", _SWITCH),
+            self._choice("Ghost of your best run", "ghost", _SWITCH),
+        ]
+        self._menu_stack.push_page("Sound and picture", items)
+
+    def _access(self) -> None:
+        items = [
+            self._slider("Game speed", "game_speed", 0.5),
+            self._choice("Hitstop", "hitstop", _SWITCH),
+            self._choice("Screen shake", "shake", _SWITCH),
+            self._choice("Flashes", "flashes", _SWITCH),
+            self._choice("Frost", "frost", _SWITCH),
+            self._choice("Rumble", "rumble", _SWITCH),
+            self._choice("Focus", "focus_toggle", {False: "Hold", True: "Toggle"}),
+        ]
+        self._menu_stack.push_page("Accessibility", items)
+
+    def _choice(self, label: str, name: str, choices: Mapping[Any, str]) -> Item:
+        values = list(choices)
+
+        def value() -> str:
+            current = getattr(self._store.settings, name)
+            return choices.get(current, str(current))
+
+        def adjust(way: int) -> None:
+            current = getattr(self._store.settings, name)
+            index = values.index(current) if current in values else 0
+            self.set(name, values[(index + way) % len(values)])
+
+        return Item(label, partial(adjust, 1), value, adjust)
+
+    def _slider(self, label: str, name: str, least: float) -> Item:
+        """From `least` to 1, in tenths."""
+
+        def current() -> float:
+            return float(getattr(self._store.settings, name))
+
+        def move_to(value: float) -> None:
+            self.set(name, min(max(round(value, 1), least), 1.0))
+
+        return Item(
+            label,
+            choose=lambda: move_to(current() + 0.1 if current() < 1 else least),
+            value=lambda: f"{current():.0%}",
+            adjust=lambda way: move_to(current() + way / 10),
+            slider=Slider(
+                lambda: (current() - least) / (1 - least),
+                lambda along: move_to(least + along * (1 - least)),
+            ),
+        )
+
+    def _keys(self, controls: Controls, page: str) -> None:
+        def key_name(action: Action) -> str:
+            if action is self._awaited:
+                return "Press a key"
+            first, *others = controls.key_labels[action], *controls.keys(action)[1:2]
+            return " or ".join(_KEY_WORDS.get(key, key) for key in (first, *others))
+
+        def await_key(action: Action) -> None:
+            self._awaited = action
+            controls.capture(partial(rebind, action))
+
+        def rebind(action: Action, key: str | None) -> None:
+            self._awaited = None
+            if key is not None:
+                loser = next(
+                    (a for a in Action if a is not action and key in controls.keys(a)), None
+                )
+                self.set("keys", controls.rebound(action, key))
+                self._remark = f"{_name(loser)} is on {key_name(loser)}" if loser else ""
+
+        items = [
+            Item(_name(a), partial(await_key, a), partial(key_name, a))
+            for a in map(Action, _KEY_PAGES[page].split())
+        ]
+        self._remark = ""
+        reset = Item("Reset all keys", partial(self.set, "keys", {}))
+        self._menu_stack.push_page(page, [*items, reset]).footer = lambda: self._remark
+
+
+def _name(action: Action) -> str:
+    return action.replace("_", " ").capitalize()

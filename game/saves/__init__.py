@@ -1,0 +1,1 @@
+"""What the game stores: settings, progress, replays, best runs and crash files."""

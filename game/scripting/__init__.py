@@ -1,0 +1,1 @@
+"""Running the game without a player: scripts, frame-time files, samples and the report."""

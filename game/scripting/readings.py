@@ -1,0 +1,31 @@
+"""What a report says about one instant."""
+
+from game.play.game import Game
+from game.scripting.report import Reading
+from game.world.level import TILE
+from game.world.state import state_hash
+
+
+def reading(game: Game) -> Reading:
+    clock, run = game.clock, game.director.run
+    state, bar = run.state, game.hud.energy_bar(game.size, run)
+    return {
+        "real_time": clock.real_time,
+        "world_time": clock.world_time,
+        "dropped_time": clock.dropped_time,
+        "effective_scale": clock.effective_scale,
+        "paused": clock.paused,
+        "steps": clock.steps,
+        "state_hash": state_hash(state),
+        "level": run.layout.level.name,
+        "player": [state.player.x / TILE, state.player.y / TILE],
+        **state.score._asdict(),
+        "hitstops": game.director.hitstops,
+        "won": bool(state.won_at),
+        "energy": bar.fill,
+        "celsius": state.millicelsius / 1000,
+        "menu": game.menu_stack.top.title if game.menu_stack.top else None,
+        "menu_opacity": game.menu_stack.opacity,
+        "flow_offset": list(bar.offset),
+        "energy_bar": list(bar.rect),
+    }

@@ -1,0 +1,106 @@
+"""Scripts: input with the instant at which it happens, in exact nanoseconds of real time."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from game.actions import Action, Lift, Press, Release, Touch
+from game.errors import BadInput
+from game.files.limits import MAX_SCRIPT_LINES, MAX_SECONDS
+from game.files.text import (
+    canonical,
+    naming,
+    numbered_lines,
+    parse_number,
+    quote,
+    read_text,
+    unknown,
+)
+
+_FINGER = -1  # No real finger has this number, so a script and a hand can share the glass.
+_VERBS = ("press", "release", "tap", "touch", "lift", "sample")
+
+
+@dataclass(frozen=True, slots=True)
+class TakeSample:
+    """Draw a frame and add it to the report; save the picture too if a file is named."""
+
+    file: Path | None = None
+
+
+class Line(NamedTuple):
+    at_ns: int
+    what: Press | Release | Touch | Lift | TakeSample
+
+
+def load_script(path: Path) -> tuple[Line, ...]:
+    """The script in order of time. Lines of one instant keep the order of the file."""
+    with naming(path):
+        typed = numbered_lines(read_text(path), MAX_SCRIPT_LINES)
+    points = any(re.match(r"\d*\.\d", text) for _, text in typed)
+    lines: list[Line] = []
+    for number, text in typed:
+        try:
+            lines += _parse_line(text, points)
+        except BadInput as error:
+            raise BadInput(f"{path}: line {number}: {error}") from None
+    return tuple(sorted(lines, key=lambda line: line.at_ns))
+
+
+def _parse_line(text: str, points: bool) -> list[Line]:
+    time, verb, rest = (*text.split(maxsplit=2), "", "")[:3]
+    if time[0].isalpha() or time.lower().endswith("ms"):
+        raise BadInput(f"a line starts with its time in seconds, not with {quote(time)}")
+    seconds = parse_number(time.lower().removesuffix("s"), points_elsewhere=points)
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise BadInput(f"the time {quote(time)} is not between 0 and the limit, {MAX_SECONDS:,} s")
+    at_ns = round(seconds * 10**9)
+    match verb.casefold():
+        case "press":
+            return [Line(at_ns, Press(_action(rest)))]
+        case "release":
+            return [Line(at_ns, Release(_action(rest)))]
+        case "tap":
+            return [Line(at_ns, Press(_action(rest))), Line(at_ns, Release(_action(rest)))]
+        case "touch":
+            return [Line(at_ns, _touch(rest))]
+        case "lift" if rest:
+            raise BadInput(f"lift takes nothing after it, but has {quote(rest)}")
+        case "lift":
+            return [Line(at_ns, Lift(_FINGER))]
+        case "sample":
+            return [Line(at_ns, _sample(rest))]
+        case "":
+            raise BadInput(f"the time needs a verb after it: {', '.join(_VERBS)}")
+    raise unknown("verb", verb, _VERBS)
+
+
+def _action(word: str) -> Action:
+    if not word:
+        raise BadInput(f"the verb needs an action after it: {', '.join(Action)}")
+    try:
+        return Action(canonical(word))
+    except ValueError:
+        raise unknown("action", word, Action) from None
+
+
+def _touch(rest: str) -> Touch:
+    words = rest.split(maxsplit=3)
+    if len(words) != 3:
+        raise BadInput("touch takes three numbers with spaces between: U V PRESSURE")
+    u, v, pressure = (float(parse_number(word.removesuffix(","))) for word in words)
+    for name, value in ("U", u), ("V", v), ("PRESSURE", pressure):
+        if not 0 <= value <= 1:
+            raise BadInput(f"touch's {name} is {value:g}, but must be from 0 to 1")
+    return Touch(_FINGER, u, v, pressure)
+
+
+def _sample(rest: str) -> TakeSample:
+    name = rest.strip("\"'\u201c\u201d")
+    if not name:
+        return TakeSample()
+    # A slip such as `sample script.txt` must not put a picture over someone's file.
+    if not name.casefold().endswith(".png"):
+        raise BadInput(f"a sample is saved as FILE.png, not {quote(name)}")
+    return TakeSample(Path(name))

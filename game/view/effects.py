@@ -1,0 +1,135 @@
+"""Squash, shake and sparks, each a closed form of the world seconds since an event.
+
+Nothing here is stepped or stored. So it looks the same at every frame rate, stands still in a
+pause, and runs backwards in a rewind.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from pyglm import glm
+
+from game.view import palette
+from game.view.draw import Colour, Floats, Sparks, faded
+from game.world.level import STEPS_PER_SECOND, TILE
+from game.world.state import Event, EventKind
+
+PARTICLES_PER_BURST = 32
+
+
+class Moment(NamedTuple):
+    """The instant that a frame shows, in steps and parts of one, and the events leading to it."""
+
+    steps: float
+    recent: tuple[Event, ...]
+
+    def since(self, *kinds: EventKind) -> Iterator[tuple[Event, float]]:
+        """Each such event with its age in seconds, which is 0 all through its own hitstop."""
+        for event in self.recent:
+            if event.kind in kinds:
+                yield event, max(self.steps - event.step, 0.0) / STEPS_PER_SECOND
+
+
+def stretch(moment: Moment) -> float:
+    """How much taller than wide the block is: above 1 on a jump, below on a landing or a dash."""
+    amount = 0.0
+    for event, age in moment.since(EventKind.JUMP, EventKind.LAND, EventKind.DASH, EventKind.SPAWN):
+        match event.kind:
+            case EventKind.JUMP:
+                amount = 0.34 * math.exp(-7 * age)
+            case EventKind.LAND:
+                amount = -event.dy / 4_600 * math.exp(-13 * age) * math.cos(19 * age)
+            case EventKind.DASH:
+                amount = -0.36 * math.exp(-((age / 0.17) ** 4))
+            case EventKind.SPAWN:
+                amount = 0.7 * math.exp(-12 * age) * math.cos(20 * age)
+    return math.exp(amount)
+
+
+_SHAKE_TILES = {EventKind.KILL: 0.26, EventKind.DEATH: 0.30, EventKind.DASH: 0.05}
+
+
+def shake(moment: Moment) -> glm.dvec2:
+    """A damped swing along the blow, with a little across it."""
+    total = glm.dvec2()
+    for event, age in moment.since(*_SHAKE_TILES):
+        size = _SHAKE_TILES[event.kind] * math.exp(-12 * age)
+        total += glm.dvec2(event.dx * math.sin(52 * age), 0.3 * math.sin(71 * age)) * size
+    return total
+
+
+class Burst(NamedTuple):
+    """How one event scatters particles. shaders/particles.vert has the motion."""
+
+    particles: int
+    colour: Colour
+    speed: float  # tiles a second
+    seconds: float
+    size: float  # tiles
+    spread: float = math.pi  # radians to each side of the heading
+    gravity: float = 0.0
+    heading: tuple[float, float] = (0.0, -1.0)  # x is turned the way that the event went
+    below: float = 0.0  # tiles from the event's place
+
+    def row(self, x: float, y: float, born: float, seed: int, way: int = 1) -> tuple[float, ...]:
+        angle = math.atan2(self.heading[1], self.heading[0] * way)
+        motion = angle, self.spread, self.speed, self.gravity
+        life = self.seconds, self.size, self.particles
+        return x, y + self.below, born, seed % 65_536, *motion, *life, *self.colour
+
+
+_DUST = faded(palette.ICE, 0.5)
+_BURSTS = {
+    EventKind.JUMP: [Burst(7, _DUST, 4, 0.35, 0.07, 1.3, below=0.38)],
+    EventKind.LAND: [
+        Burst(6, _DUST, 7, 0.4, 0.08, 0.3, heading=(side, -0.3), below=0.36) for side in (-1, 1)
+    ],
+    EventKind.DASH: [Burst(12, palette.CYAN, 13, 0.35, 0.06, 0.5, heading=(-1, 0))],
+    EventKind.KILL: [
+        Burst(28, palette.AMBER_LIGHT, 30, 0.6, 0.07, 0.6, 9, heading=(1, -0.15)),
+        Burst(24, palette.EMBER, 13, 0.85, 0.10, gravity=11),
+    ],
+    EventKind.COIN: [Burst(14, palette.AMBER_LIGHT, 8, 0.5, 0.06, gravity=-3)],
+    EventKind.DEATH: [
+        Burst(32, palette.CYAN, 19, 0.6, 0.11, gravity=8),
+        Burst(12, palette.WHITE, 26, 0.35, 0.06),
+    ],
+    EventKind.SPAWN: [Burst(16, palette.CYAN_LIGHT, 8, 0.45, 0.06)],
+    EventKind.CHECKPOINT: [Burst(22, palette.CYAN, 13, 0.9, 0.07, 0.5, -4, below=-0.3)],
+    EventKind.SHOT: [Burst(5, palette.AMBER, 8, 0.2, 0.05, 0.6, heading=(1, 0))],
+    EventKind.SHOT_ENDED: [Burst(7, palette.EMBER, 6, 0.3, 0.05, gravity=6)],
+    EventKind.WIN: [
+        Burst(32, palette.AMBER_LIGHT, 24, 1.0, 0.09, 1.1, 7),
+        Burst(32, palette.CYAN, 17, 1.0, 0.09, gravity=4),
+    ],
+}
+
+
+class Fireworks:
+    """Turns recent events into bursts, again only when the events have changed."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._events: tuple[Event, ...] = ()
+        self._bursts: Floats = np.zeros(0, "f4")
+
+    def at(self, moment: Moment) -> Sparks:
+        # Births count from the oldest event, so the shader's float32 never sees a large time.
+        epoch = moment.recent[0].step if moment.recent else moment.steps
+        if moment.recent is not self._events:
+            self._events = moment.recent
+            rows = [
+                burst.row(
+                    event.x / TILE,
+                    event.y / TILE,
+                    (event.step - epoch) / STEPS_PER_SECOND,
+                    self._seed + event.step * 7 + event.x // TILE + number,
+                    event.dx or 1,
+                )
+                for event in moment.recent
+                for number, burst in enumerate(_BURSTS.get(event.kind, ()))
+            ]
+            self._bursts = np.array(rows, "f4")
+        return Sparks(self._bursts, (moment.steps - epoch) / STEPS_PER_SECOND)

@@ -1,0 +1,49 @@
+import pygame
+import pytest
+
+from game.backends import Headless
+from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS
+from game.desktop.controls import Controls
+
+
+class FakeDesk:
+    """Real controls, with no window; it notes what would be heard and felt."""
+
+    def __init__(self):
+        self.audio = self
+        self.controls = Controls(lambda: (1280, 720))
+        self.heard, self.pitches, self.rumbles = [], [], []
+        self.controls.rumble = lambda *rumble: self.rumbles.append(rumble)
+        self.speed = self.applied = None
+        self.clears = 0
+
+    def apply(self, settings):
+        self.applied = repr(settings)
+        self.controls.bind(settings.keys)
+
+    def play(self, name, pan=0.0, pitch=1.0):
+        assert name in WORLD_SOUNDS
+        self.heard.append(name)
+        self.pitches.append(pitch)
+
+    def play_menu(self, name):
+        assert name in MENU_SOUNDS
+        self.heard.append(name)
+
+    def clear(self):
+        self.clears += 1
+
+    def update(self, speed):
+        self.speed = speed
+
+
+@pytest.fixture
+def devices(monkeypatch):
+    """Any game that `play` starts after this has it."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    devices = FakeDesk()
+    monkeypatch.setattr(Headless, "devices", devices)
+    yield devices
+    devices.controls.close()
+    pygame.display.quit()

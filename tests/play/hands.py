@@ -1,0 +1,60 @@
+"""Working the menus of a `Game` as each kind of player does."""
+
+from dataclasses import replace
+
+from game.actions import Pointer
+from game.view.canvas import Canvas
+from tests.world.maps import flat
+
+SPRINT = replace(flat("S.o.G..."), name="first_steps")
+"""Holding right wins it in under half a second, and it counts as the campaign's first level."""
+
+
+def labels(rig):
+    return [item.label for item in rig.game.menu_stack.top.items]
+
+
+def shown(rig):
+    return [text.words for layer in rig.game.draw_list().layers for text in layer.texts]
+
+
+def select(rig, label):
+    for _ in range(
+        (labels(rig).index(label) - rig.game.menu_stack.top.selected) % len(labels(rig))
+    ):
+        rig.tap("down")
+
+
+def by_keyboard(rig, *path):
+    for label in path:
+        select(rig, label)
+        rig.tap("confirm")
+
+
+def by_pad(rig, *path):
+    for label in path:
+        select(rig, label)
+        rig.tap("jump")
+
+
+def place_of(rig, label, from_right=140):
+    """By default, on the slider of a row that has one."""
+    canvas = Canvas(rig.game.size, rig.game.typeface)
+    left, top, width, height = rig.game.menu_stack.top.row(canvas, labels(rig).index(label))
+    return (left + width - from_right) / canvas.width, (top + height / 2) / canvas.height
+
+
+def by_mouse(rig, *path):
+    for label in path:
+        place = place_of(rig, label)
+        rig.send(Pointer(*place, False), Pointer(*place, True), Pointer(*place, False))
+
+
+def win(rig, wait=0.0):
+    """Run to the goal, and on to the results card."""
+    rig.run(wait)
+    rig.press("right")
+    rig.run(1.6)
+    rig.release("right")
+    assert rig.reading["won"]
+    return rig.game.menu_stack.top
