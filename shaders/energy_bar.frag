@@ -1,4 +1,4 @@
-// The energy bar, in display colours. It knows nothing of time: the host hands it an offset.
+// The energy bar, in display colours. It reads no time: the CPU passes in the scroll offset.
 uniform vec2 offset;
 uniform bool repeat;  // or clamp
 uniform float fill;

@@ -1,4 +1,4 @@
-// The floor that benchmarks/ measures frames against: one pass that writes linear light, and with
+// The baseline that benchmarks/ compares frames with: one pass that writes linear light, and with
 // TONE_MAP the cheapest one that can show it. TEXTBOOK makes that a filtered read and a true gamma.
 uniform sampler2D source;
 in vec2 uv;

@@ -1,4 +1,4 @@
-// An image that flows. It wraps inside its own region of the atlas, or clamps if it cannot tile.
+// A scrolling texture. It wraps inside its own region of the atlas, or clamps if it cannot tile.
 uniform sampler2D atlas;
 in vec2 uv;
 flat in vec4 region;

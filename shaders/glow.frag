@@ -1,4 +1,4 @@
-// Soft added light. Drawing it where it is wanted is far cheaper than a bloom pass.
+// Soft additive light. Drawing it where it is wanted is far cheaper than a bloom pass.
 in vec2 local;
 flat in vec2 core;
 flat in vec3 light;

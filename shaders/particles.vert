@@ -1,4 +1,4 @@
-// Each particle is a closed form of its age, so a burst is uploaded once and never touched again.
+// Each particle is computed from its age, so a burst is uploaded once and never touched again.
 // An instance is a burst; each particle is one triangle, which costs half of what a quad does.
 #include "quad.glsl"
 #include "random.glsl"

@@ -1,1 +1,1 @@
-"""The only code that draws. It reads no clock: it is handed offsets and progress values."""
+"""The only code that draws. It reads no clock: all times arrive in the draw list."""

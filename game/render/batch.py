@@ -15,7 +15,7 @@ SHAPE: Attributes = {"in_box": 4, "in_form": 4, "in_fill": 4, "in_rim": 4, "in_m
 
 
 class Batch:
-    """Each row is one quad, or that many `triangles`. Batches may share a program: none owns it."""
+    """Each row draws one quad, or `triangles` triangles. The caller releases the program."""
 
     def __init__(
         self, ctx: Context, shader: moderngl.Program, attributes: Attributes, triangles: int = 0
@@ -34,7 +34,7 @@ class Batch:
         self._count = 0
 
     def draw(self, rows: Rows | Floats, /, **uniforms: object) -> None:
-        """Rows that are the very same object as last time are not uploaded again."""
+        """If `rows` is the same object as last time, it is not uploaded again."""
         if rows is not self._source:
             self._source, self._count = rows, len(rows)
             if self._count:

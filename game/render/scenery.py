@@ -53,7 +53,7 @@ class SceneryPainter:
         return shader
 
     def _bare(self, vertex: str, fragment: str, *defines: str) -> moderngl.VertexArray:
-        """Quads that have no attributes: the shader makes them from their numbers."""
+        """Quads with no vertex buffer: the shader places each one from `gl_VertexID`."""
         shader = program(self._ctx, vertex, fragment, *defines)
         array = self._ctx.vertex_array(shader, [])
         self._owned.callback(shader.release)
@@ -94,7 +94,7 @@ class SceneryPainter:
         ctx.disable(moderngl.BLEND)
 
     def warm_up(self, target: Target) -> None:
-        """Draw with the shaders that a level's first frame may not need. It spoils `target`."""
+        """Draw with the shaders that a level's first frame may not need. It overwrites `target`."""
         target.framebuffer.use()
         self._decor.draw([(0.0,) * 3])
         self._ctx.enable(moderngl.BLEND)

@@ -1,4 +1,4 @@
-"""The one thing that is done differently for Mesa's software GL."""
+"""An optimisation for Mesa's software GL."""
 
 import ctypes
 import sys

@@ -6,7 +6,7 @@ from game.render.gl import Context
 from game.view.draw import Rows, Text, Typeface
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
-_MOST_LINES = 256  # kept from frame to frame; running numbers would grow it for ever
+_MOST_LINES = 256  # cached lines; without a limit, timers would grow the cache for ever
 
 
 class _Full(Exception):
@@ -14,7 +14,7 @@ class _Full(Exception):
 
 
 class TextAtlas:
-    """Pictures fill shelves from the top. When none is left, it starts afresh."""
+    """Images are packed in rows from the top. When it is full, it is emptied and refilled."""
 
     def __init__(self, ctx: Context, typeface: Typeface) -> None:
         self._ctx = ctx

@@ -1,1 +1,1 @@
-"""What to show, with no GL: states and effect clocks in, a draw list out."""
+"""Turns world states and effect clocks into a draw list. Nothing here calls OpenGL."""

@@ -1,4 +1,4 @@
-"""The images that flow, painted by code into one atlas, and the instances that show them.
+"""Scrolling textures, generated into one atlas, and the quads that show them.
 
 Each region is padded with what lies beyond its own edge: its far side if it is tileable, and the
 edge itself if not. Bilinear filtering then meets no seam and never reads a neighbour.
@@ -52,7 +52,7 @@ def flow(
     offset: tuple[float, float],
     light: Colour,
 ) -> tuple[float, ...]:
-    """Light in the pattern of a region, over a box given as left, top, width and height."""
+    """An additive quad that shows a region. `box` is its left, top, width and height."""
     return *box, *region[:4], *repeats, *offset, *light, region.tileable
 
 

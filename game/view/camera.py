@@ -1,4 +1,4 @@
-"""A camera that leads and eases. It moves once a step, so it is the same at every frame rate."""
+"""A smoothed look-ahead camera. It moves once per step, so frame rate does not affect it."""
 
 import math
 
@@ -9,7 +9,7 @@ from game.world.level import TILE, Level
 from game.world.state import Player
 
 _TILES_HIGH = 17.0
-_TILES_WIDE = 24.0, 46.0  # the least that is fair to play, and the most that the world keeps awake
+_TILES_WIDE = 24.0, 46.0  # less hides dangers; more shows enemies that are not simulated
 _MOST_TILES_HIGH = 40.0
 _FOOTING_TILES = 1.0  # seen below the map, so that a floor on its last row clears the HUD
 _LEAD_TILES = 3.0
@@ -40,7 +40,7 @@ class Camera:
         self._now = self._now + (self._target(player) - self._now) * _EASE
 
     def _target(self, player: Player) -> glm.dvec2:
-        # Aiming ahead by the easing's own lag keeps a running block from outpacing the picture.
+        # Smoothing lags behind a running player, so aim further ahead to make up for it.
         lag = 0.5 * player.vx / TILE / _EASE.x
         return glm.dvec2(player.x / TILE + self._lead + lag, self._floor - _HEADROOM_TILES)
 

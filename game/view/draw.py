@@ -45,7 +45,7 @@ def shape(
 def glow(
     x: float, y: float, radius: float, colour: Colour, along: float = 0.0, up: float = 0.0
 ) -> tuple[float, ...]:
-    """Added light round a point, or round a box that reaches `along` and `up` from it."""
+    """Additive light round a point, or round a box with half sizes `along` and `up`."""
     red, green, blue, strength = colour
     return x, y, along, up, radius, red * strength, green * strength, blue * strength
 
@@ -74,15 +74,15 @@ class Typeface(Hashable, Protocol):
     def width(self, words: str, size_px: int, bold: bool) -> int: ...
 
     def pieces(self, words: str, size_px: int, bold: bool) -> tuple[tuple[str, int], ...]:
-        """The parts that are drawn as one picture each, and the x at which each starts."""
+        """The words and digits that are each cached as one image, and the x of each."""
 
     def picture(self, piece: str, size_px: int, bold: bool) -> tuple[NDArray[np.uint8], int]:
-        """A piece's coverage, and the row that is half way up a capital."""
+        """A piece's alpha mask, and the row that is half way up a capital letter."""
 
 
 @dataclass(slots=True)
 class Layer:
-    """Shapes, then text, in display colours. One that is passed again is not uploaded again."""
+    """Shapes, then text, in display colours. Reuse the object to avoid uploading it again."""
 
     shapes: Rows = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Squash, shake and sparks, each a closed form of the world seconds since an event.
+"""Squash, shake and sparks, each computed from the world seconds since an event.
 
 Nothing here is stepped or stored. So it looks the same at every frame rate, stands still in a
 pause, and runs backwards in a rewind.
@@ -20,7 +20,7 @@ PARTICLES_PER_BURST = 32
 
 
 class Moment(NamedTuple):
-    """The instant that a frame shows, in steps and parts of one, and the events leading to it."""
+    """The time that a frame shows, as a fractional step number, and the recent events."""
 
     steps: float
     recent: tuple[Event, ...]
@@ -52,7 +52,7 @@ _SHAKE_TILES = {EventKind.KILL: 0.26, EventKind.DEATH: 0.30, EventKind.DASH: 0.0
 
 
 def shake(moment: Moment) -> glm.dvec2:
-    """A damped swing along the blow, with a little across it."""
+    """A damped oscillation, mostly in the direction of the hit."""
     total = glm.dvec2()
     for event, age in moment.since(*_SHAKE_TILES):
         size = _SHAKE_TILES[event.kind] * math.exp(-12 * age)
@@ -70,7 +70,7 @@ class Burst(NamedTuple):
     size: float  # tiles
     spread: float = math.pi  # radians to each side of the heading
     gravity: float = 0.0
-    heading: tuple[float, float] = (0.0, -1.0)  # x is turned the way that the event went
+    heading: tuple[float, float] = (0.0, -1.0)  # x is mirrored by the event's direction
     below: float = 0.0  # tiles from the event's place
 
     def row(self, x: float, y: float, born: float, seed: int, way: int = 1) -> tuple[float, ...]:
@@ -108,7 +108,7 @@ _BURSTS = {
 
 
 class Fireworks:
-    """Turns recent events into bursts, again only when the events have changed."""
+    """Turns recent events into particle bursts, cached until the events change."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

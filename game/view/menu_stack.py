@@ -1,4 +1,4 @@
-"""The menus that are open, the top one in front, and their fade. Real time, always."""
+"""The stack of open menus and its fade, on real time."""
 
 from collections.abc import Sequence
 
@@ -41,13 +41,13 @@ class MenuStack:
         self._changed()
 
     def push_page(self, title: str, items: Sequence[Item], width: float = 480) -> Menu:
-        """A list that ends with a way back."""
+        """Open a list of items with "Back" as its last row."""
         menu = Menu(title, [*items, Item("Back", self.pop)], width=width)
         self.push(menu)
         return menu
 
     def push_under(self, menu: Menu) -> None:
-        """A menu that nobody asked for waits behind those that somebody did."""
+        """Open a menu behind any that the player has opened, so that it does not interrupt."""
         self._open.insert(0, menu)
         if self.top is menu:
             self._changed()

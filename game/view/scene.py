@@ -1,4 +1,4 @@
-"""A run as scenery, drawn between its last two states. Everything here follows world time."""
+"""Builds the scenery by interpolating a run's last two states. It all follows world time."""
 
 import math
 import zlib
@@ -29,7 +29,7 @@ _NO_MOOD = 0.002  # too little to see, so the renderer may use its cheaper outpu
 
 
 class Scene:
-    """Call `stepped` after each step, `advance` after each tick, and `scenery` at will."""
+    """Call `stepped` after each step, `advance` after each tick, and `scenery` to draw."""
 
     def __init__(self, run: Run) -> None:
         self.ghost: Run | None = None
@@ -189,7 +189,7 @@ class Scene:
         )
 
     def _flash(self, moment: Moment, hit: Event, age: float) -> float:
-        """Full at the instant of the hit, which a hitstop holds on screen."""
+        """The flash strength: 1 at the instant of the hit, so a hitstop keeps it on screen."""
         hits = moment.since(EventKind.KILL, EventKind.DEATH)
         too_soon = any(0 < hit.step - other.step < _STEPS_BETWEEN_FLASHES for other, _ in hits)
         return 1 - _progress(_FLASH_SECONDS, age) if self.flashes and not too_soon else 0.0
@@ -237,5 +237,5 @@ def _visible(
 
 
 def _progress(seconds: float, age: float) -> float:
-    """A one-shot that is rebuilt from its event's age, so that a rewind undoes it."""
+    """From 0 to 1. It is computed from the event's age, so a rewind undoes it."""
     return Progress(seconds).advance(age)

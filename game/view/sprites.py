@@ -1,4 +1,4 @@
-"""How each thing in the world looks, as shapes and glows. Callers pass in every phase and age."""
+"""How each object looks, as shapes and glows. Callers pass in the animation phases."""
 
 import math
 
@@ -22,7 +22,7 @@ def block(
     flash: float = 0.0,
     dissolve: float = 0.0,
 ) -> None:
-    """The player. With its dash spent it is hollow, which does not rely on colour to show."""
+    """The player. It is hollow while it cannot dash, so the cue does not depend on colour."""
     width, height = BLOCK_TILES / stretch, BLOCK_TILES * stretch
     y += (BLOCK_TILES - height) / 2  # Its feet stay where they are.
     fill, eyes = (palette.CYAN, palette.NIGHT) if charged else (palette.STEEL, palette.CYAN_LIGHT)
@@ -68,7 +68,7 @@ def enemy(
     flash: float = 0.0,
     dissolve: float = 0.0,
 ) -> None:
-    """`gait` is in radians of its own local time, so one in the cold is seen to be slow."""
+    """`gait` is the walk cycle in radians. It follows local time, so cold slows it too."""
 
     def part(
         dx: float, dy: float, size: tuple[float, float], fill: Colour, angle: float, pointed: bool
@@ -119,7 +119,7 @@ def enemy(
 
 
 def turret(out: Scenery, x: float, y: float, aim: tuple[int, int], charge: float) -> None:
-    """Its eye swells as the shot comes due."""
+    """The eye grows as `charge` goes from 0, just after a shot, to 1."""
     angle, kick = math.atan2(aim[1], aim[0]), 0.36 - 0.16 * math.exp(-14 * charge)
     heat, edge = charge**3, faded(palette.EMBER, 0.7)
     muzzle = x + kick * math.cos(angle), y + kick * math.sin(angle)
@@ -221,7 +221,7 @@ def rail(out: Scenery, x: float, y: float, dx: float, dy: float) -> None:
 
 
 def conveyor(out: Scenery, left: int, top: int, length: int, way: int, offset: float) -> None:
-    """Chevrons point the way that it carries, and move at the speed that it does."""
+    """The chevrons show the belt's direction and move at its real speed."""
     region, light = game_atlas().regions["conveyor"], faded(palette.CYAN, 0.75)
     box = left + 0.1, top + 0.13, length - 0.2, 0.42
     start = way * (left + 0.1)  # Tied to the world, so a belt cut by the camera does not shift.

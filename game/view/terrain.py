@@ -73,7 +73,7 @@ class Terrain:
         return ground
 
     def _window(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.uint8]:
-        """As `Level.cell` sees it, but the bottom row goes on, so it has no underside."""
+        """Cells as `Level.cell` gives them, but with solid ground continued below the map."""
         height, width = self._cells.shape
         rows, columns = np.arange(top, bottom), np.arange(left, right)
         cells: NDArray[np.uint8] = self._cells[
