@@ -1,6 +1,6 @@
-"""`--check`: the reference checks, on this machine's GL, with the state beside the pixels.
+"""`--check`: test the clock and the shaders against known values, on this machine's OpenGL.
 
-Both come from one run, so a failure points at the clock, the upload or the shader.
+Clock state and pixels are printed side by side, which shows whether a failure is in Python or GL.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ Pixel = tuple[int, ...]
 
 _DARK, _BRIGHT = (6, 26, 46), (26, 209, 235)
 _BAR_SIZE = 256, 16
-# Moment, its seconds, whether paused; then effect time, offset, and the three pixels.
+# Label, seconds to run, whether paused; then the expected effect time, UV offset and pixels.
 _BAR_ROWS = (
     ("Run 1 s", 1, False, 1, (0.15, 0.20), (_BRIGHT, _BRIGHT, _DARK)),
     ("Pause 3 s", 3, True, 1, (0.15, 0.20), (_BRIGHT, _BRIGHT, _DARK)),
@@ -136,7 +136,7 @@ def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
         row = target.framebuffer.read((0, _BAR_SIZE[1] // 2, _BAR_SIZE[0], 1))
         return [tuple(row[x : x + 3]) for x in range(0, len(row), 3)]
 
-    for moment, seconds, paused, due_time, due_offset, due_pixels in (
+    for moment, seconds, paused, want_time, want_offset, want_pixels in (
         *_BAR_ROWS,
         *[_WHOLE_PERIOD] * periodic,
     ):
@@ -147,9 +147,9 @@ def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
         repeated, clamped = middle_row(offset, True), middle_row(offset, False)
         pixels = repeated[len(repeated) // 2], repeated[-1], clamped[-1]
         good = (
-            elapsed == due_time
-            and np.allclose(offset, due_offset, rtol=0, atol=1e-9)
-            and np.allclose(pixels, due_pixels, rtol=0, atol=1)
+            elapsed == want_time
+            and np.allclose(offset, want_offset, rtol=0, atol=1e-9)
+            and np.allclose(pixels, want_pixels, rtol=0, atol=1)
         )
         colours = " ".join(f"{', '.join(map(str, pixel)):14}" for pixel in pixels).rstrip()
         state = f"{rig.clock.real_time:4g} {elapsed:6g}  ({offset[0]:.2f}, {offset[1]:.2f})"

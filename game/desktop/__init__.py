@@ -4,11 +4,11 @@ import os
 
 from game.errors import BadInput
 
-# These come before the import, at which pygame reads one and fills in another.
+# Set before pygame is imported, because importing it reads or sets some of these variables.
 _HINTS = {
-    # pygame greets on standard output, which `--report -` needs for itself.
+    # pygame prints a greeting on standard output, which would spoil `--report -`.
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
-    # A game in a window has no business switching off the desktop's compositor.
+    # By default SDL switches off the desktop's compositor, even for a game in a window.
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
     # What the task bar calls the game, instead of "main.py".
     "SDL_VIDEO_X11_WMCLASS": "block-dash",

@@ -16,13 +16,13 @@ WORLD_SOUNDS = (
     *("jump", "land", "dash", "kill", "coin", "death"),
     *("spawn", "checkpoint", "shot", "win", "focus", "empty"),
 )
-# "hit" is for the hitstop, during which the world is silent.
+# "hit" plays on real time because it marks a hitstop, during which world sounds are stopped.
 MENU_SOUNDS = ("move", "select", "back", "pause", "tick", "hit")
 
-_REFILL_FRAMES = RATE // 10  # so a frame may take nearly 100 ms before there is a gap
+_REFILL_FRAMES = RATE // 10  # refill below 100 ms of queued sound, to outlast a slow frame
 _OPENING_UPDATE = 2  # a sound card can be slow to open: let the first frame show
-_FASTEST = 8.0
-_KNEE = 0.8
+_MAX_SPEED = 8.0
+_KNEE = 0.8  # the level above which peaks are compressed
 
 _log = logging.getLogger(__name__)
 
@@ -58,14 +58,14 @@ class Audio:
         self._begin(self._menu, name, 0.0, 1.0)
 
     def clear(self) -> None:
-        """Forget the world's effects, past and present. The music goes on."""
+        """Stop the world's sound effects, and forget them for rewinding. The music goes on."""
         self._world.clear()
         self._waiting = [sound for sound in self._waiting if sound[0] is self._menu]
         self._changed = True
 
     def update(self, speed: float) -> None:
-        """Once a frame, with the world's speed: 0 holds its sound, and less plays it backwards."""
-        speed = _within("speed", speed, -_FASTEST, _FASTEST)
+        """Call once a frame with the world's speed. 0 pauses its sound; below 0 reverses it."""
+        speed = _within("speed", speed, -_MAX_SPEED, _MAX_SPEED)
         self._changed |= speed != self._speed
         self._speed = speed
         self._updates += 1
@@ -130,7 +130,7 @@ def _read(path: Path, channels: int) -> NDArray[np.int16]:
 
 
 def _round_off_peaks(samples: Mono) -> None:
-    """When much happens at once, bend what is too loud towards 1 instead of cutting it off."""
+    """Soft clipping: when many sounds overlap, compress the peaks so that they stay below 1."""
     if samples.max() > _KNEE or samples.min() < -_KNEE:
         within = samples.clip(-_KNEE, _KNEE)
         samples[:] = within + (1 - _KNEE) * np.tanh((samples - within) / (1 - _KNEE))

@@ -1,8 +1,8 @@
-"""The sound card, as a queue that can be rewritten until it is heard. It runs on the card's time.
+"""The sound card, as a queue of samples whose unplayed part can be replaced.
 
-A queue must be long to outlast a slow frame, and short for a jump to sound at once. This one is
-long, and is replaced from the playhead on whenever something changes. pygame's mixer cannot do
-that, and its callbacks wait for the interpreter; SDL drains this queue without it.
+A long queue survives a slow frame, but delays new sounds. So this one is long, and whenever
+something changes, all that has not been played yet is mixed again. pygame's mixer cannot do that,
+and its callbacks need Python's GIL. SDL plays this queue on its own thread, without the GIL.
 """
 
 import ctypes
@@ -16,10 +16,10 @@ from game.desktop.mixer import RATE, Stereo
 
 _SDL_INIT_AUDIO = 0x10
 _SDL_FLOAT32 = 0x8120 if sys.byteorder == "little" else 0x9120
-_DEVICE_FRAMES = 256  # 11 ms: the longest that a new sound waits for the card to take it
+_DEVICE_FRAMES = 256  # the card's buffer: a new sound is delayed by at most these 11 ms
 _FRAME_BYTES = 8
-# Every block fades in over the one that it replaces, and out at its end in case none follows.
-# So no change can click: not a pause, a turn, a volume, a restart or a stall.
+# Each block crossfades with the one it replaces, and fades out at its end in case none follows.
+# That prevents clicks at a pause, a rewind, a volume change, a restart or a stall.
 _FADE_FRAMES = RATE * 5 // 1000
 _FADE_IN = (np.sin(np.linspace(0, np.pi / 2, _FADE_FRAMES)) ** 2).astype(np.complex64)
 _FADE_OUT = 1 - _FADE_IN
@@ -61,11 +61,11 @@ class AudioDevice:
         return int(self._sdl.SDL_GetQueuedAudioSize(self._device)) // _FRAME_BYTES
 
     def replace(self, mix: Callable[[int], Stereo]) -> None:
-        """Swap what is queued for `mix(frames heard of the last block)`."""
+        """Replace the queue with `mix(n)`, where n frames of the last block have been played."""
         heard = len(self._block) - self.queued_frames
-        block = mix(heard)  # before the lock, for which the card would have to wait
+        block = mix(heard)  # outside the lock, so that playback never waits for mixing
         block[-_FADE_FRAMES:] *= _FADE_OUT
-        # SDL's lock is recursive. Held here, it keeps the card from finding the queue empty.
+        # Locked so that SDL's thread never sees the queue empty. The calls below lock it again.
         self._sdl.SDL_LockAudioDevice(self._device)
         try:
             playhead = len(self._block) - self.queued_frames

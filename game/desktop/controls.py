@@ -1,4 +1,4 @@
-"""Turns SDL's events into the game's inputs. They carry no time, and take effect when polled."""
+"""Turns SDL's events into the game's inputs. Events have no timestamps: they count when polled."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,7 +17,7 @@ _REPEATABLE = (Action.JUMP, Action.DASH)
 
 
 class Controls:
-    """Every action alternates strictly between Press and Release, whatever holds it.
+    """Each action alternates between Press and Release, however many keys or buttons hold it.
 
     `window_size` gives the window's size in points, and `now` real nanoseconds.
     """
@@ -45,9 +45,9 @@ class Controls:
         return self._bindings[action]
 
     def rebound(self, action: Action, name: str) -> Bindings:
-        """The overrides to save and `bind` so that `name` becomes the action's first key.
+        """The overrides, to save and to pass to `bind`, that make `name` the action's first key.
 
-        A key that is in use elsewhere swaps. Escape and Return stay where they are.
+        If another action has that key, the two swap keys. Escape and Return cannot be rebound.
         """
         return rebind(self._bindings, action, name)
 
@@ -60,16 +60,16 @@ class Controls:
 
     @property
     def labels(self) -> Mapping[Action, str]:
-        """What hints call each action, on the device last used. A change makes a new mapping."""
+        """Each action's key or button on the device last used. It is a new object if it changes."""
         return self.key_labels if self._pad_in_use is None else self._pad_labels
 
     def rumble(self, strength: float, seconds: float) -> None:
-        """Shake the pad, from 0 to 1, if that is what the player is using."""
+        """Vibrate the gamepad, if the player is using one. `strength` is from 0 to 1."""
         if self._pad_in_use is not None:
             self._pads.rumble(self._pad_in_use, strength, seconds)
 
     def translate(self, events: Iterable[pygame.Event]) -> list[Input]:
-        """One poll's events as inputs, followed by whatever still rests on the glass."""
+        """One poll's events as inputs, followed by a Touch for each finger or stick still held."""
         inputs = [found for event in events for found in self._handle(event)]
         return [*inputs, *self._pointers.resting(), *self._pads.wipe(self._window_size)]
 
@@ -82,7 +82,7 @@ class Controls:
                 yield Notice.QUIT
             case pygame.WINDOWFOCUSLOST:
                 self._end_capture(None)
-                self._pads.centre()
+                self._pads.centre_sticks()
                 yield from self._release(*self._held)
                 yield from self._pointers.lift_all()
                 yield Notice.FOCUS_LOST
@@ -103,43 +103,43 @@ class Controls:
                 yield from self._pad_event(event)
 
     def _key_down(self, scancode: int) -> Iterator[Input]:
-        switch, name = HeldInput(None, scancode), key_name(scancode)
-        if switch in self._held or not name:
+        held, name = HeldInput(None, scancode), key_name(scancode)
+        if held in self._held or not name:
             return
         self._pad_in_use = None
         if self._on_key:
             self._end_capture(None if name == "Escape" else name)
         elif name in self._actions:
-            yield from self._press(switch, self._actions[name])
+            yield from self._press(held, self._actions[name])
 
     def _pad_event(self, event: pygame.Event) -> Iterator[Input]:
-        for switch, action, down in self._pads.switches(event):
+        for held, action, down in self._pads.changes(event):
             if not down:
-                yield from self._release(switch)
+                yield from self._release(held)
                 continue
-            self._pad_in_use = switch.pad
+            self._pad_in_use = held.pad
             if self._on_key:
                 self._end_capture(None)
             elif action:
-                yield from self._press(switch, action)
+                yield from self._press(held, action)
 
     def _unplug(self, pad: int) -> Iterator[Input]:
         self._pads.unplug(pad)
         if pad == self._pad_in_use:
             self._pad_in_use = None
-        yield from self._release(*(switch for switch in self._held if switch.pad == pad))
+        yield from self._release(*(held for held in self._held if held.pad == pad))
         yield Notice.PAD_LOST
 
-    def _press(self, switch: HeldInput, action: Action) -> Iterator[Input]:
+    def _press(self, held: HeldInput, action: Action) -> Iterator[Input]:
         if action not in self._held.values():
             yield Press(action)
         elif action in _REPEATABLE:
             yield from (Release(action), Press(action))
-        self._held[switch] = action
+        self._held[held] = action
 
-    def _release(self, *switches: HeldInput) -> Iterator[Input]:
-        for switch in switches:
-            action = self._held.pop(switch, None)
+    def _release(self, *inputs: HeldInput) -> Iterator[Input]:
+        for held in inputs:
+            action = self._held.pop(held, None)
             if action and action not in self._held.values():
                 yield Release(action)
 

@@ -1,4 +1,4 @@
-"""Gamepads: hot-plug, buttons, sticks and rumble. The wiping point moves on real time."""
+"""Gamepads: hot-plug, buttons, sticks and rumble. The right stick wipes frost, on real time."""
 
 import logging
 import math
@@ -26,21 +26,21 @@ _BUTTONS = {
     pygame.CONTROLLER_BUTTON_BACK: Action.RESTART,
     pygame.CONTROLLER_BUTTON_Y: Action.LAB,
 }
-# An axis is a button each way: its sign, and the travel that presses it. Up and down need more,
-# so that a thumb which runs a little off level does not also steer a menu.
+# Each direction of an axis acts as a button: (sign, threshold, action). The threshold is higher
+# for up and down, so that a slightly diagonal push sideways does not also move through a menu.
 _AXES = {
     pygame.CONTROLLER_AXIS_LEFTX: ((-1, 0.4, Action.LEFT), (1, 0.4, Action.RIGHT)),
     pygame.CONTROLLER_AXIS_LEFTY: ((-1, 0.6, Action.UP), (1, 0.6, Action.DOWN)),
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: ((1, 0.3, Action.FOCUS),),
     pygame.CONTROLLER_AXIS_TRIGGERLEFT: ((1, 0.3, Action.REWIND),),
 }
-# It lets go this much nearer the centre, or a thumb resting at the threshold would chatter.
+# A direction is released this far below its threshold, so that it does not flicker on and off.
 _HYSTERESIS = 0.12
 _FULL_TRAVEL = 32767
 _WIPE_AXES = (pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY)
 _WIPE_DEAD_ZONE = 0.25
 _WIPE_HEIGHTS_PER_SECOND = 1.4
-_LONGEST_WIPE_SECONDS = 0.1  # a stall must not fling the point across the glass
+_LONGEST_WIPE_SECONDS = 0.1  # limits dt, so that a stall does not make the cursor jump
 
 PAD_LABELS: Mapping[Action, str] = {
     Action.LEFT: "←",
@@ -61,7 +61,7 @@ _log = logging.getLogger(__name__)
 
 
 class HeldInput(NamedTuple):
-    """One thing that can be held: a key, a button, or an axis pushed one way."""
+    """An input that can be held: a key, a button, or an axis pushed one way."""
 
     pad: int | None  # None is the keyboard
     code: int
@@ -91,12 +91,12 @@ class Gamepads:
     def unplug(self, pad: int) -> None:
         if pad in self._pads:
             self._pads.pop(pad).quit()
-        self._pushed = {switch for switch in self._pushed if switch.pad != pad}
+        self._pushed = {held for held in self._pushed if held.pad != pad}
         for axis in _WIPE_AXES:
             self._wipe_axes.pop((pad, axis), None)
 
-    def switches(self, event: pygame.Event) -> Iterator[tuple[HeldInput, Action | None, bool]]:
-        """What this event pressed (True) or released (False), and what that means."""
+    def changes(self, event: pygame.Event) -> Iterator[tuple[HeldInput, Action | None, bool]]:
+        """Each input that this event pressed (True) or released (False), with its action."""
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = event.type == pygame.CONTROLLERBUTTONDOWN
             yield HeldInput(event.instance_id, event.button), _BUTTONS.get(event.button), down
@@ -104,18 +104,18 @@ class Gamepads:
             travel = event.value / _FULL_TRAVEL
             if event.axis in _WIPE_AXES:
                 self._wipe_axes[event.instance_id, event.axis] = travel
-            # A flick from one side to the other lets go before it presses.
+            # Sorted so that a flick from one side to the other gives the release first.
             ways = sorted(_AXES.get(event.axis, ()), key=lambda way: way[0] * travel)
             for sign, threshold, action in ways:
-                switch = HeldInput(event.instance_id, event.axis, sign)
-                was_down = switch in self._pushed
+                held = HeldInput(event.instance_id, event.axis, sign)
+                was_down = held in self._pushed
                 down = sign * travel > threshold - _HYSTERESIS * was_down
                 if down != was_down:
-                    self._pushed ^= {switch}
-                    yield switch, action, down
+                    self._pushed ^= {held}
+                    yield held, action, down
 
     def wipe(self, size: Callable[[], tuple[int, int]]) -> Iterator[Input]:
-        """Steer the wiping point by the right stick. It touches the glass while that is pushed."""
+        """Move a cursor with the right stick. It wipes the frost while the stick is pushed."""
         sticks = [
             [self._wipe_axes.get((pad, axis), 0.0) for axis in _WIPE_AXES] for pad in self._pads
         ]
@@ -138,8 +138,8 @@ class Gamepads:
         self._wiped_ns = now_ns
         yield Touch(STICK_FINGER, *self._point, 1.0)
 
-    def centre(self) -> None:
-        """Take every stick as let go."""
+    def centre_sticks(self) -> None:
+        """Treat every stick and trigger as released."""
         self._pushed.clear()
         self._wipe_axes.clear()
 

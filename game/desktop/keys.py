@@ -1,6 +1,6 @@
-"""Which key means which action, and what a hint calls it. It uses no time.
+"""Key bindings, and the labels that hints show for them.
 
-A key is a position, named as SDL names scancodes (after the US layout), so WASD stays a cluster
+A key is a position, named as SDL names scancodes (after the US layout), so WASD keeps its shape
 on a French or a Russian keyboard.
 """
 
@@ -37,10 +37,10 @@ DEFAULT_KEYS: Mapping[Action, tuple[str, ...]] = {
     Action.FROST_PAUSE: ("F3",),
     Action.FROST_STEP: ("F4",),
 }
-# These never change hands, so that no binding can lock a player out of the menus.
+# These cannot be rebound, so that no binding can lock a player out of the menus.
 _RESERVED = {"Escape": Action.PAUSE, "Return": Action.CONFIRM}
 _SHORT = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", "Return": "Enter"}
-# SDL names these differently on each system, or not at all, and settings must mean one thing.
+# SDL's names for these keys are missing or vary by system. Saved settings need fixed names.
 _OWN_NAMES = {
     100: "Non-US Backslash",  # beside the left shift of European keyboards
     101: "Menu",
@@ -78,7 +78,7 @@ def _system_name(scancode: int) -> str:
 
 @cache
 def _scancodes() -> dict[str, int]:
-    """By lower-case name. Where two positions share a name, the common one comes first."""
+    """Scancodes by lower-case name. If two share a name, the lower, more common one is used."""
     return {name.lower(): code for code in reversed(range(_SCANCODES)) if (name := key_name(code))}
 
 
@@ -86,7 +86,7 @@ def key_label(name: str) -> str:
     """What is printed on that key in the user's layout."""
     scancode = _scancodes()[name.lower()]
     code = sdl.layout_key(scancode)
-    # Keyboards for other scripts carry the US letters too, and our font may have only those.
+    # Beyond Latin-1, show the US letter: such keyboards print it too, and the font has it.
     if 0 < code < 256 and chr(code).isprintable() and not chr(code).isspace():
         capital = chr(code).upper()
         return capital if len(capital) == 1 else chr(code)
@@ -94,7 +94,7 @@ def key_label(name: str) -> str:
 
 
 def resolve(overrides: Mapping[Action, tuple[str, ...]]) -> Bindings:
-    """The keys of every action. A key has one owner: reserved, else chosen, else by default."""
+    """The keys of every action. In a clash, reserved keys win, then overrides, then defaults."""
     chosen = {action: _known(action, names) for action, names in overrides.items()}
     owners = dict(_RESERVED)
     for action, names in chosen.items():
@@ -135,6 +135,6 @@ def rebind(bindings: Bindings, action: Action, name: str) -> Bindings:
             if name in names:
                 at = names.index(name)
                 changed[other] = names[:at] + spare + names[at + 1 :]
-                if not changed[other]:  # nothing to give in exchange for its only key
+                if not changed[other]:  # the swap would leave it with no key
                     changed = bindings
     return {action: names for action, names in changed.items() if names != DEFAULT_KEYS[action]}

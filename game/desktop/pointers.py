@@ -1,4 +1,4 @@
-"""The mouse and fingers, as a pointer for menus and as touches on the glass. It uses no time."""
+"""The mouse and fingers, as a pointer for menus and as touches that wipe the frost."""
 
 from collections.abc import Callable, Iterator
 from itertools import count
@@ -25,21 +25,21 @@ class Pointers:
         self._pointing_finger: _Contact = None
 
     def handle(self, event: pygame.Event) -> Iterator[Input]:
-        # SDL imitates each device with the other. Heeding that would double every stroke.
+        # SDL also sends touches as mouse events, and the reverse. Ignore those duplicates.
         if event.type in _MOUSE_EVENTS and not getattr(event, "touch", False):
             yield from self._mouse(event)
         elif event.type in _FINGER_EVENTS and event.touch_id != _SDL_MOUSE_TOUCH_ID:
             yield from self._finger(event)
 
     def resting(self) -> list[Touch]:
-        """End a poll: what is down and did not move is sampled again, as it still wipes."""
+        """Call after each poll. Repeats the touches that did not move, since they still wipe."""
         touches = [touch for contact, touch in self._down.items() if contact not in self._sampled]
         self._sampled.clear()
         return touches
 
     def lift_all(self) -> Iterator[Input]:
         if None in self._down or self._pointing_finger:
-            yield Pointer(-1.0, -1.0, False)  # let go outside the picture, which clicks nothing
+            yield Pointer(-1.0, -1.0, False)  # released outside the picture, so nothing is clicked
         yield from (Lift(touch.finger) for touch in self._down.values())
         self._down.clear()
         self._pointing_finger = None
@@ -72,7 +72,7 @@ class Pointers:
         if contact == self._pointing_finger:
             yield Pointer(event.x, event.y, down)
             self._pointing_finger = contact if down else None
-        # A screen that cannot feel pressure may report 0.
+        # A touch screen with no pressure sensor may report 0.
         pressure = min(event.pressure, 1.0) if event.pressure > 0 else 1.0
         yield from self._sample(contact, Touch(finger, event.x, event.y, pressure), down)
 

@@ -1,4 +1,4 @@
-"""The few SDL calls that pygame does not wrap, each with a fallback. It uses no time."""
+"""The few SDL calls that pygame does not wrap, each with a fallback."""
 
 import ctypes
 import logging
@@ -14,9 +14,9 @@ import pygame
 
 @cache
 def library() -> ctypes.CDLL | None:
-    """The very copy of SDL that pygame has loaded: any other would know nothing of our window."""
+    """The SDL library that pygame has loaded. Another copy would not know about our window."""
     folder = Path(pygame.__file__).parent
-    # On Linux an extension module also answers for the libraries that it links.
+    # On Linux, SDL's symbols can be found through any extension module that links to it.
     places = (folder / "SDL2.dll", *folder.glob(".dylibs/libSDL2-2*"), pygame.base.__file__)
     for place in places:
         try:
@@ -60,7 +60,7 @@ def layout_key(scancode: int) -> int:
 
 @contextmanager
 def hushed() -> Iterator[None]:
-    """With no card ALSA, and with no desktop Wayland, complain to standard error by themselves."""
+    """Silence standard error, where ALSA and Wayland print errors if they find no device."""
     if sys.platform != "linux":
         yield
         return

@@ -1,4 +1,4 @@
-"""The window and its OpenGL context. It uses no time: the loop decides when to poll and flip."""
+"""The window and its OpenGL context. The loop decides when to poll and flip."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ _GL_ATTRIBUTES = {
     pygame.GL_CONTEXT_MAJOR_VERSION: 3,
     pygame.GL_CONTEXT_MINOR_VERSION: 3,
     pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
-    # macOS has no other kind of core context.
+    # macOS offers core contexts only with this flag.
     pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,
     pygame.GL_RED_SIZE: 8,
     pygame.GL_GREEN_SIZE: 8,
@@ -27,16 +27,16 @@ _APPEARED = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
 
 
 def _start_video() -> None:
-    # Without this Windows stretches a small picture over a dense screen. But it makes every window
-    # dense, and pixels that we could not count would leave the picture in a corner.
+    # Without DPI scaling, Windows stretches a low-resolution picture on a HiDPI screen. With it,
+    # we need SDL's library to read the size in pixels, or we would draw into a corner.
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1" if sdl.library() else "0")
     pygame.display.init()  # pygame.init() would also wait for the sound card
 
 
 def has_display() -> bool:
-    """Whether a window could be seen. With no display SDL falls back on one that cannot."""
+    """Whether a window could be seen. With no display, SDL silently uses an invisible driver."""
     try:
-        # Where there is an X server, what Xlib has to say about it is worth reading.
+        # If DISPLAY is set, Xlib's error messages are useful, so they are not silenced.
         with nullcontext() if os.environ.get("DISPLAY") else sdl.hushed():
             _start_video()
     except pygame.error:
@@ -76,18 +76,18 @@ class Window:
 
     @property
     def visible(self) -> bool:
-        """Whether drawing is worth while, as of the last poll."""
+        """False while the window is minimised, hidden or empty, as of the last poll."""
         return self._shown and all(self.size)
 
     @property
     def refresh_rate(self) -> int | None:
-        """That of the monitor which the window is on, in Hz, if it tells."""
+        """The refresh rate of the window's monitor in Hz, or None if it is unknown."""
         rates = pygame.display.get_desktop_refresh_rates()
         index = sdl.display_index(self._window)
         return rates[index] if index < len(rates) and rates[index] > 0 else None
 
     def set_fullscreen(self, on: bool) -> None:
-        """A desktop may refuse. The option is saved, so an error would come at every start."""
+        """A refusal is only logged: the option is saved, so an error would stop every start."""
         try:
             if on:
                 self._window.set_fullscreen(desktop=True)
@@ -97,7 +97,7 @@ class Window:
             logging.getLogger(__name__).warning("Cannot switch fullscreen: %s", error)
 
     def set_vsync(self, on: bool) -> None:
-        """Ask for vsync. A driver may say yes and not wait, so the loop keeps its own limiter."""
+        """Ask for vsync. Some drivers accept but never wait, so the loop keeps its own limiter."""
         sdl.set_swap_interval(int(on))
 
     def poll(self) -> list[Input]:
@@ -118,7 +118,7 @@ class Window:
 
 
 def _icon() -> pygame.Surface:
-    """The block in mid-dash, drawn large and scaled down for smooth edges."""
+    """The player, dashing: drawn large and scaled down for smooth edges."""
     icon = pygame.Surface((256, 256), pygame.SRCALPHA)
     pygame.draw.rect(icon, (9, 18, 44), icon.get_rect(), border_radius=56)
     for left, top in ((40, 84), (20, 120), (48, 156)):
