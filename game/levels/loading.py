@@ -13,7 +13,7 @@ from game.errors import BadInput
 from game.files.text import canonical, naming, quote, unknown
 from game.levels.grid import Grid, flatten, make_grid
 from game.levels.markup import Sources, stamp
-from game.levels.objects import class_of, make_object, plain_text
+from game.levels.objects import class_of, make_object, plain_text, read_properties
 from game.levels.tiled import Map, open_map
 from game.resources import ASSETS
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
@@ -88,6 +88,7 @@ def _load(path: Path, sources: Sources) -> Level:
         tiled = open_map(path, sources)
         objects = _objects(tiled, warnings)
         grid = make_grid(tiled, objects)
+    fields = read_properties(Level, None, tiled.properties, "the map", warnings)
     objects = [_placed(obj, grid, warnings) for obj in objects]
     if not any(obj.kind is Kind.SPAWN for obj in objects):
         objects.append(_default_spawn(grid.cells))
@@ -95,10 +96,10 @@ def _load(path: Path, sources: Sources) -> Level:
         log.warning("%s: %s", path, warning)
     if len(warnings) > _MOST_WARNINGS:
         log.warning("%s: and %d more warnings", path, len(warnings) - _MOST_WARNINGS)
-    title = plain_text(tiled.properties.get("title"))
-    title = title or plain_text(canonical(path.stem).replace("_", " ").capitalize())
-    height, width = grid.cells.shape
-    return Level(path.stem, title, width, height, grid.cells.tobytes(), tuple(objects))
+    if not fields.get("title"):
+        fields["title"] = plain_text(canonical(path.stem).replace("_", " ").capitalize())
+    fields["height"], fields["width"] = grid.cells.shape
+    return Level(path.stem, cells=grid.cells.tobytes(), objects=tuple(objects), **fields)
 
 
 def _objects(tiled: Map, warnings: list[str]) -> list[LevelObject]:

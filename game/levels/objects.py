@@ -10,29 +10,13 @@ from pytiled_parser import OrderedPair, Size, Tile, Tileset, tiled_object
 from pytiled_parser.tiled_object import TiledObject
 
 from game.errors import BadInput
-from game.files.limits import MAX_COORDINATE_TILES, MAX_MAP_SIDE, MAX_TEXT_CHARACTERS
-from game.files.text import canonical
+from game.files.limits import MAX_COORDINATE_TILES, MAX_TEXT_CHARACTERS
+from game.files.text import canonical, unknown
 from game.files.values import flag, number
 from game.levels.tiled import Map
-from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
+from game.world.level import TILE, Kind, LevelObject, Property, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
-
-# Property: the field that it sets, its least and greatest value, and field units in one of its own.
-_NUMBERS = {
-    "celsius": ("celsius", -273, 100, 1),
-    "dx": ("dx", -MAX_MAP_SIDE, MAX_MAP_SIDE, TILE),
-    "dy": ("dy", -MAX_MAP_SIDE, MAX_MAP_SIDE, TILE),
-    "period": ("period_steps", 0.2, 3600, STEPS_PER_SECOND),
-    "delay": ("delay_steps", 0, 3600, STEPS_PER_SECOND),
-}
-_READS = {
-    Kind.HINT: ("text",),
-    Kind.COLD: ("celsius",),
-    Kind.ENEMY: ("flying",),
-    Kind.MOVER: ("dx", "dy", "period", "delay"),
-    Kind.TURRET: ("dx", "dy", "period", "delay"),
-}
 
 
 def find_tile(tiled: Map, gid: int) -> tuple[Tileset | None, Tile | None]:
@@ -58,11 +42,11 @@ def make_object(
     if kind is None:
         return None
     tile = _tile_of(tiled, item)
-    properties: dict[str, object] = {**((tile and tile.properties) or {})}
+    given: dict[str, object] = {**((tile and tile.properties) or {})}
     if isinstance(item, tiled_object.Text):
-        properties["text"] = item.text
-    properties |= item.properties
-    fields = _fields(kind, properties, f"{kind} {item.id}", warnings)
+        given["text"] = item.text
+    given |= item.properties
+    fields = read_properties(LevelObject, kind, given, f"{kind} {item.id}", warnings)
     obj = LevelObject(kind, *_box(tiled, item, offset), **fields)
     if kind is Kind.TURRET and not obj.dx and not obj.dy:
         return obj._replace(dx=-TILE)
@@ -85,28 +69,31 @@ def _tile_of(tiled: Map, item: TiledObject) -> Tile | None:
     return find_tile(tiled, item.gid)[1] if isinstance(item, tiled_object.Tile) else None
 
 
-def _fields(
-    kind: Kind, properties: Mapping[str, object], label: str, warnings: list[str]
+def read_properties(
+    owner: type, kind: Kind | None, given: Mapping[str, object], label: str, warnings: list[str]
 ) -> dict[str, Any]:
-    """A wrong value falls back alone: a map made for another game may use the same names."""
-    fields: dict[str, Any] = {}
-    for name in _READS.get(kind, ()):
-        if name in properties:
+    """A wrong value only warns, since a map made for another game may use the same names."""
+    fields = {}
+    for field, type_, declared in properties(owner):
+        if declared.name in given and (kind is None or kind in declared.kinds):
             try:
-                fields |= _field(name, properties[name])
+                fields[field] = _value(given[declared.name], type_, declared)
             except BadInput as error:
-                warnings.append(f"{label}: {name}: {error}; using the default")
+                warnings.append(f"{label}: {declared.name}: {error}; using the default")
     return fields
 
 
-def _field(name: str, value: object) -> dict[str, object]:
-    if name == "text":
-        return {"text": plain_text(value)}
-    if name == "flying":
-        return {"flying": flag(value)}
-    field, least, most, scale = _NUMBERS[name]
-    # Tiled may write 0.1 as 0.100000001, which must not tip a half the other way.
-    return {field: math.floor(round(number(value, least, most) * scale, 3) + 0.5)}
+def _value(value: object, type_: Any, declared: Property) -> object:
+    if type_ is int:
+        scaled = number(value, declared.least, declared.most) * declared.scale
+        # Tiled may write 0.1 as 0.100000001, which must not tip a half the other way.
+        return math.floor(round(scaled, 3) + 0.5)
+    if type_ is bool:
+        return flag(value)
+    text = plain_text(value)
+    if type_ is not str and canonical(text) not in set(type_):
+        raise unknown(declared.name, text, type_)
+    return text if type_ is str else type_(canonical(text))
 
 
 def _box(tiled: Map, item: TiledObject, offset: OrderedPair) -> tuple[int, int, int, int]:

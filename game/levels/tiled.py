@@ -34,7 +34,6 @@ GID_MASK = 2**28 - 1
 
 _INHERITED = ("name", "class", "type", "visible", "width", "height", "rotation", "properties")
 _INHERITED_SHAPES = ("polygon", "polyline", "text")
-_PROPERTIES = ("title", "text", "celsius", "flying", "dx", "dy", "period", "delay")
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,5 +267,5 @@ def _properties(node: Node) -> Node:
     found = node.get("properties")
     if not isinstance(found, dict):  # JSON before Tiled 1.2 has them by name already
         found = {get_text(one, "name"): one.get("value") for one in get_nodes(node, "properties")}
-    named = {name[:20].strip().casefold(): value for name, value in found.items()}
-    return {name: named[name] for name in _PROPERTIES if named.get(name) not in (None, "")}
+    named = {name[:50].strip().casefold(): value for name, value in found.items()}
+    return {name: value for name, value in named.items() if value not in (None, "")}

@@ -14,7 +14,7 @@ from game.files.text import naming, quote, read_bytes
 from game.files.writing import write_atomically
 from game.levels.markup import parse_json
 from game.levels.objects import plain_text
-from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject
+from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject, properties
 from game.world.replay import Replay
 from game.world.rules import RECENT_STEPS, RULES_VERSION
 from game.world.state import Button
@@ -50,7 +50,7 @@ def save_replay(path: Path, replay: Replay) -> None:
         "tuning": replay.tuning._asdict(),
         "level": {
             "name": level.name,
-            "title": level.title,
+            **{field: getattr(level, field) for field, _, _ in properties(Level)},
             "width": level.width,
             "height": level.height,
             "cells": base64.b64encode(level.cells).decode(),
@@ -152,24 +152,34 @@ def _level(node: dict[str, Any]) -> Level:
     objects = tuple(map(_object, listed))
     if not any(obj.kind is Kind.SPAWN for obj in objects):
         raise _damaged("spawn")
-    name, title = (plain_text(_part(node, key, str)) for key in ("name", "title"))
-    return Level(name, title, width, height, cells, objects)
+    name = plain_text(_part(node, "name", str))
+    fields = {"title": name} | _properties(node, Level)
+    return Level(name, width=width, height=height, cells=cells, objects=objects, **fields)
 
 
-def _object(node: object) -> LevelObject:
-    if (kind := _part(node, "kind", str)) not in set(Kind):
-        raise _damaged("kind")
-    return LevelObject(
-        Kind(kind),
-        x=_integer(node, "x", -_FURTHEST, _FURTHEST),
-        y=_integer(node, "y", -_FURTHEST, _FURTHEST),
-        width=_integer(node, "width", 0, _FURTHEST),
-        height=_integer(node, "height", 0, _FURTHEST),
-        text=plain_text(_part(node, "text", str)),
-        celsius=_integer(node, "celsius", -10_000, 10_000),
-        flying=_part(node, "flying", bool),
-        dx=_integer(node, "dx", -_FURTHEST, _FURTHEST),
-        dy=_integer(node, "dy", -_FURTHEST, _FURTHEST),
-        period_steps=_integer(node, "period_steps", 1, _FURTHEST),
-        delay_steps=_integer(node, "delay_steps", -_FURTHEST, _FURTHEST),
-    )
+def _object(node: Any) -> LevelObject:
+    kind = _choice(node, "kind", Kind)
+    x, y = (_integer(node, key, -_FURTHEST, _FURTHEST) for key in ("x", "y"))
+    width, height = (_integer(node, key, 0, _FURTHEST) for key in ("width", "height"))
+    return LevelObject(kind, x, y, width, height, **_properties(node, LevelObject))
+
+
+def _properties(node: dict[str, Any], owner: type) -> dict[str, Any]:
+    """One that is absent was added after the replay was made, and keeps its default."""
+    fields: dict[str, Any] = {}
+    for field, type_, (_, _, least, most, scale) in properties(owner):
+        if field not in node:
+            continue
+        if type_ is int:
+            fields[field] = _integer(node, field, round(least * scale), round(most * scale))
+        elif type_ is str:
+            fields[field] = plain_text(_part(node, field, str))
+        else:
+            fields[field] = (_part if type_ is bool else _choice)(node, field, type_)
+    return fields
+
+
+def _choice(node: object, key: str, choices: Any) -> Any:
+    if (word := _part(node, key, str)) not in set(choices):
+        raise _damaged(key)
+    return choices(word)

@@ -1,8 +1,14 @@
-"""A level as plain integers: a grid of cells and the things placed on it. y points down."""
+"""A level as plain integers: a grid of cells and the objects placed on it. y points down.
+
+To add a property to an object or to the map, add a field with a `Property` and a default to
+`LevelObject` or `Level`. The map reader and the replay files follow from that, and a map or
+replay that lacks the property gets the default.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
-from typing import NamedTuple
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args
 
 TILE = 10_000
 """Sub-pixels in one tile. Every length in the world is a whole number of them."""
@@ -36,6 +42,26 @@ class Kind(StrEnum):
     MOVER = auto()
 
 
+class Property(NamedTuple):
+    """How a field is set in Tiled. The field is an `int`, a `bool`, a `str` or a `StrEnum`."""
+
+    name: str
+    kinds: tuple[Kind, ...] = ()  # the objects that read it; none for a property of the map
+    least: float = 0  # the range of a number, in Tiled's unit; it includes the default
+    most: float = 0
+    scale: int = 1  # how many of the field's units make one of Tiled's
+
+
+@cache
+def properties(owner: type) -> list[tuple[str, Any, Property]]:
+    """The name, type and `Property` of each field of `LevelObject` or `Level` that has one."""
+    fields: Any = ((field, *get_args(hint)) for field, hint in owner.__annotations__.items())
+    return [field for field in fields if isinstance(field[-1], Property)]
+
+
+_MACHINES = (Kind.MOVER, Kind.TURRET)
+
+
 class LevelObject(NamedTuple):
     """One object of a map. Its box is in sub-pixels from the top left; a point has no size."""
 
@@ -44,13 +70,17 @@ class LevelObject(NamedTuple):
     y: int
     width: int = 0
     height: int = 0
-    text: str = ""  # hint: what the sign says; "{jump}" stands for that action's key
-    celsius: int = -20  # cold
-    flying: bool = False  # enemy: patrols its box in the air, instead of walking on the ground
-    dx: int = 0  # mover: how far it travels. turret: where it aims; only the signs count
-    dy: int = 0
-    period_steps: int = 2 * STEPS_PER_SECOND  # mover: there and back. turret: between shots
-    delay_steps: int = 0  # mover, turret: how late its cycle runs
+    # What a sign says. "{jump}" stands for that action's key.
+    text: Annotated[str, Property("text", (Kind.HINT,))] = ""
+    celsius: Annotated[int, Property("celsius", (Kind.COLD,), -273, 100)] = -20
+    # A flying enemy patrols its box, instead of walking on the ground.
+    flying: Annotated[bool, Property("flying", (Kind.ENEMY,))] = False
+    # How far a mover travels, or where a turret aims (there, only the signs count).
+    dx: Annotated[int, Property("dx", _MACHINES, -10_000, 10_000, TILE)] = 0
+    dy: Annotated[int, Property("dy", _MACHINES, -10_000, 10_000, TILE)] = 0
+    # A mover's trip there and back, or the time between a turret's shots; and how late it runs.
+    period_steps: Annotated[int, Property("period", _MACHINES, 0.2, 3600, STEPS_PER_SECOND)] = 250
+    delay_steps: Annotated[int, Property("delay", _MACHINES, 0, 3600, STEPS_PER_SECOND)] = 0
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -62,7 +92,7 @@ class Level:
     """Everything that a run needs from a map. `objects` holds at least one spawn."""
 
     name: str
-    title: str
+    title: Annotated[str, Property("title")]
     width: int
     height: int
     cells: bytes  # one `Cell` each, row by row from the top

@@ -141,7 +141,7 @@ ODD += [-(2 * 10**10), 2 * 10**10]
 def test_odd_contents_are_refused_or_play_and_draw(path, play):
     """Hashes are made afresh, so that the odd numbers reach the world and the picture."""
     original, chance, rig, watched = read(path), Random(5), play(fps=8), 0
-    for _ in range(250):
+    for _ in range(350):
         node = json.loads(json.dumps(original))
         for _ in range(3):
             part = chance.choice([node["tuning"]] * 9 + [node["level"], *node["level"]["things"]])
