@@ -1,4 +1,4 @@
-// One axis of the blur: a tight core on a long skirt, so that a lamp lights the ice around it.
+// One axis of the blur: a sharp peak with long tails, so that a lamp lights the ice around it.
 uniform sampler2D source;
 uniform ivec2 axis;
 uniform vec3 clearings[8];  // x and y from the bottom left, and radius, all in picture heights
@@ -18,7 +18,7 @@ void main() {
         sum += WEIGHT[abs(n)] * texelFetch(source, texel, 0).rgb;
     }
 
-    // The distance to the nearest clearing rides in alpha, where the composite gets it for nothing.
+    // Alpha stores the distance to the nearest clearing, which saves the composite a texture fetch.
     float outside = 1.0;
 #ifdef COLD
     for (int n = 0; n < 8; n++) {

@@ -1,4 +1,4 @@
-// composite.frag as a compute pass, for GPUs that give graphics only a few of their cores.
+// composite.frag as a compute pass, for data-centre GPUs, which run graphics on few of their cores.
 #extension GL_ARB_compute_shader : require
 #extension GL_ARB_shader_image_load_store : require
 #define COMPUTE

@@ -1,4 +1,4 @@
-// The scene through the ice, and the output transform, in one pass.
+// Draws the scene as seen through the ice, and grades it for the display, in one pass.
 #include "grade.glsl"
 #include "frost/ice.glsl"
 

@@ -1,14 +1,14 @@
 // Where the ice is at this pixel, and what it does to the light behind it.
-// Without a GPU the four fetches are most of the cost, so only the history is filtered.
+// With software GL, texture fetches are most of the cost, so only the history is filtered.
 uniform sampler2D scene;
 uniform sampler2D blurred;  // alpha is the distance to the nearest clearing, in picture heights
 uniform sampler2D crystals;  // slope x, slope y, lit whiteness, melt resistance
 uniform sampler2D history;
-uniform float fade;  // the history's lazy decay
-uniform vec2 heights;  // the picture's size in its own heights
-uniform vec2 per_height;  // and 1 over that
-uniform float growth;  // how far the pause's front has come, in heights from the edge
-uniform float chill;  // the same for the cold
+uniform float fade;  // the decay that the history's texels have not had yet
+uniform vec2 heights;  // the picture's size in picture heights: (aspect ratio, 1)
+uniform vec2 per_height;  // 1 / heights
+uniform float growth;  // how far in from the edge the pause's frost has grown, in picture heights
+uniform float chill;  // the same for the frost of a cold zone
 
 // LAG, MELTS_WEAKEST and BLUR_ROWS are defined by game/render/frost/passes.py.
 const float F0 = 0.018;
@@ -17,9 +17,9 @@ const vec3 DEEP_ICE = vec3(0.09, 0.36, 1.0);
 const vec3 VEIL = vec3(0.004, 0.014, 0.042);
 
 struct Ice {
-    float grown;  // the mask before the history
-    float cover;  // and after it
-    float veil;  // the haze between crystals, which follows them
+    float grown;  // how much ice has grown here, 0 to 1
+    float cover;  // how much of that is left after wiping
+    float veil;  // the haze that fills in between the crystals
     float white;
     vec2 slope;
     vec2 bend;  // the refraction offset, in picture heights
@@ -35,7 +35,7 @@ Ice ice_at(vec2 uv) {
     vec4 crystal = texture(crystals, uv);
     ice.slope = crystal.rg * (255.0 / 127.0) - 128.0 / 127.0;
     ice.bend = 0.045 * ice.slope;
-    // A jitter of one texel does a filter's work, and its grain is what frosted glass looks like.
+    // Jittering by one texel is cheaper than filtering, and the grain looks like frosted glass.
     vec2 jitter = fract(mat2(0.7549, 0.4142, 0.5698, 0.2361) * PIXEL) - 0.5;
 #ifdef WIPED
     vec2 wiped = max(fade * texture(history, uv).rg - MELTS_WEAKEST, 0.0);
@@ -54,13 +54,13 @@ Ice ice_at(vec2 uv) {
     vec4 soft = texture(blurred, uv + away * per_height);
     ice.soft = soft.rgb;
 
-    // A crystal's resistance is also how closely it follows the front in from the edge.
+    // Ice grows in from the edges. The higher a texel's melt resistance, the sooner it freezes.
     vec2 inset = min(uv, 1.0 - uv) * heights;
     float depth = min(inset.x, inset.y);
     float born = depth + LAG * (1.0 - crystal.a);
     float age = growth - born;
 #ifdef COLD
-    // The distance was read a little way off, so that much is taken from it.
+    // The distance was sampled at an offset, so subtract the offset to stay out of the clearing.
     float outside = soft.a - abs(away.x) - abs(away.y) - 0.71 / BLUR_ROWS;
     age = max(age, min(chill - born, 1.5 * outside - 0.06 * (1.0 - crystal.b)));
 #endif
@@ -69,7 +69,7 @@ Ice ice_at(vec2 uv) {
     ice.veil = ramp(age * 9.0);
     float rim = ramp(1.0 - age * 25.0);  // ice is brightest where it is forming or melting
 #ifdef WIPED
-    // The wider channel takes the veil and the narrower the crystals, which so stand out of it.
+    // The wide brush clears the haze and the narrow one the crystals, so spines edge a wipe.
     float holds = 0.06 + 0.3 * crystal.a * crystal.a + 0.3 * crystal.b;
     float left = 1.0 - (wiped.y + (wiped.x - wiped.y) * ramp(4.5 * crystal.b)) / holds;
     float kept = smoothstep(0.0, 0.45, left);

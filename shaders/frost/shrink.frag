@@ -1,5 +1,5 @@
-// Averages the scene down to the blur's size. A bilinear tap stands for two pixels by two,
-// and there are TAPS of them along each axis.
+// Averages the scene down to the blur's size. It takes TAPS by TAPS bilinear samples, each of
+// which averages 2 by 2 pixels.
 uniform sampler2D scene;
 uniform vec2 size;  // of the result
 

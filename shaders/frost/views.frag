@@ -1,4 +1,4 @@
-// The diagnostic views. Light goes through the output transform; data is shown as it is.
+// The diagnostic views. Pictures are graded as usual; data is shown as it is.
 #include "grade.glsl"
 #include "frost/ice.glsl"
 

@@ -1,12 +1,12 @@
 // Integrates dh/dt = -decay h + deposit c (1 - h) over the time the brush was on this texel.
 // What is stored is h * exp(decay * (t - epoch)).
 uniform sampler2D previous;
-uniform float rebase;  // carries stored values to a new epoch; otherwise 1
+uniform float rebase;  // rescales stored values when the epoch changes; otherwise 1
 uniform vec2 size;
 uniform float decay;
 uniform float deposit;
 uniform vec2 radii;
-// Two for each segment: (decay * (start - epoch), x, y, pressure), (seconds, x, y, pressure).
+// Each segment's start and end: (decay * (start - epoch), x, y, pressure), (seconds, x, y, pressure).
 uniform vec4 ends[64];
 
 flat in uint bin;
@@ -14,11 +14,11 @@ out vec2 next;
 
 const vec3 GAUSS_AT = 0.5 + vec3(-0.3872983346, 0.0, 0.3872983346);
 const vec3 GAUSS_WEIGHT = vec3(5.0, 8.0, 5.0) / 18.0;
-// Holding c at its mean for p seconds is wrong by about decay * deposit * p² / 12.
+// Treating c as constant for p seconds gives an error of about decay * deposit * p² / 12.
 const float TOLERANCE = 1e-4;
 const float MAX_PIECES = 256.0;
 
-// (1 - exp(-x)) / x, without the cancellation near 0.
+// (1 - exp(-x)) / x, with a series near 0, where the subtraction would lose precision.
 float filled(float x) {
     return x < 0.03 ? 1.0 - x * (0.5 - x / 6.0) : (1.0 - exp(-x)) / x;
 }

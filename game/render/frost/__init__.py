@@ -1,4 +1,4 @@
-"""Frost on the glass, which grows and is wiped in real time. docs/frost.md is its manual."""
+"""Frost that grows over the picture and can be wiped off, on real time. See docs/frost.md."""
 
 from game.render.frost.history import FrostHistory
 from game.render.frost.passes import Counters, Frost

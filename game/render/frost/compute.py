@@ -1,4 +1,4 @@
-"""The composite as one compute dispatch, beside the fragment passes that work everywhere."""
+"""The composite as one compute dispatch: an alternative to the fragment passes on some GPUs."""
 
 import moderngl
 
@@ -9,7 +9,7 @@ _EXTENSIONS = {"GL_ARB_compute_shader", "GL_ARB_shader_image_load_store"}
 
 
 def pays_off(ctx: Context) -> bool:
-    """It was measured to on NVIDIA's driver, and not on software GL. Others are untried."""
+    """Compute measured faster on NVIDIA's driver, but not on software GL. Others are untried."""
     return "NVIDIA" in ctx.info["GL_VENDOR"] and ctx.extensions >= _EXTENSIONS
 
 

@@ -1,4 +1,4 @@
-"""The crystal field: the baked sheet, cut to the picture. It never changes, so it uses no time."""
+"""The ice pattern: a texture baked by scripts/make_crystals.py, cropped to fit the picture."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
@@ -11,12 +11,12 @@ from game.render.gl import Context, Pass, Target
 from game.resources import ASSETS
 
 SHEET = ASSETS / "frost" / "crystals.npz"
-LAG = 0.6  # picture heights between the front of the growth and ice with no melt resistance
+LAG = 0.6  # how far the weakest ice trails behind the growing edge, in picture heights
 
 
 @cache
 def sheet() -> Future[NDArray[np.uint8]]:
-    """Unpacking takes several frames' time, so it starts early and on a thread of its own."""
+    """The baked pattern. Unpacking it takes several frames, so a background thread does it."""
     worker = ThreadPoolExecutor(1, "crystals")
     unpacked = worker.submit(_unpack)
     worker.shutdown(wait=False)
@@ -29,7 +29,7 @@ def _unpack() -> NDArray[np.uint8]:
 
 
 def upload(ctx: Context) -> moderngl.Texture:
-    """Keep it: making 8 MB afresh at each resize leaves holes in the heap that stay resident."""
+    """Upload once and keep the texture: allocating 8 MB at every resize fragments the heap."""
     texels = sheet().result()
     texture = ctx.texture(texels.shape[1::-1], 4, texels.data)
     texture.repeat_x = texture.repeat_y = False

@@ -1,4 +1,4 @@
-"""The spreading of a wipe, on a fixed tick of real time."""
+"""Optional diffusion, which makes a wipe spread outwards. It runs at a fixed rate of real time."""
 
 import math
 
@@ -13,7 +13,7 @@ STABLE = 1 / 8  # the most that D dt / dx² may be in one sub-step
 
 
 def ticks_at(t: float) -> int:
-    """Ticks fall half way through their intervals, so the spreading neither leads nor lags."""
+    """The ticks due by `t`. Each falls mid-interval, so diffusion is neither early nor late."""
     return math.floor(t * TICK_HZ + 0.5)
 
 
@@ -22,21 +22,21 @@ def time_of(tick: int) -> float:
 
 
 def kernel(texels: int, per_tick: float, ticks: int) -> NDArray[np.float32]:
-    """The weights, from the centre out, that equal all the sub-steps of `ticks` along one axis.
+    """Blur weights, from the centre out, that apply `ticks` ticks of diffusion along one axis.
 
-    `per_tick` is D dt / dx² for a whole tick. A sub-step is the stencil (a, 1 - 2a, a), and doing
-    it n times is raising its spectrum to the nth power, so an hour costs two passes as a tick does.
+    `per_tick` is D dt / dx² for a whole tick. One sub-step is the filter (a, 1 - 2a, a). Applying
+    it n times raises its spectrum to the power n, so any number of ticks takes one pass per axis.
     """
     sub_steps = math.ceil(per_tick / STABLE)
     wave = np.sin(np.linspace(0, math.pi / 2, texels + 1)) ** 2
     spectrum = (1 - 4 * per_tick / sub_steps * wave) ** float(sub_steps * ticks)
     weights = np.fft.irfft(spectrum)[: texels + 1]
-    weights[-1] /= 2  # the walls mirror, so the two furthest taps are one texel
+    weights[-1] /= 2  # the edges mirror, so the two furthest taps read the same texel
     return weights[: np.flatnonzero(weights > 1e-8)[-1] + 1].astype(np.float32)
 
 
 class Diffuser:
-    """One axis of the spreading, drawn over the whole of the bound framebuffer."""
+    """Diffusion along one axis, drawn over the whole of the bound framebuffer."""
 
     def __init__(self, ctx: Context, size: Size) -> None:
         self._pass = Pass(ctx, "frost/diffuse.frag")

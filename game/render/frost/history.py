@@ -1,9 +1,9 @@
-"""How much of the glass is wiped, kept in two textures that take turns. Real time, in seconds.
+"""How much of the frost is wiped off: `h`, from 0 to 1, in two ping-pong textures. Real seconds.
 
     dh/dt = -decay * h + deposit * c * (1 - h)        c = pressure * max(0, 1 - d²/radius²)²
 
-The textures hold `h * exp(decay * (t - epoch))`, which does not change where nothing touches. So
-decay costs no pass, a stroke costs only its tiles, and a reader multiplies by `fade`.
+The textures store `h * exp(decay * (t - epoch))`, which is constant where nothing touches. So decay
+needs no pass, and a stroke redraws only the tiles under it. Multiply a texel by `fade` to get `h`.
 """
 
 import math
@@ -28,11 +28,11 @@ from game.render.frost.strokes import (
 from game.render.gl import Context, Size, Target, program, set_uniforms
 from game.view.glass import require_amounts, require_sample
 
-SMOOTH_RADIUS = 1.5  # the second channel's brush, in radii of the first
-MEMORY = 16.0  # decay times after which a wipe is below float32's precision
-MAX_PRESSURE = 1e9  # wipes at once already, and more could overflow float32
-MAX_SLICES = 128  # of input between diffusion ticks in one advance; more ticks share a slice
-MAX_WAIT_SECONDS = 1.0  # how long diffusion waits for the far end of a segment
+SMOOTH_RADIUS = 1.5  # the second channel's brush is this much wider than the first's
+MEMORY = 16.0  # after this many times 1 / decay, a wipe is too faint for float32
+MAX_PRESSURE = 1e9  # this already wipes instantly, and more could overflow float32
+MAX_SLICES = 128  # one advance alternates between wiping and diffusing at most this often
+MAX_WAIT_SECONDS = 1.0  # how long diffusion waits for the next sample of an unfinished stroke
 
 
 @dataclass(slots=True)
@@ -101,17 +101,17 @@ class FrostHistory:
 
     @property
     def previous(self) -> tuple[moderngl.Texture, float]:
-        """What the last pass read, and its own `fade`."""
+        """The texture that the last pass read, and the `fade` to multiply it by."""
         return self._back.texture, self._fade_since(self._back_epoch)
 
     @property
     def dirty(self) -> NDArray[np.bool_]:
-        """The tiles drawn at the last instant, with row 0 at the bottom."""
+        """The tiles that the latest `advance` redrew, with row 0 at the bottom."""
         return self._drawn.reshape(self._tiles.shape)
 
     @property
     def ceilings(self) -> NDArray[np.float64]:
-        """For each tile, a value that none of its texels, nor their neighbours, is above."""
+        """For each tile, an upper bound on `h` in it and in the texels just around it."""
         return self._ceilings.reshape(self._tiles.shape)
 
     def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
@@ -127,7 +127,7 @@ class FrostHistory:
         self._strokes.add(finger, None)
 
     def advance(self, t: float) -> None:
-        """Apply, as far as `t`, the segments whose two ends are known."""
+        """Bring the history up to time `t`, wiping along the lines between the samples so far."""
         require_amounts(time=t)
         if self._released:
             raise RuntimeError("this frost history has been released")
@@ -209,7 +209,7 @@ class FrostHistory:
 
     def _spread(self, due: Segments) -> Segments:
         """Run the diffusion ticks with the input that falls between them; return what is left."""
-        # A tick waits for the strokes that cross it, or the result would hang on the frame rate.
+        # A tick waits for unfinished strokes; otherwise the result would depend on the frame rate.
         known = min(self._time, max(self._strokes.known_until, self._time - MAX_WAIT_SECONDS))
         last = ticks_at(known)
         if self._diffusion == 0:
@@ -256,12 +256,12 @@ class FrostHistory:
         if self._decay * (self._time - epoch) > MEMORY:
             epoch = self._time  # rebase, before the stored values grow large
             changed[:] = True
-        # The back texture missed the last pass, so that pass's tiles are carried over too.
+        # The back texture is one pass out of date, so redraw the previous pass's tiles too.
         drawn = changed | self._stale
         bits = touched[drawn] @ (1 << np.arange(len(batch)))
         self._bins.write(np.column_stack([self._tiles.corners[drawn], bits]).astype("u4").tobytes())
 
-        # A time since the epoch would be too coarse in float32, so the shader is told durations.
+        # Absolute times would lose precision in float32, so the shader gets durations.
         packed = np.zeros((BIN_SEGMENTS, 2, 4), np.float32)
         packed[: len(batch)] = batch
         packed[: len(batch), 0, TIME] = self._decay * (batch[:, 0, TIME] - epoch)
@@ -295,6 +295,6 @@ class FrostHistory:
 
 
 def _usable(size: Size) -> Size:
-    """A minimised window is 0 by 0, and a texture cannot be."""
+    """At least 1 by 1: a minimised window has size 0, which a texture cannot have."""
     require_amounts(width=size[0], height=size[1])
     return max(size[0], 1), max(size[1], 1)

@@ -1,4 +1,4 @@
-"""The parts of the picture that the composite has to pay for. It uses no time."""
+"""Rectangles that split the picture, so that each part is drawn with the cheapest shader."""
 
 import math
 from itertools import groupby, pairwise, product
@@ -43,7 +43,7 @@ def runs(tiles: NDArray[np.bool_], tile_width: float, tile_height: float) -> lis
 
 
 def overlaps(these: list[PixelBox], those: list[PixelBox]) -> list[PixelBox]:
-    """What lies in both."""
+    """The intersections of two lists of boxes."""
     boxes = []
     for (x, y, width, height), (other_x, other_y, other_width, other_height) in product(
         these, those

@@ -1,4 +1,4 @@
-"""Samples joined into segments, cut at instants and binned by tile. Real time; no GL."""
+"""Joins pointer samples into line segments, and finds the tiles that each segment touches."""
 
 import math
 
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from game.render.gl import Size
 
 TILE_TEXELS = 16  # texels a side
-BIN_SEGMENTS = 32  # a tile's bin is one bit for each segment of a pass
-FAR = 100.0  # pictures away: a pointer beyond it is held there, where float32 is still exact enough
+BIN_SEGMENTS = 32  # segments per pass: a tile lists those that touch it in a 32-bit mask, its bin
+FAR = 100.0  # a pointer is clamped to this many pictures away, to keep float32 precise enough
 
 Point = tuple[float, float, float, float]  # time, x and y in heights from the bottom left, pressure
 Segments = NDArray[np.float64]  # (count, 2, 4): the two ends of each, as points
@@ -32,7 +32,7 @@ class Strokes:
         self._queue.append((finger, point))
 
     def restart(self, t: float) -> None:
-        """Time is back at `t`: end all strokes, and keep only the samples that fit the new time."""
+        """Time went back to `t`: end all strokes, and drop the samples that are later than `t`."""
         self._heads.clear()
         self._queue = [(finger, at) for finger, at in self._queue if not at or at[TIME] <= t]
 
@@ -56,12 +56,12 @@ class Strokes:
 
     @property
     def known_until(self) -> float:
-        """The instant after which an unfinished stroke may yet add something."""
+        """The time up to which all input is known: that of the stalest unfinished stroke."""
         return min((head[TIME] for head in self._heads.values()), default=math.inf)
 
 
 def cut(segments: Segments, t: float) -> tuple[Segments, Segments]:
-    """The parts before and after `t`. Nothing is lost, since a segment is linear in time."""
+    """Split the segments into their parts before and after time `t`."""
     before = segments[segments[:, 0, TIME] < t]
     after = segments[segments[:, 1, TIME] > t]
     for part, end, crosses in ((before, 1, np.greater), (after, 0, np.less)):
@@ -84,7 +84,7 @@ class Tiles:
         self.corners = np.stack([x, y], axis=1)
         self.texels = np.minimum(TILE_TEXELS, width - x) * np.minimum(TILE_TEXELS, height - y)
         self._centres = (self.corners + TILE_TEXELS / 2) / height
-        # Two texels more, since a reader filters and takes slopes across the edge of a tile.
+        # A margin of two texels, because the composite's filtering reads across a tile's edge.
         self._half_diagonal = (TILE_TEXELS * math.sqrt(0.5) + 2) / height
 
     def touched(self, segments: Segments, reach: float) -> NDArray[np.bool_]:

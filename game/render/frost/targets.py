@@ -1,4 +1,4 @@
-"""The frost's render targets, and the care that a borrowed texture needs. No time."""
+"""The frost's render targets, and a way to sample a caller's texture without changing it."""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import moderngl
 
 from game.render.gl import Context, Size, Target
 
-BLUR_ROWS = 60  # fixed, so that the blur is the same part of the picture at every size
+BLUR_ROWS = 60  # fixed, so that the blur looks the same at every resolution
 
 
 class Targets(NamedTuple):
@@ -29,7 +29,7 @@ class Targets(NamedTuple):
 
 @contextmanager
 def filtered(texture: moderngl.Texture, kind: int) -> Iterator[None]:
-    """Sample a caller's texture this way, clamped, and then give it its own settings back."""
+    """Set a texture's filter and clamp its edges, then restore the caller's settings."""
     before = texture.filter, texture.repeat_x, texture.repeat_y
     texture.filter, texture.repeat_x, texture.repeat_y = (kind, kind), False, False
     yield

@@ -1,4 +1,4 @@
-"""What the history must hold to, measured on the real shaders against float64. Fake real time."""
+"""The frost's part of `--check`: the real shaders against a float64 reference, on fake time."""
 
 import math
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def wiped(
 
 
 def reference(strokes: list[Stroke], until: float, diffusion: float = 0.0) -> Field:
-    """The equation itself, in steps so short that the brush stands still in each."""
+    """The equation solved in float64, in steps so short that the brush barely moves in one."""
     width, height = SIZE
     y, x = (np.indices((height, width)) + 0.5) / height
     radii = np.array([RADIUS, SMOOTH_RADIUS * RADIUS])[:, None, None]
@@ -121,7 +121,7 @@ def _against(fields: list[Field], exact: Field) -> float:
 
 
 def _traffic_bytes(ctx: Context, size: Size = (1280, 720)) -> int:
-    """Of the dearest ordinary frame: the scene is drawn and blurred, and a finger crosses it."""
+    """Memory traffic of the costliest normal frame: a new scene, and a wipe right across it."""
     frost, scene, picture = Frost(ctx, size), Target(ctx, size, "f2"), Target(ctx, size, "f1")
     across = (Sample(0.0, Touch(0, 0.0, 0.0, 1.0)), Sample(0.1, Touch(0, 1.0, 1.0, 1.0)))
     frame = GlassFrame(time=0.1, growth=1.0, samples=across)
