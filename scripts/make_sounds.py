@@ -34,7 +34,7 @@ def shaped(samples, attack=0.003, decay=np.inf, release=0.02):
 
 
 def band(samples, low, high):
-    """Keep what lies between two frequencies. It works round the ends, as a loop needs."""
+    """A band-pass filter. It is circular (done by FFT), so a loop stays seamless."""
     f = np.fft.rfftfreq(len(samples), 1 / RATE)
     gain = f**4 / (f**4 + low**4) / (1 + (f / high) ** 4)
     return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples))
@@ -53,7 +53,7 @@ def sweep(start, end, seconds, partials=(1,), bend=3):
 
 
 def bell(note, seconds, brightness=1.0):
-    """An electric piano: one sine bends another, less and less."""
+    """An electric piano, by FM synthesis with a modulation that decays."""
     t = times(seconds)
     phase = 2 * np.pi * hz(note) * t
     tone = np.sin(phase + brightness * np.exp(-t / 0.12) * np.sin(2 * phase))
@@ -86,7 +86,7 @@ def flute(note, seconds):
 
 
 def knock(frequency):
-    """A clock's escapement: two wooden partials and a breath of noise."""
+    """A clock's tick: two short partials, like a wood block, and a little noise."""
     phase = 2 * np.pi * frequency * times(0.07)
     wood = np.sin(phase) + 0.35 * np.sin(2.3 * phase) + 0.5 * noise(0.07, 1500, 4500)
     return shaped(wood, attack=0.001, decay=0.011)
@@ -106,7 +106,7 @@ def chime(notes, gap, seconds, brightness=0.8):
 
 
 def effects():
-    """Each sound and its peak. Those with a pitch are in the music's key."""
+    """Each effect's samples and peak level. The pitched ones are in the music's key."""
     thud = shaped(sweep(210, 55, 0.16, (1, 0.35, 0.1), bend=5), decay=0.05)
     crack = shaped(noise(0.09, 700, 3800, 1), attack=0.001, decay=0.022)
     rush = layered(
@@ -173,7 +173,7 @@ FRAMES = round(len(SCORE) * BAR * RATE)
 
 
 def put(track, seconds, samples, level, pan=0.0):
-    """Add a note. What runs past the end comes round to the start, so the loop has no seam."""
+    """Add a note. Whatever runs past the end wraps to the start, so the loop has no seam."""
     frames = (round(seconds * RATE) + np.arange(len(samples))) % FRAMES
     track[:, frames] += np.outer((np.sqrt(1 - pan), np.sqrt(1 + pan)), samples * level)
 
@@ -212,7 +212,7 @@ def music():
     shaker = shaped(noise(0.07, 3800, 6500, 7), attack=0.008, decay=0.018)
     for bar, (root, chord, line) in enumerate(SCORE):
         start, notes = bar * BAR, chord.split()
-        full = 8 <= bar < 15  # the last bar draws breath
+        full = 8 <= bar < 15  # the last bar thins out before the loop restarts
 
         for beat in range(4):
             tick = knock(hz("E6" if beat % 2 == 0 else "A5"))
@@ -258,7 +258,7 @@ def write(path, samples, peak):
 def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
     for name, (samples, peak) in effects().items():
-        # A short tone that dies away is lopsided; take that out without lifting its ends.
+        # Remove the DC offset through a window, so that both ends stay at zero.
         window = np.hanning(len(samples))
         write(folder / f"{name}.wav", samples - window * samples.sum() / window.sum(), peak)
     write(folder / "music.wav", music(), 0.42)

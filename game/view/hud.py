@@ -1,4 +1,4 @@
-"""The HUD: the energy bar on world time, both clocks side by side, the speed, and the keys."""
+"""The HUD: the energy bar, the game's speed, world time beside real time, and the key strip."""
 
 from collections.abc import Set
 from functools import lru_cache
@@ -56,19 +56,19 @@ class Hud:
     def layers(
         self, size: Size, clock: Clock, run: Run, keys: Keys | None, counts: bool
     ) -> list[Layer]:
-        """The run's timer is struck through once it no longer `counts` for a best time."""
+        """`counts`: the run can still set a best time. If not, its timer is struck through."""
         times = Canvas(size, self._typeface)
         _draw_times(times, clock, run, counts)
-        frames = _frames(size, self._typeface, _speed(clock, run), _coins(run))
+        panels = _panels(size, self._typeface, _speed(clock, run), _coins(run))
         if keys is None:
-            return [frames, times.layer]
+            return [panels, times.layer]
         names = tuple(keys.labels[action] for action in _KEY_ACTIONS)
         held = frozenset(keys.held).intersection(_KEY_ACTIONS)
-        return [frames, times.layer, _key_strip(size, self._typeface, names, held)]
+        return [panels, times.layer, _key_strip(size, self._typeface, names, held)]
 
 
 @lru_cache(maxsize=1)
-def _frames(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str) -> Layer:
+def _panels(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str) -> Layer:
     canvas = Canvas(size, typeface)
     left, top, width, height = _BAR
     canvas.panel((_MARGIN, _MARGIN, width + 28, 66))

@@ -1,4 +1,4 @@
-"""A menu: what it lists, how keys and the pointer work it, and how it is drawn. Real time."""
+"""A menu: its rows, its key and pointer input, and its drawing. It animates on real time."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,13 +13,13 @@ from game.view.draw import faded, mixed
 
 _HOVER_SECONDS = 0.12
 _PADDING = 24
-_MOST_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
+_MAX_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
 _SLIDER_WIDTH = 130
 _CLICK_SLOP = 16
 
 
 class Slider(NamedTuple):
-    """Both run from 0 to 1."""
+    """Gets and sets a value from 0 to 1."""
 
     level: Callable[[], float]
     move_to: Callable[[float], None]
@@ -30,7 +30,7 @@ class Item:
     label: str
     choose: Callable[[], None]
     value: Callable[[], str] | None = None
-    adjust: Callable[[int], None] | None = None  # left is -1 and right is 1
+    adjust: Callable[[int], None] | None = None  # called with -1 for the left key and 1 for right
     slider: Slider | None = None
 
 
@@ -39,34 +39,34 @@ class Menu:
     title: str
     items: Sequence[Item]
     subtitle: str = ""
-    facts: Sequence[tuple[str, str]] = ()  # a row of captions with figures
+    facts: Sequence[tuple[str, str]] = ()  # (caption, value) pairs, shown in a row above the items
     footer: Callable[[], str] = str
     width: float = 340
-    pauses: bool = False  # the world stands still behind it
+    pauses: bool = False  # the game is paused while it is open
     dismissable: bool = True
-    banner: bool = False  # the title stands large over the game, and not in the panel
-    deaf_seconds: float = 0.0  # left until it takes jump, which may still be meant for the world
+    banner: bool = False  # draw the title as a large logo above the panel
+    deaf_seconds: float = 0.0  # ignore jump for this long, as the player may still be jumping
     selected: int = 0
-    _glide: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
+    _highlight: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
     _dragged: Slider | None = None
     _pressed_at: tuple[float, float] | None = None
 
     def select(self, index: int) -> None:
         self.selected = index % len(self.items)
-        self._glide = Tween(self._glide.value, self.selected, _HOVER_SECONDS, ease=ease_out)
+        self._highlight = Tween(self._highlight.value, self.selected, _HOVER_SECONDS, ease=ease_out)
 
     def advance(self, real_dt: float) -> None:
-        self._glide.advance(real_dt)
+        self._highlight.advance(real_dt)
         self.deaf_seconds = max(round(self.deaf_seconds - real_dt, 9), 0.0)
 
     @property
     def look(self) -> object:
-        """Differs whenever the drawing would. All else is fixed once the menu is open."""
+        """A cache key for the drawing: everything that can change while the menu is open."""
         values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
-        return self._glide.value, self.footer(), values
+        return self._highlight.value, self.footer(), values
 
     def press(self, action: Action) -> str | None:
-        """Act on a key, and return the name of the sound that it makes, if it did anything."""
+        """Handle a key. Returns the name of the sound to play, or None if it did nothing."""
         item = self.items[self.selected]
         if action in (Action.UP, Action.DOWN):
             self.select(self.selected + (1 if action is Action.DOWN else -1))
@@ -80,9 +80,9 @@ class Menu:
         return None
 
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> str | None:
-        """As `press`, for the pointer. A slider that was clicked follows while it is `held`.
+        """Like `press`, for the pointer. A clicked slider follows it while the button is `held`.
 
-        Other rows wait for the button to come up where it went down: a drag is a wipe of the frost.
+        Other rows act on release, and only if the pointer stayed put, since a drag wipes the frost.
         """
         pressed_at = (x, y) if clicked else self._pressed_at
         if pressed_at and math.dist(pressed_at, (x, y)) > _CLICK_SLOP:
@@ -111,21 +111,25 @@ class Menu:
     def row(self, canvas: Canvas, index: float) -> Box:
         left, top, width, _ = self._panel(canvas)
         height = self._row_height()
-        return left + 16, top + self._head() + index * height, width - 32, height
+        return left + 16, top + self._header_height() + index * height, width - 32, height
 
-    def _head(self) -> float:
+    def _header_height(self) -> float:
         if self.banner:
             return 16
         return 80 + 24 * bool(self.subtitle) + 74 * bool(self.facts)
 
-    def _foot(self) -> float:
+    def _footer_height(self) -> float:
         return 50 if self.footer is not str else 16
 
     def _row_height(self) -> float:
-        return min(44, (_MOST_HEIGHT - self._head() - self._foot()) // len(self.items))
+        return min(
+            44, (_MAX_HEIGHT - self._header_height() - self._footer_height()) // len(self.items)
+        )
 
     def _panel(self, canvas: Canvas) -> Box:
-        height = self._head() + len(self.items) * self._row_height() + self._foot()
+        height = (
+            self._header_height() + len(self.items) * self._row_height() + self._footer_height()
+        )
         top = canvas.height / 2 - (24 if self.banner else height / 2)
         return (canvas.width - self.width) / 2, top, self.width, height
 
@@ -136,11 +140,11 @@ class Menu:
         if self.banner:
             self._draw_banner(canvas, middle, top)
         else:
-            self._draw_head(canvas, panel)
-        left, y, width, row_height = self.row(canvas, self._glide.value)
+            self._draw_header(canvas, panel)
+        left, y, width, row_height = self.row(canvas, self._highlight.value)
         canvas.box((left, y + 1, width, row_height - 2), palette.INK_CYAN, 9)
         for index, item in enumerate(self.items):
-            lit = max(1 - abs(index - self._glide.value), 0)
+            lit = max(1 - abs(index - self._highlight.value), 0)
             _draw_item(canvas, item, self.row(canvas, index), lit)
         canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
 
@@ -154,14 +158,14 @@ class Menu:
             )
         canvas.text(self.subtitle, middle, top - 48, 20, palette.INK_AMBER, align=CENTRE)
 
-    def _draw_head(self, canvas: Canvas, panel: Box) -> None:
+    def _draw_header(self, canvas: Canvas, panel: Box) -> None:
         left, top, width, _ = panel
         middle, room = left + width / 2, width - 2 * _PADDING
         title = canvas.shortened(self.title, 30, room, bold=True)
         canvas.text(title, middle, top + 42, 30, bold=True, align=CENTRE)
         subtitle = canvas.shortened(self.subtitle, 15, room)
         canvas.text(subtitle, middle, top + 77, 15, palette.INK_AMBER, align=CENTRE)
-        y = top + self._head() - 66
+        y = top + self._header_height() - 66
         for number, (caption, figure) in enumerate(self.facts):
             x = left + _PADDING + room * (number + 0.5) / len(self.facts)
             canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)

@@ -1,4 +1,4 @@
-"""The replay viewer's bar: where it is, where time was slowed or rewound, and its keys."""
+"""The replay viewer's seek bar, with marks where the player used focus or rewind."""
 
 from itertools import groupby
 
@@ -9,13 +9,13 @@ from game.view.hud import run_time
 from game.world.state import Button
 
 _KEYS = "    {step} step    {left} {right} seek    {up} {down} speed    {pause} menu"
-_NOTCHES = 240
+_SLICES = 240  # the marks are sampled at this many points along the bar
 
 
 class TimelineBar:
     def __init__(self, commands: bytes) -> None:
         self._length = len(commands)
-        sampled = [commands[n * len(commands) // _NOTCHES] for n in range(_NOTCHES) if commands]
+        sampled = [commands[n * len(commands) // _SLICES] for n in range(_SLICES) if commands]
         self._marks: list[tuple[float, float, float, Colour]] = []  # start, length, rise, colour
         for button, rise, colour in (
             (Button.FOCUS, -9, palette.INK_CYAN),
@@ -25,11 +25,11 @@ class TimelineBar:
             for held, group in groupby(command & button for command in sampled):
                 length = len(list(group))
                 if held:
-                    self._marks.append((start / _NOTCHES, length / _NOTCHES, rise, colour))
+                    self._marks.append((start / _SLICES, length / _SLICES, rise, colour))
                 start += length
 
     def position_at(self, canvas: Canvas, x: float, y: float, dragging: bool) -> int | None:
-        """The step under the pointer, if it is on the bar or has dragged off it."""
+        """The step under the pointer, or None if it is off the bar and not dragging."""
         left, top, width, _ = _track(canvas)
         if not dragging and not (abs(y - top) < 22 and left - 12 < x < left + width + 12):
             return None

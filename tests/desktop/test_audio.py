@@ -152,7 +152,7 @@ def test_a_sound_rewound_only_in_part_plays_its_rest_again(audio, hear):
     assert melody(hear(0.5, 1)) == [800, 1200, 0]
 
 
-def test_the_tape_forgets_what_no_rewind_can_reach(audio, hear):
+def test_the_mixer_forgets_what_no_rewind_can_reach(audio, hear):
     audio.play("jump")
     hear(14, 1)
     assert not hear(14, -1).any()
