@@ -16,9 +16,9 @@ from game.levels.markup import parse_json
 from game.levels.objects import plain_text
 from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject, properties
 from game.world.replay import Replay
-from game.world.rules import RECENT_STEPS, RULES_VERSION
+from game.world.rules import RECENT_STEPS
 from game.world.state import Button
-from game.world.tuning import Tuning
+from game.world.tuning import RULES_VERSION, Tuning, added_since
 
 FORMAT = "block-dash replay"
 VERSION = 1
@@ -29,10 +29,6 @@ _TUNING_RANGES = {  # The others run from 0.
     "death_steps": (1, RECENT_STEPS),  # A death is drawn from its event.
     "mild_celsius": (-273, _MOST_TUNING),
 }
-
-ADDED_TUNING: dict[str, int] = {}
-"""Each field that `Tuning` has gained since the first release, with the value that plays as the
-game did without it. Older replays lack the field, and get that value."""
 
 
 class NewerReplay(BadInput):
@@ -79,7 +75,8 @@ def load_replay(path: Path) -> Replay:
         hashes = _part(node, "hashes", list)
         if list(map(type, hashes)) != [str] * (len(commands) // STEPS_PER_SECOND + 1):
             raise _damaged("hashes")
-        level, tuning = _level(_part(node, "level", dict)), _tuning(_part(node, "tuning", dict))
+        level = _level(_part(node, "level", dict))
+        tuning = _tuning(_part(node, "tuning", dict) | added_since(found[1]))
         return Replay(level, tuning, _integer(node, "seed", 0, 2**63), commands, tuple(hashes))
 
 
@@ -134,7 +131,6 @@ def _commands(node: dict[str, Any]) -> bytes:
 
 def _tuning(node: dict[str, Any]) -> Tuning:
     ranges = dict.fromkeys(Tuning._fields, (0, _MOST_TUNING)) | _TUNING_RANGES
-    node = ADDED_TUNING | node
     return Tuning(**{name: _integer(node, name, *ranges[name]) for name in ranges})
 
 

@@ -1,8 +1,8 @@
 """Enemies, turrets, shots and moving platforms. The first three live on local time.
 
 Local time needs no second clock and no changed step. An actor's `phase` gains the local rate on
-each world step; when it overflows, the actor takes one whole step of its own. Its pose lies
-between its two latest states, as far along as the phase. Skipping steps instead would stutter.
+each world step; when it overflows, the actor takes one whole step of its own. Its position is
+interpolated between two of its own steps by the phase. Skipping steps instead would stutter.
 """
 
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def aim(turret: LevelObject) -> tuple[int, int]:
 
 
 def step_enemies(layout: Layout, enemies: Actors, awake: Sequence[int], step: int) -> Actors:
-    """Age those that are awake. One that wakes is as old as if it had never slept."""
+    """Move the enemies near the player. One that comes into range catches up with the world."""
     known, stepped = {enemy.obj: enemy for enemy in enemies}, []
     for index in awake:
         obj = layout.objects[index]
@@ -60,8 +60,8 @@ def step_turrets(
     """Move the shots, end those that hit a wall, and let each charged turret fire."""
     turrets, flying = [], []
     for index, born, age, phase, x, y in shots:
-        if pose := layout.remembered(_fly, index, age, phase):  # The last shot went the same way.
-            flying.append(_new(Actor, (index, born, *pose)))
+        if moved := layout.remembered(_fly, index, age, phase):  # A turret's shots share one path.
+            flying.append(_new(Actor, (index, born, *moved)))
         else:
             events.append(Event(EventKind.SHOT_ENDED, step, x, y, *aim(layout.objects[index])))
     for index in awake:

@@ -1,4 +1,4 @@
-"""Cold zones: how cold a point is, how slowly time runs there, and the reading for the glass."""
+"""Cold zones: how cold a point is, how slowly time runs there, and the reading for the frost."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Square boxes against the level's cells. Nothing moves a whole tile in a step, or tunnels."""
+"""Square boxes against the level's cells. Nothing moves a tile in a step, so nothing tunnels."""
 
 from game.world.level import TILE, Cell, Level
 

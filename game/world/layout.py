@@ -1,4 +1,4 @@
-"""A level made ready for play: things set on the ground, and an index of what is near a point.
+"""A level made ready for play: objects set on the ground, and an index of what is near a point.
 
 A step only ever looks at what is near the player, so a large map costs no more than a small one.
 """
@@ -17,16 +17,16 @@ Nearby = dict[Kind, tuple[int, ...]]
 
 CROWD = 200
 """The most enemies, turrets, shots, movers or cold zones that act at once: the nearest do.
-Without it, a map could ask for a step that never ends."""
+Without a limit, a crowded map could make one step take seconds."""
 
 SECTOR = 8 * TILE
-"""The side of the squares that things are indexed by."""
+"""The side of the squares that objects are indexed by."""
 
 _CROWDED = Kind.ENEMY, Kind.TURRET, Kind.MOVER, Kind.COLD
 _IS_SOLID = bytes(cell >= Cell.SOLID for cell in range(256))
 _MARGIN = 2 * TILE  # further than anything can reach from its own box
 _SIGHT = 6, 3  # sectors each way that are awake: wider and taller than the camera ever sees
-_MOST_SECTORS = 64  # a thing larger than this counts as near everything
+_MOST_SECTORS = 64  # an object larger than this counts as near everything
 _PATROL_TILES = 6  # each way, for a walker whose map object is no wider than itself
 _FLAG_HEIGHT = 6 * TILE  # a checkpoint or a goal cannot be jumped over by accident
 
@@ -52,17 +52,18 @@ class Layout:
             self._index(index, obj)
         self._gather = lru_cache(maxsize=1024)(self._gather_sectors)
         self.zones = lru_cache(maxsize=1024)(self._zones)
-        self.remembered = lru_cache(maxsize=4096)(self._work_out)  # a dozen turrets' paths
+        self.remembered = lru_cache(maxsize=4096)(self._work_out)  # holds a dozen turrets' paths
 
     def at(self, x: int, y: int) -> Nearby:
-        """All that something at this point might touch."""
+        """The objects that something at this point might touch."""
         return self._gather(x // SECTOR, y // SECTOR, 0, 0)
 
     def around(self, x: int, y: int) -> Nearby:
-        """All that is awake, and might be on screen, while the player is at this point."""
+        """The objects that are awake (simulated) while the player is at this point."""
         return self._gather(x // SECTOR, y // SECTOR, *_SIGHT)
 
     def _work_out(self, pure: Callable[..., tuple[int, ...]], *arguments: int) -> tuple[int, ...]:
+        """`remembered(f, *arguments)` is `f(layout, *arguments)`, cached with this layout."""
         return pure(self, *arguments)
 
     def _zones(self, column: int, row: int) -> list[tuple[int, int, int, int, int]]:

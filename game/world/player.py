@@ -1,4 +1,4 @@
-"""How the block moves in one step. It reads top to bottom, and reports events to act on later."""
+"""How the block moves in one step. It reports what happened as events."""
 
 from game.world.actors import mover_at
 from game.world.collision import blocked, flush
@@ -49,7 +49,7 @@ def step_player(
 
 
 def _count_down(player: Player, tuning: Tuning, command: Command) -> None:
-    """Two kindnesses: a jump works just after a ledge, and a press waits for its chance."""
+    """Coyote time lets a jump work just after a ledge; a buffer keeps an early press."""
     player.coyote_steps -= player.coyote_steps > 0
     player.jump_buffer_steps -= player.jump_buffer_steps > 0
     player.dash_buffer_steps -= player.dash_buffer_steps > 0

@@ -75,7 +75,7 @@ class _Snapshot(NamedTuple):
 
 
 class Playback:
-    """A pilot that gives a replay's commands to `run`, and can seek.
+    """An iterator over a replay's commands, for stepping `run`. It can seek.
 
     Making one plays the replay through, to check its hashes and to take the snapshots.
     """

@@ -9,10 +9,6 @@ from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
 from game.world.player import reward_kill, step_player
 from game.world.state import Actor, Button, Command, Event, EventKind, Player, Score, State
 
-RULES_VERSION = 1
-"""Replays name the rules that they ran under. A change that alters any state needs a new number,
-and the old rules must stay playable."""
-
 RECENT_STEPS = STEPS_PER_SECOND
 """How long an event stays in the state, and so how long its effects can last."""
 
@@ -79,7 +75,7 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
         return state._replace(player=player)
     player = _spawned(layout, state.checkpoint)
     events.append(Event(EventKind.SPAWN, state.step, player.x, player.y))
-    # Flyers are stepping stones and energy is a key, so a retry gets both back.
+    # A route may need a flyer to bounce off, or energy, so a retry gets both back.
     flyers = {index for index in state.gone | state.paid if _is_flyer(layout.objects[index])}
     gone, paid = state.gone - flyers, state.paid - flyers
     return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone, paid=paid)
@@ -94,7 +90,7 @@ def _touches(player: Player, other: Actor | LevelObject, reach: int) -> bool:
 
 
 def _take(layout: Layout, state: State, index: int, energy: int) -> State:
-    """Each thing pays once, or rewinding over a coin would be a mint."""
+    """Energy is given only once, or rewinding and collecting again would give unlimited energy."""
     if index not in state.paid:
         energy = min(state.energy + energy, layout.tuning.full_energy)
         state = state._replace(energy=energy, paid=state.paid | {index})

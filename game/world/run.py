@@ -45,7 +45,7 @@ class Run:
         return events
 
     def rest(self) -> None:
-        """Stay as it is for a step, with nothing left to interpolate."""
+        """Skip a step: the state stays, and `previous` catches up, so nothing is drawn moving."""
         self.previous, self.rewinding = self.state, False
 
     def restore(self, state: State, timer_steps: int, history: Iterable[State]) -> None:
@@ -60,7 +60,7 @@ class Run:
             self._actors_kept -= _actors(history.popleft())
 
     def _step_back(self) -> None:
-        """Out of history or energy, the world waits: going on would only be undone again."""
+        """With no history or energy left, the world stands still until rewind is released."""
         if self.history and self.state.energy > 0:
             energy = max(self.state.energy - self.layout.tuning.rewind_cost, 0)
             self.state = self.history.pop()._replace(energy=energy, paid=self.state.paid)

@@ -1,4 +1,4 @@
-"""What the world is after one step, and what a step takes and reports. All of it is integers.
+"""The state of the world, a step's input and a step's events. All of it is integers.
 
 A state is never changed once its step has returned it, so history and snapshots can share it.
 """
@@ -7,6 +7,8 @@ import hashlib
 import json
 from dataclasses import dataclass, fields
 from enum import IntEnum, auto
+from functools import cache
+from inspect import signature
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,6 +27,8 @@ class Button(IntEnum):
 
 
 class EventKind(IntEnum):
+    """The numbers are hashed, so add a new kind at the end."""
+
     JUMP = auto()
     LAND = auto()
     DASH = auto()
@@ -87,7 +91,7 @@ class Actor(NamedTuple):
     born: int  # tells one turret's shots apart
     age: int  # whole steps of its own
     phase: int  # thousandths of the next one
-    x: int  # the pose that is drawn and collided with
+    x: int  # the position that is drawn and collided with
     y: int
 
 
@@ -103,23 +107,52 @@ class State(NamedTuple):
     player: Player
     energy: int
     millicelsius: int
-    checkpoint: int  # the thing at which the player will respawn
+    checkpoint: int  # the object at which the player will respawn
     enemies: tuple[Actor, ...] = ()  # only those near the player: see Layout.around
     turrets: tuple[Actor, ...] = ()
     shots: tuple[Actor, ...] = ()
     gone: frozenset[int] = frozenset()  # coins taken and enemies killed
-    paid: frozenset[int] = frozenset()  # those that have given energy. Like it, never rewound.
+    paid: frozenset[int] = frozenset()  # those that have given energy; never rewound
     score: Score = Score()
     won_at: int = 0  # the step that reached the goal, or 0
-    # Effects are drawn from how long ago these happened, so they pause, slow and rewind for free.
+    # Effects are drawn from the age of these, so they pause, slow and rewind with the world.
     recent: tuple[Event, ...] = ()
 
 
+_RULES_1_FIELDS: dict[type, str] = {
+    State: "step player energy millicelsius checkpoint enemies turrets shots gone paid score "
+    "won_at recent",
+    Player: "x y vx vy facing grounded riding jumping can_dash dash_killed coyote_steps "
+    "jump_buffer_steps dash_buffer_steps dash_steps dash_rest_steps lethal_steps dead_steps",
+    Actor: "obj born age phase x y",
+    Event: "kind step x y dx dy",
+    Score: "jumps kills deaths coins",
+}
+"""Never edit this: the hashes in players' replays were made from exactly these fields."""
+
+
 def state_hash(state: State) -> str:
-    """A fingerprint of the whole state, the same on every machine and Python version."""
-    text = json.dumps(state, default=_as_list)
-    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+    """A fingerprint of the whole state, the same on every machine and Python version.
+
+    A field added after rules 1 counts only when it is not at its default, so old hashes hold.
+    """
+    return hashlib.blake2b(json.dumps(_as_json(state)).encode(), digest_size=8).hexdigest()
 
 
-def _as_list(part: Player | frozenset[int]) -> list[int]:
-    return list(_player_values(part)) if isinstance(part, Player) else sorted(part)
+def _as_json(value: object) -> object:
+    if type(value) in _RULES_1_FIELDS:
+        first, later = _hashed_fields(type(value))  # type: ignore[arg-type]
+        changed = {
+            n: _as_json(now) for n, default in later if (now := getattr(value, n)) != default
+        }
+        return [_as_json(getattr(value, name)) for name in first] + ([changed] if changed else [])
+    if isinstance(value, tuple):
+        return [_as_json(part) for part in value]
+    return sorted(value) if isinstance(value, frozenset) else value
+
+
+@cache
+def _hashed_fields(record: type) -> tuple[list[str], list[tuple[str, object]]]:
+    """The names of its rules 1 fields, and the name and default of each later one."""
+    first, every = _RULES_1_FIELDS[record].split(), sorted(signature(record).parameters.items())
+    return first, [(name, field.default) for name, field in every if name not in first]

@@ -1,5 +1,5 @@
 """The numbers that decide how play feels. A replay carries its own copy, so they may change.
-Before adding one, read `ADDED_TUNING` in game/files/replays.py.
+To add one, or to change a rule, see `ADDED_IN_RULES` below.
 
 Lengths are sub-pixels (10,000 to a tile), speeds are sub-pixels a step (800 is ten tiles a
 second), and an acceleration is added once a step.
@@ -61,3 +61,16 @@ class Tuning(NamedTuple):
     cooling_millicelsius: int = 240
     rate_per_degree: int = 30  # thousandths of full speed lost for each degree of frost
     slowest_rate: int = 200
+
+
+ADDED_IN_RULES: dict[int, dict[str, int]] = {1: {}}
+"""For each version of the rules, the fields that it added to `Tuning`, each with the value that
+plays as the game did before. To change a rule, switch it with a new field under a new version."""
+
+RULES_VERSION = max(ADDED_IN_RULES)
+
+
+def added_since(rules: int) -> dict[str, int]:
+    """The tuning that a replay of that version lacks, with the values that it needs."""
+    later = (fields for version, fields in ADDED_IN_RULES.items() if version > rules)
+    return {name: value for fields in later for name, value in fields.items()}

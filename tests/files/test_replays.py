@@ -18,7 +18,7 @@ from game.saves.replays import load_replay, save_replay
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Diverged, Playback, Recorder
 from game.world.run import Run
-from game.world.tuning import Tuning
+from game.world.tuning import RULES_VERSION, Tuning
 from tests.world.maps import ARENA, flat, random_commands
 
 TUNING = Tuning()
@@ -57,14 +57,12 @@ def test_a_replay_comes_back_as_it_was_with_its_own_level_and_tuning(path):
     Playback(load_replay(path))  # raises if it diverges
 
 
-def test_a_replay_from_before_a_tuning_field_existed_gets_its_old_value(path, monkeypatch):
+def test_a_replay_that_lacks_a_tuning_field_of_its_own_rules_is_damaged(path):
     node = read(path)
     del node["tuning"]["corner_nudge"]
     write(path, node)
     with pytest.raises(BadInput, match="corner_nudge"):
         load_replay(path)
-    monkeypatch.setattr("game.saves.replays.ADDED_TUNING", {"corner_nudge": 0, "gravity": 1})
-    assert load_replay(path).tuning == Tuning(corner_nudge=0)
 
 
 def test_ten_busy_minutes_take_under_100_kb(path):
@@ -115,7 +113,7 @@ def test_what_is_not_a_replay_is_refused_by_name(path, data, cause):
     ("changes", "cause"),
     [
         ({"version": 2, "commands": "in a new form"}, "from a newer Block Dash"),
-        ({"rules": 2}, "from a newer Block Dash"),
+        ({"rules": RULES_VERSION + 1}, "from a newer Block Dash"),
         ({"steps": 10**12, "commands": [0, 10**12]}, "too many steps: the limit is 900,000"),
         ({"commands": [0, 10**12]}, "'commands'"),
         ({"commands": [0, 10**9, 0, 130 - 10**9]}, "'commands'"),

@@ -1,7 +1,5 @@
 """The kept replays play for ever, everywhere. If one fails, mend the rules, not the replay."""
 
-import gzip
-import json
 import os
 import pickle
 import shutil
@@ -12,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from game.play.campaign import ALL
-from game.saves.replays import ADDED_TUNING, load_replay
-from game.world.tuning import Tuning
+from game.saves.replays import load_replay
 from scripts import record_replays
 
 HERE = Path(__file__).parent
@@ -60,13 +57,6 @@ def another_python():
 def test_every_level_has_a_kept_replay():
     missing = set(ALL) - {path.stem for path in KEPT}
     assert not missing, "run: python -m scripts.record_replays"
-
-
-def test_every_tuning_field_that_a_kept_replay_lacks_has_a_value_for_old_replays():
-    for path in KEPT:
-        stored = json.loads(gzip.decompress(path.read_bytes()))["tuning"]
-        missing = set(Tuning._fields) - set(stored) - set(ADDED_TUNING)
-        assert not missing, "list it in ADDED_TUNING, or players' replays will count as damaged"
 
 
 def test_they_win_with_the_same_hashes():

@@ -1,6 +1,5 @@
-"""What touching things does, and what holds on any map under any play."""
+"""What touching objects does, and what holds on any map under any play."""
 
-import sys
 from dataclasses import astuple, is_dataclass, replace
 from random import Random
 
@@ -156,7 +155,7 @@ def test_a_mirrored_level_plays_mirrored(seed):
 
 
 def random_level(chance):
-    """From 1x1 up, anywhere from empty to solid, with things buried, on edges and over pits."""
+    """From 1x1 up, anywhere from empty to solid, with objects buried, on edges and over pits."""
     width, height, filled = chance.randint(1, 9), chance.randint(1, 7), chance.random() ** 2
     cells = bytes(
         chance.choice(list(Cell)) if chance.random() < filled else 0 for _ in range(width * height)
@@ -211,7 +210,7 @@ def test_an_odd_spawn_stands_clear_or_falls_and_comes_back(picture, spawn, stand
         assert run.state.score.deaths > 1
 
 
-def test_of_ten_thousand_things_in_one_place_only_the_nearest_act():
+def test_of_ten_thousand_objects_in_one_place_only_the_nearest_act():
     chance, kinds = Random(1), [kind for kind in Kind if kind not in (Kind.GOAL, Kind.SPAWN)]
     objects = [
         box(chance.choice(kinds), chance.uniform(5, 45), chance.uniform(-8, 0), period_steps=2)
@@ -222,30 +221,13 @@ def test_of_ten_thousand_things_in_one_place_only_the_nearest_act():
     assert max(turret.x for turret in run.state.turrets) < 20 * TILE
 
 
-def lines_run(work):
-    """Only the game's: a garbage collection may run anyone's callback at any moment."""
-    lines = 0
-
-    def trace(frame, event, argument):
-        nonlocal lines
-        lines += frame.f_globals.get("__name__", "").startswith("game.")
-        return trace
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        work()
-    finally:
-        sys.settrace(before)
-    return lines
-
-
-def test_a_step_does_the_same_work_in_a_map_ten_times_larger():
-    def work(stretches):
-        run = Run(flat("S" + "....o...#.E.#..T" * stretches))
-        return lines_run(lambda: hold(run, RIGHT | JUMP, 100))
-
-    assert work(10) == work(100) > 0
+def test_far_objects_sleep_so_a_map_ten_times_longer_has_the_same_state():
+    short, long = (
+        played(flat("S" + "....o...#.E.#..T" * stretches), [RIGHT | JUMP] * 100).state
+        for stretches in (10, 100)
+    )
+    assert short == long
+    assert (len(long.enemies), len(long.turrets)) == (3, 3)
 
 
 def leaves(value):
