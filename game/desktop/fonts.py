@@ -1,4 +1,4 @@
-"""Text as coverage pictures at exact pixel sizes, through pygame's font module."""
+"""Measures text and renders it as alpha masks at exact pixel sizes, with pygame's font module."""
 
 import re
 from functools import lru_cache
@@ -8,10 +8,10 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-# A word is one picture, which keeps its kerning. So is each digit, so that numbers do not fill the
-# atlas; in a time or a decimal they stand on a fixed pitch, so that a running one does not jitter.
+# A word is rendered whole, which keeps its kerning. Digits are rendered one by one, so that numbers
+# do not fill the atlas. In a time or a decimal they are equally wide, so a timer does not jitter.
 _PIECE = re.compile(r"[0-9]|[^0-9 ]{1,16}| ")
-_RUNNING = re.compile(r"[0-9][.:][0-9]")
+_TIME_OR_DECIMAL = re.compile(r"[0-9][.:][0-9]")
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _CAP_HEIGHT = 0.72
 
@@ -29,11 +29,11 @@ def _advance(piece: str, size_px: int, bold: bool) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _set(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int], ...], int]:
-    pieces, x, running = [], 0, _RUNNING.search(words)
+def _lay_out(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int], ...], int]:
+    pieces, x, tabular = [], 0, _TIME_OR_DECIMAL.search(words)
     for piece in _PIECE.findall(_UNDRAWABLE.sub(" ", words)):
         width = _advance(piece, size_px, bold)
-        pitch = _advance("0", size_px, bold) if running and "0" <= piece[0] <= "9" else width
+        pitch = _advance("0", size_px, bold) if tabular and "0" <= piece[0] <= "9" else width
         if piece == " ":
             pitch = round(size_px * 0.28)
         elif width:
@@ -46,10 +46,10 @@ class Manrope:
     """The game's typeface, which is under the Open Font License."""
 
     def width(self, words: str, size_px: int, bold: bool) -> int:
-        return _set(words, size_px, bold)[1]
+        return _lay_out(words, size_px, bold)[1]
 
     def pieces(self, words: str, size_px: int, bold: bool) -> tuple[tuple[str, int], ...]:
-        return _set(words, size_px, bold)[0]
+        return _lay_out(words, size_px, bold)[0]
 
     def picture(self, piece: str, size_px: int, bold: bool) -> tuple[NDArray[np.uint8], int]:
         font = _font(size_px, bold)

@@ -1,4 +1,4 @@
-"""Standard output for results, and standard error for everything else. It uses no time."""
+"""Standard output for results, and standard error for everything else."""
 
 import os
 import sys
@@ -8,9 +8,9 @@ from game.errors import BadInput
 from game.files.text import reason
 
 
-def say(news: str) -> None:
-    with suppress(OSError):  # There is nowhere left to complain.
-        print(f"block-dash: {news}", file=sys.stderr)
+def say(message: str) -> None:
+    with suppress(OSError):  # There is nowhere left to report this failure.
+        print(f"block-dash: {message}", file=sys.stderr)
 
 
 def print_result(text: str, end: str = "\n") -> None:

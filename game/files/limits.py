@@ -1,4 +1,4 @@
-"""Every limit on what the game reads. Each is far above real use, and cheap to check. No time."""
+"""Every limit on what the game reads. Each is far above real use, and cheap to check."""
 
 from game.errors import BadInput
 from game.world.replay import MOST_STEPS

@@ -1,7 +1,7 @@
-"""The one reader of typed text, and the words that its messages share. It uses no time."""
+"""Reading text files, and helpers for the error messages about them."""
 
-import codecs
 import difflib
+import math
 import os
 import re
 import stat
@@ -10,16 +10,19 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from game.errors import BadInput
 from game.files.limits import MAX_FILE_BYTES, within
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.I)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 @contextmanager
 def naming(place: object) -> Iterator[None]:
-    """Put a file, a layer or an object in front of any complaint from inside."""
+    """Prefix the message of any `BadInput` raised inside with a file, a layer or an object."""
     try:
         yield
     except BadInput as error:
@@ -27,7 +30,7 @@ def naming(place: object) -> Iterator[None]:
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """Messages leave the file's name to `naming`. An `OSError` is kept as their cause."""
+    """Errors do not name the file: use `naming`. Their `__cause__` is the `OSError`, if any."""
     try:
         # Without O_NONBLOCK, opening a named pipe waits for a writer that may never come.
         nonblocking = getattr(os, "O_NONBLOCK", 0)
@@ -50,29 +53,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes) -> str:
     """Text as any editor saves it, with plain line ends."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        # Notepad's "ANSI". Keywords are ASCII, so a wrong guess can only change a name or a hint.
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
+    # By default the library rejects or misreads valid UTF-8 that does not look like prose.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=math.inf).best()
+    if match is None or "\0" in (text := str(match)):
         raise BadInput("not a text file")
     # Files that were joined end to end have byte order marks in the middle too.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
-
-
 def numbered_lines(text: str, limit: int) -> list[tuple[int, str]]:
-    """The lines that hold something, each with its number. `#` after a space opens a comment."""
+    """The lines that are not blank, with their numbers. `#` after a space opens a comment."""
     within(text.count("\n", 0, -1) + 1, limit, "lines")
     lines = (
         (re.split(r"(?:^|\s)#", line, maxsplit=1)[0] if "#" in line else line).strip()
@@ -99,7 +89,7 @@ def canonical(word: str) -> str:
 
 
 def unknown(what: str, word: str, names: Iterable[str]) -> BadInput:
-    """The complaint for a name that does not exist, with the nearest one that does."""
+    """The error for a name that does not exist. It suggests the nearest one that does."""
     choices = [str(name) for name in names]
     nearest = difflib.get_close_matches(canonical(word[:100]), choices, n=1)
     advice = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(choices)}"
@@ -107,7 +97,7 @@ def unknown(what: str, word: str, names: Iterable[str]) -> BadInput:
 
 
 def quote(value: object) -> str:
-    """Someone else's value, made short and safe to print on a terminal."""
+    """A value from a file, made short and safe to print on a terminal."""
     if isinstance(value, list | dict):
         return "[...]" if isinstance(value, list) else "{...}"
     text = repr(value)

@@ -1,4 +1,4 @@
-"""Single values as people type them, checked: each comes back right or raises. No time."""
+"""Numbers and booleans as people type them. A wrong value raises `BadInput`."""
 
 from game.errors import BadInput
 from game.files.text import parse_number, quote

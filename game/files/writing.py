@@ -1,4 +1,4 @@
-"""Writing a file so that it is whole or untouched, whenever the game dies. It uses no time."""
+"""Atomic writes: even if the game is killed, a file is either complete or unchanged."""
 
 import os
 import shutil
@@ -42,7 +42,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def remove_drafts(path: Path) -> None:
-    """Sweep up after writes that were killed. The caller must be the only writer of `path`."""
+    """Delete temporary files that killed writes left. The caller must be the only writer."""
     for draft in path.parent.glob(f".{path.name}.*.tmp"):
         draft.unlink()
 
@@ -53,7 +53,7 @@ def _replace(target: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
-            # Or a power cut could keep the new name and lose the contents.
+            # Otherwise a power cut could keep the new name and lose the contents.
             os.fsync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, draft)

@@ -20,13 +20,13 @@ log = logging.getLogger(__name__)
 
 
 class BestRuns:
-    """With no folder, as in a headless run, or one that is read-only, they last until the exit."""
+    """With no folder (a headless run) or a read-only one, best runs are kept only in memory."""
 
     def __init__(self, data_folder: Path | None, records: Records) -> None:
         self._folder = data_folder and data_folder / "replays"
         self._records = records
         self._known: dict[str, tuple[Stamp, Replay | None]] = {}
-        self._spared: set[str] = set()  # Not ours to judge, so never overwritten.
+        self._protected: set[str] = set()  # unreadable or too new, so never overwritten
         self._changed: set[str] = set()
 
     def best(self, name: str) -> Replay | None:
@@ -47,7 +47,7 @@ class BestRuns:
             return None
 
     def best_steps(self, name: str) -> int | None:
-        """Progress keeps the least time ever, which means nothing once the level has changed."""
+        """The best time. The one in progress.json is ignored once the level has changed."""
         replay, recorded = self.best(name), self._records.of(name).best_steps
         if replay is None:
             return recorded
@@ -56,7 +56,7 @@ class BestRuns:
         return min(recorded, len(replay.commands))
 
     def ghost(self, level: Level, tuning: Tuning) -> Replay | None:
-        """The run to race: always the one that set the best time, and on this very level."""
+        """The run that set the best time, if the level and the tuning are still the same."""
         replay = self.best(level.name)
         fair = replay and replay.same_course(level, tuning)
         return replay if replay and fair and self._sets_the_time(replay) else None
@@ -79,7 +79,7 @@ class BestRuns:
     def _keep(self, replay: Replay, changed: bool) -> None:
         name = replay.level.name
         path = self._folder and self._folder / f"{name}.replay"
-        if path and name not in self._spared:
+        if path and name not in self._protected:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 if changed:
@@ -95,13 +95,13 @@ class BestRuns:
         except BadInput as error:
             log.warning("%s (the file is kept)", error)
             if isinstance(error, NewerReplay) or isinstance(error.__cause__, OSError):
-                self._spared.add(name)
+                self._protected.add(name)
             else:
                 with suppress(OSError):
                     self._set_aside(name, path, "damaged")
             return None
 
     def _set_aside(self, name: str, path: Path, why: str) -> None:
-        self._spared.add(name)  # If it cannot be moved, it must not be written over.
+        self._protected.add(name)  # If it cannot be moved, it must not be written over.
         path.rename(path.with_name(f"{name}.{why}-{time.time_ns()}.replay"))
-        self._spared.discard(name)
+        self._protected.discard(name)

@@ -1,4 +1,4 @@
-"""What an unexpected exception leaves behind: a log, and the run's replay. It uses no time."""
+"""What an unexpected exception leaves behind: a log, and the run's replay."""
 
 import platform
 import sys
@@ -33,7 +33,7 @@ def leave_crash_files(
         return
     left = "its log is"
     if replay:
-        with suppress(Exception):  # The run may be the very thing that broke.
+        with suppress(Exception):  # The run itself may be what is broken.
             save_replay(folder / "run.replay", replay())
             left = "its log and the run's replay are"
     say(f"{left} in {folder}")

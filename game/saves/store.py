@@ -1,14 +1,15 @@
-"""Where settings and progress live, and the one object that loads and saves them. No time."""
+"""Where settings and progress live, and the one object that loads and saves them."""
 
 import os
-from copy import deepcopy
+from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
-from game.saves.progress import Records, clean_records, merge_records, read_records
-from game.saves.settings import Settings, clean_settings, merge_settings, read_settings
+from game.saves.progress import Records
+from game.saves.schema import Table, apply_changes
+from game.saves.settings import Settings
 from game.saves.stored import StoredFile
 
 
@@ -16,22 +17,17 @@ class Store:
     """Change `settings` or `records` in place, then save. Nothing here raises.
 
     `Store()` reads and writes nothing, for headless runs; `Store.of_user()` is the player's own.
-    What a failed save could not write goes out with the next one.
+    After a failed save, the next save writes those changes too.
     """
 
-    def __init__(self, config_folder: Path | None = None, data_folder: Path | None = None) -> None:
-        self.data_folder = data_folder
+    def __init__(self, config: Path | None = None, data: Path | None = None) -> None:
+        self.data_folder = data
         """For replays and logs too. It may not exist yet."""
-        self.settings = Settings()
-        self.records = Records()
-        self._settings_file = self._records_file = None
-        if config_folder:
-            self._settings_file = StoredFile(config_folder / "settings.json", clean_settings)
-            self.settings = read_settings(self._settings_file.load())
-        if data_folder:
-            self._records_file = StoredFile(data_folder / "progress.json", clean_records)
-            self.records = read_records(self._records_file.load())
-        self._saved_settings = deepcopy(self.settings)
+        self._settings_file = config and StoredFile(config / "settings.json", Settings)
+        self._records_file = data and StoredFile(data / "progress.json", Records)
+        self.settings = self._settings_file.load() if self._settings_file else Settings()
+        self.records = self._records_file.load() if self._records_file else Records()
+        self._saved_settings = asdict(self.settings)
         self._saved_seconds = self.records.seconds_played
 
     @classmethod
@@ -42,18 +38,22 @@ class Store:
         return cls(folders.user_config_path, folders.user_data_path)
 
     def save_settings(self) -> None:
-        """Another copy's changes stay in the file, but do not reach into this running game."""
+        """Write only what changed here, so that another running copy's changes stay in the file."""
+        now = asdict(self.settings)
         if self._settings_file and self._settings_file.update(
-            lambda stored: merge_settings(stored, self._saved_settings, self.settings)
+            lambda table, _: now | apply_changes(table, self._saved_settings, now)
         ):
-            self._saved_settings = deepcopy(self.settings)
+            self._saved_settings = now
 
     def save_records(self) -> None:
-        """Another copy's records are taken in as well."""
-        saved = self._records_file and self._records_file.update(
-            lambda stored: merge_records(stored, self._saved_seconds, self.records)
-        )
-        if saved:
-            merged = read_records(saved)
-            self.records.levels.update(merged.levels)
-            self.records.seconds_played = self._saved_seconds = merged.seconds_played
+        """Keep the better of each record in the file and here, and add the new time played."""
+
+        def merge(table: Table, stored: Records) -> Table:
+            for name, record in stored.levels.items():
+                self.records.add(name, record)
+            played_elsewhere = max(stored.seconds_played - self._saved_seconds, 0)
+            seconds = round(self.records.seconds_played + played_elsewhere, 3)
+            return apply_changes(table, {}, asdict(self.records)) | {"seconds_played": seconds}
+
+        if saved := self._records_file and self._records_file.update(merge):
+            self.records.seconds_played = self._saved_seconds = saved["seconds_played"]

@@ -1,33 +1,33 @@
 """One of the game's JSON files, kept safe from crashes, other copies and newer versions.
 
-Nothing here raises: a file that cannot be used costs a warning, never the game. The only time
-that it uses is the wall clock, to give up on a lock.
+Nothing here raises: a file that cannot be used gets a warning, and the game goes on.
 """
 
 import itertools
 import json
 import logging
 import re
-import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from game.errors import BadInput
 from game.files.limits import MAX_NESTING, MAX_STORED_BYTES, within
 from game.files.text import canonical, decode, naming, read_bytes, reason
 from game.files.values import integer
 from game.files.writing import remove_drafts, write_atomically
-from game.levels.markup import Node, parse_json
+from game.levels.markup import parse_json
+from game.saves.schema import Reader, Table
 
 log = logging.getLogger(__name__)
 
 VERSION = 1
-_LOCK_WAIT = 0.5  # A save takes milliseconds: a copy that holds the lock for longer is stopped.
+_LOCK_WAIT_SECONDS = 0.5  # A save takes milliseconds, so a longer wait means a frozen copy.
 
-# What people type that JSON forbids. Strings come first, so that nothing in one is touched.
-_SLIPS = re.compile(
+# What people type but JSON forbids: decimal commas, `True`, comments and trailing commas.
+# Strings are matched first, so that nothing inside one is changed.
+_TYPOS = re.compile(
     r"""(?P<string>"(?:[^"\\]|\\.)*+"?)
       | (?P<whole>:\s*+-?\d++),(?=\d)
       | (?P<word>\b(?:true|false|null)\b)
@@ -35,56 +35,55 @@ _SLIPS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
-Clean = Callable[[Node, list[str]], Node]
-"""Gives the file's contents without the wrong values, and adds a complaint for each to the list."""
+T = TypeVar("T")
 
 
 class _Damaged(BadInput):
-    """Read, but not understood."""
+    """The file can be read, but not understood."""
 
 
-class StoredFile:
-    def __init__(self, path: Path, clean: Clean) -> None:
+class StoredFile(Generic[T]):
+    def __init__(self, path: Path, kind: type[T]) -> None:
         self._path = path
-        self._clean = clean
+        self._kind = kind
         self._warned = False
 
-    def load(self) -> Node:
-        """The file's good values; none if it is missing, damaged or from a newer version."""
-        complaints: list[str] = []
+    def load(self) -> T:
+        """The file's good values, or the defaults if it is missing, damaged or too new."""
         try:
             try:
-                node = self._read()[1]
+                table = self._read()[1]
             except _Damaged as damage:
                 # Look again under the lock: another copy may have put a good file here since.
                 with naming(damage), self._locked():
-                    node = self._read_or_set_aside()[1]
+                    table = self._read_or_set_aside()[1]
         except BadInput as error:
             self._warn_once(error)
-            return {}
-        node = self._clean(node, complaints)
-        if complaints:
-            log.warning("%s: %s", self._path, "; ".join(complaints[:10]))
-        return node
+            return self._kind()
+        reader = Reader()
+        value: T = reader.read(self._kind, table)
+        if problems := reader.wrong + reader.misspelt:
+            log.warning("%s: %s", self._path, "; ".join(problems[:10]))
+        return value
 
-    def update(self, merge: Callable[[Node], Node]) -> Node | None:
-        """Save what `merge` makes of the file as it is now, and return that; None if not saved."""
+    def update(self, merge: Callable[[Table, T], Table]) -> Table | None:
+        """Save and return `merge(the file's JSON, its value)`. None means that the save failed."""
         try:
             with naming(self._path), self._locked():
-                data, node = self._read_or_set_aside()
-                complaints: list[str] = []
-                node = {"version": VERSION} | merge(self._clean(node, complaints))
-                text = json.dumps(node, indent=2) + "\n"
+                data, table = self._read_or_set_aside()
+                reader = Reader()
+                table = {"version": VERSION} | merge(table, reader.read(self._kind, table))
+                text = json.dumps(table, indent=2) + "\n"
                 within(len(text), MAX_STORED_BYTES, "bytes")
                 remove_drafts(self._path)
-                if complaints:  # The wrong values are about to go, and someone typed them.
+                if reader.wrong:  # Someone typed the values that this save drops: keep a copy.
                     write_atomically(self._spare_name(), data)
                 write_atomically(self._path, text.encode())
         except BadInput as error:
             self._warn_once(error)
             return None
         self._warned = False
-        return node
+        return table
 
     def _warn_once(self, error: BadInput) -> None:
         if not self._warned:
@@ -92,7 +91,7 @@ class StoredFile:
             log.warning("%s: %s; playing on without saving to it", self._path, cause)
         self._warned = True
 
-    def _read(self) -> tuple[bytes, Node]:
+    def _read(self) -> tuple[bytes, Table]:
         try:
             data = read_bytes(self._path, MAX_STORED_BYTES)
         except BadInput as error:
@@ -100,17 +99,17 @@ class StoredFile:
                 return b"", {}
             raise
         try:
-            node = _parse(decode(data))
+            table = _parse(decode(data))
             with naming("version"):
-                keys = [key for key in node if canonical(key) == "version"]
-                version = max((integer(node.pop(key), 1, 2**53) for key in keys), default=VERSION)
+                keys = [key for key in table if canonical(key) == "version"]
+                version = max((integer(table.pop(key), 1, 2**53) for key in keys), default=VERSION)
         except BadInput as error:
             raise _Damaged(f"damaged ({error})") from None
         if version > VERSION:
             raise BadInput(f"saved by a newer version of the game (format {version})")
-        return data, node
+        return data, table
 
-    def _read_or_set_aside(self) -> tuple[bytes, Node]:
+    def _read_or_set_aside(self) -> tuple[bytes, Table]:
         try:
             return self._read()
         except _Damaged as damage:
@@ -124,49 +123,35 @@ class StoredFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """The system drops this lock when its holder dies, so a crash cannot leave it stuck."""
+        """The system releases the lock when its holder dies, so a crash cannot leave it stuck."""
+        import filelock  # Slow to import, and the first frame does not need it.
+
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.with_name(f".{self._path.name}.lock").open("ab") as lock:
-                deadline = time.monotonic() + _LOCK_WAIT
-                while not _try_lock(lock.fileno()):
-                    if time.monotonic() > deadline:
-                        raise BadInput("another copy of the game is holding it")
-                    time.sleep(0.001)
+            lock = filelock.FileLock(self._path.with_name(f".{self._path.name}.lock"))
+            with lock.acquire(_LOCK_WAIT_SECONDS, poll_interval=0.001):
                 yield
+        except filelock.Timeout:
+            raise BadInput("another copy of the game is holding it") from None
         except OSError as error:
             raise BadInput(f"cannot be written: {reason(error)}") from error
 
 
-def _try_lock(descriptor: int) -> bool:
-    with suppress(BlockingIOError, PermissionError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
-
-
-def _parse(text: str) -> Node:
+def _parse(text: str) -> Table:
     if not text.strip():
         raise BadInput("it is empty")
-    node = parse_json(_SLIPS.sub(_mend, text))
+    table = parse_json(_TYPOS.sub(_correct, text))
     # Unknown keys are written back, and Python can read deeper nesting than it can write.
-    level: list[Node | list[object]] = [node]
+    level: list[Table | list[object]] = [table]
     for _ in range(MAX_NESTING):
         groups = (group.values() if isinstance(group, dict) else group for group in level)
         level = [item for group in groups for item in group if isinstance(item, dict | list)]
     if level:
         raise BadInput(f"nested too deeply: the limit is {MAX_NESTING} levels")
-    return node
+    return table
 
 
-def _mend(slip: re.Match[str]) -> str:
-    if slip["whole"]:
-        return f"{slip['whole']}."
-    return slip["string"] or (slip["word"] or "").lower()
+def _correct(typo: re.Match[str]) -> str:
+    if typo["whole"]:
+        return f"{typo['whole']}."
+    return typo["string"] or (typo["word"] or "").lower()

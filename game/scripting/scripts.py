@@ -18,7 +18,7 @@ from game.files.text import (
     unknown,
 )
 
-_FINGER = -1  # No real finger has this number, so a script and a hand can share the glass.
+_FINGER = -1  # No real finger has this id, so a script's touches never mix with a player's.
 _VERBS = ("press", "release", "tap", "touch", "lift", "sample")
 
 
@@ -100,7 +100,7 @@ def _sample(rest: str) -> TakeSample:
     name = rest.strip("\"'\u201c\u201d")
     if not name:
         return TakeSample()
-    # A slip such as `sample script.txt` must not put a picture over someone's file.
+    # A mistake such as `sample script.txt` must not overwrite that file with a picture.
     if not name.casefold().endswith(".png"):
         raise BadInput(f"a sample is saved as FILE.png, not {quote(name)}")
     return TakeSample(Path(name))

@@ -11,10 +11,10 @@ Box = tuple[float, float, float, float]
 """Left, top, width and height, in canvas units."""
 
 Labels = Mapping[Action, str]
-"""What the key for each action is called just now."""
+"""The name of the key or button that is bound to each action."""
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-_LEAST_UNITS = 1000, 720  # Every layout fits in this; a window of another shape has more one way.
+_LEAST_UNITS = 1000, 720  # Every layout fits in this. Other shapes of window add space.
 _KEY = re.compile(r"\{(" + "|".join(Action) + r")\}")
 
 

@@ -11,7 +11,7 @@ from game.world.level import TILE, Kind
 from game.world.run import Run
 
 _SIZE, _LINE = 16, 28
-_FADE_TILES = 10.0, 14.0  # from the player: whole at the first, gone at the second
+_FADE_TILES = 10.0, 14.0  # distances from the player at which the fade starts and ends
 _HUD_UNITS = 82, 46  # taken by the HUD, at the top and at the bottom
 _MOST_SIGNS, _MOST_LINES, _LINE_LETTERS = 6, 6, 48
 
@@ -46,7 +46,7 @@ def draw_signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels:
 def _lines(text: str) -> list[str]:
     lines = []
     for part in text.splitlines():
-        letters = len(re.sub(r"\{\w+\}", "key", part))  # A key's cap is shorter than its name.
+        letters = len(re.sub(r"\{\w+\}", "key", part))  # A key is drawn about this wide.
         even = len(part) / math.ceil(letters / _LINE_LETTERS or 1)
         lines += textwrap.wrap(part, math.ceil(even) + 8)
     return lines[:_MOST_LINES]

@@ -1,4 +1,4 @@
-"""A line of news that fades in, waits and fades out, on real time."""
+"""A one-line message that fades in, waits and fades out, on real time."""
 
 from game.timing import Progress
 from game.view.canvas import CENTRE, Canvas
@@ -16,7 +16,7 @@ class Toast:
         self._life.advance(real_dt)
 
     def draw(self, canvas: Canvas, low: bool) -> None:
-        """`low` puts it under a menu, the tallest of which would cover its usual place."""
+        """`low` moves it to the bottom of the window, where a tall menu does not cover it."""
         if not self.words or self._life.done:
             return
         from_an_end = min(self._life.value, 1 - self._life.value) * self._seconds

@@ -6,12 +6,14 @@ import resource
 import signal
 import sys
 import time
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 import pytest
 
 from game.actions import Action
 from game.saves.progress import Record, Records
+from game.saves.schema import between
 from game.saves.settings import Settings
 from game.saves.store import Store
 
@@ -305,3 +307,38 @@ def test_a_stopped_copy_that_holds_the_lock_does_not_stop_this_one(stored, home,
     assert "another copy" in caplog.text
     store.save_records()
     assert Store.of_user().records.seconds_played == RECORDS_1.seconds_played + 1
+
+
+def test_a_new_field_is_checked_and_survives_a_reload(home, monkeypatch, caplog):
+    @dataclass
+    class Later(Settings):
+        zoom: Annotated[float, between(1, 4)] = 1.0
+        lives: int = 3
+        corner: tuple[int, int] | None = None
+
+    monkeypatch.setattr("game.saves.store.Settings", Later)
+    store = Store.of_user()
+    store.settings.zoom, store.settings.lives, store.settings.corner = 2.5, 9, (-40, 7)
+    store.save_settings()
+    assert Store.of_user().settings == Later(zoom=2.5, lives=9, corner=(-40, 7))
+    (home / "settings.json").write_text('{"zoom": 5, "Lives": "4", "corner": [1]}')
+    assert Store.of_user().settings == Later(lives=4)
+    assert re.search("'zoom': 5 is not from 1 to 4.*'corner'", caplog.text)
+
+
+def test_a_new_record_keeps_its_best_and_survives_a_reload(monkeypatch):
+    @dataclass(frozen=True)
+    class Medalled(Record):
+        medal: int = 0
+
+    @dataclass
+    class Later(Records):
+        levels: dict[str, Medalled] = field(default_factory=dict)
+
+    monkeypatch.setattr("game.saves.progress.Record", Medalled)
+    monkeypatch.setattr("game.saves.store.Records", Later)
+    for medal in 2, 1:
+        store = Store.of_user()
+        store.records.add("a", Medalled(True, medal=medal))
+        store.save_records()
+    assert Store.of_user().records.of("a") == Medalled(True, medal=2)
