@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.needs import need_package
+
 ROOT = Path(__file__).parents[1]
 NO_DISPLAY = {"SDL_VIDEODRIVER": "offscreen", "PYGLET_HEADLESS": "1"}
 every_example = pytest.mark.parametrize(
@@ -19,6 +21,8 @@ every_example = pytest.mark.parametrize(
 
 @every_example
 def test_an_example_runs(path, tmp_path):
+    if "pyglet" in path.stem:
+        need_package("pyglet")
     command = [sys.executable, "-m", f"examples.{path.stem}", "--frames", "10"]
     env = os.environ | NO_DISPLAY | {"PYTHONPATH": str(ROOT)}
     run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)

@@ -11,6 +11,7 @@ import sys
 import venv
 
 from tests.live import ROOT, without_display
+from tests.needs import need_package, need_program
 
 ENV = {name: value for name, value in without_display().items() if name != "PYTHONPATH"}
 
@@ -22,6 +23,8 @@ def run(*line, cwd, env=ENV):
 
 
 def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(tmp_path):
+    need_package("pip", "hatchling", "hatch_requirements_txt")
+    need_program("git", "tar")
     folder = tmp_path / "mes jeux préférés"
     venv.create(folder / "env", symlinks=True)
     pip = sys.executable, "-m", "pip", "--python", folder / "env/bin/python"

@@ -1,14 +1,11 @@
 """Every built-in level is won by its script, in the same way at any frame rate."""
 
-from pathlib import Path
-
 import pytest
 
 from game.play import campaign
 from game.resources import ASSETS
 from game.scripting.frame_times import load_frame_times
-
-TRACES = Path(__file__).parents[2] / "shared" / "traces"
+from tests.needs import trace
 
 
 def script_of(name):
@@ -32,10 +29,8 @@ def test_the_frame_rate_changes_nothing(play, fps):
     assert play(script=script_of("playground"), fps=fps).run() == expected
 
 
-@pytest.mark.parametrize("trace", ["game_80fps_hitch", "game_100fps_jitter", "game_290fps"])
-def test_real_frame_times_change_nothing(play, trace):
-    if not TRACES.is_dir():
-        pytest.skip("the captured frame times are not beside this checkout")
-    intervals_ns = load_frame_times(TRACES / f"{trace}.txt")
+@pytest.mark.parametrize("name", ["game_80fps_hitch", "game_100fps_jitter", "game_290fps"])
+def test_real_frame_times_change_nothing(play, name):
+    intervals_ns = load_frame_times(trace(name))
     expected = play(script=script_of("playground"), fps=10).run()
     assert play(script=script_of("playground"), intervals_ns=intervals_ns).run() == expected

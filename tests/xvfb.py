@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from tests.needs import need_program
+
 
 @contextmanager
 def _running(command, **options):
@@ -24,6 +26,7 @@ def _running(command, **options):
 
 @pytest.fixture
 def xvfb(home, tmp_path):
+    need_program("Xvfb", "openbox", "xdotool")
     with desktop(tmp_path) as env:
         yield env
 

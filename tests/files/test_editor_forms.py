@@ -9,12 +9,15 @@ import pytest
 
 from game.levels.loading import load_level
 from game.resources import ASSETS
+from tests.needs import need_program
 
 BUILT_IN = sorted(ASSETS.glob("levels/*.tmx"))
 
 
 @pytest.fixture
 def export(samples):
+    need_program("tiled")
+
     def export(source, name, *flags):
         target = samples / name
         what = "--export-tileset" if source.suffix == ".tsx" else "--export-map"

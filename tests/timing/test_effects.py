@@ -2,6 +2,11 @@ import math
 from itertools import pairwise
 
 import pytest
+
+from tests.needs import need_package
+
+need_package("hypothesis")
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

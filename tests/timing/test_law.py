@@ -2,16 +2,19 @@
 
 from fractions import Fraction
 from itertools import count, pairwise
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+from tests.needs import need_package, trace
+
+need_package("hypothesis")
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.timing import Clock, FakeTime
 
-TRACES = Path(__file__).parents[3] / "shared" / "traces"
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
@@ -217,12 +220,9 @@ def test_many_ticks_do_exactly_what_one_does(step_us, opening, reactions, cuts_n
 
 @pytest.mark.parametrize("name", ["game_80fps_hitch", "game_100fps_jitter", "game_290fps"])
 def test_real_frame_times_do_not_change_the_game(name):
-    trace = TRACES / f"{name}.txt"
-    if not trace.exists():
-        pytest.skip("no captured frame times here")
     reactions = [[("hitstop", 0.08)], [], [("slow_motion", 0.3, 0.25)], *[[]] * 40] * 50
     uneven, even = (Rig(Clock, 8_000, 16, reactions) for _ in range(2))
-    for ms in trace.read_text().split():
+    for ms in trace(name).read_text("utf-8").split():
         uneven.tick_at(uneven.time.ns + round(float(ms) * 1e6))
     for ns in [*range(0, uneven.time.ns, 10**9 // 60), uneven.time.ns]:
         even.tick_at(ns)
