@@ -1,4 +1,4 @@
-"""Finding, loading, describing and watching levels. It uses no time: a file's date is a stamp."""
+"""Finding, loading, describing and watching levels."""
 
 import logging
 from collections import Counter
@@ -7,26 +7,25 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pytiled_parser import ObjectLayer
 
 from game.errors import BadInput
 from game.files.text import canonical, naming, quote, unknown
-from game.levels.grid import Grid, flatten, make_grid
+from game.levels.grid import Grid, make_grid
 from game.levels.markup import Sources, stamp
-from game.levels.objects import class_of, make_object, plain_text, read_properties
-from game.levels.tiled import Map, open_map
+from game.levels.objects import make_object, plain_text, read_properties
+from game.levels.tiled import Map
 from game.resources import ASSETS
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
 
 log = logging.getLogger(__name__)
 
 _INVENTED = "default"  # The text of a spawn that the map lacked. A real spawn has no text.
-_HEADROOM = 8 * TILE  # How far above the map a thing may hang.
+_HEADROOM = 8 * TILE  # How far above the map an object may hang.
 _MOST_WARNINGS = 10
 
 
 def find_level(name_or_file: str) -> Path:
-    """A bare name is a built-in level before it is a file, so that it means the same anywhere."""
+    """A built-in level's name wins over a file's, so that it means the same in any folder."""
     built_in = {canonical(path.stem): path for path in sorted(ASSETS.glob("levels/*.tmx"))}
     if canonical(name_or_file) in built_in:
         return built_in[canonical(name_or_file)]
@@ -62,11 +61,11 @@ class LevelWatcher:
         self._path = path
         sources = Sources()
         with suppress(BadInput):
-            open_map(path, sources)
+            Map(path, sources)
         self._stamps = sources.stamps
 
     def poll(self) -> Level | None:
-        """The new level, if there is one and it is good. Otherwise this costs a `stat` a file."""
+        """The new level, if a file has changed and loads. With no change, one `stat` per file."""
         if all(stamp(path) == seen for path, seen in self._stamps.items()):
             return None
         sources = Sources()
@@ -85,7 +84,7 @@ class LevelWatcher:
 def _load(path: Path, sources: Sources) -> Level:
     warnings: list[str] = []
     with naming(path):
-        tiled = open_map(path, sources)
+        tiled = Map(path, sources)
         objects = _objects(tiled, warnings)
         grid = make_grid(tiled, objects)
     fields = read_properties(Level, None, tiled.properties, "the map", warnings)
@@ -105,14 +104,11 @@ def _load(path: Path, sources: Sources) -> Level:
 def _objects(tiled: Map, warnings: list[str]) -> list[LevelObject]:
     objects = []
     ignored: Counter[str] = Counter()
-    for layer, offset, _ in flatten(tiled.layers):
-        for item in layer.tiled_objects if isinstance(layer, ObjectLayer) else ():
-            if not item.visible:
-                continue
-            if obj := make_object(tiled, item, offset, warnings):
-                objects.append(obj)
-            else:
-                ignored[class_of(tiled, item) or item.name] += 1
+    for item in (item for layer in tiled.layers for item in layer.objects):
+        if obj := make_object(tiled, item, warnings):
+            objects.append(obj)
+        else:
+            ignored[item.class_ or item.name] += 1
     if ignored:
         names = ", ".join(
             f"{quote(name) if name else 'no class'} ({count})"
@@ -123,7 +119,7 @@ def _objects(tiled: Map, warnings: list[str]) -> list[LevelObject]:
 
 
 def _placed(obj: LevelObject, grid: Grid, warnings: list[str]) -> LevelObject:
-    """The thing as measured from the grid's corner, with its centre where a player can reach it."""
+    """The object measured from the grid's corner, and moved inside the map if it was outside."""
     height, width = grid.cells.shape
     obj = obj._replace(x=obj.x - grid.left * TILE, y=obj.y - grid.top * TILE)
     x, y = obj.centre

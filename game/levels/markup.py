@@ -1,7 +1,7 @@
-"""Tiled's XML and JSON files, read into the one shape of its JSON. It uses no time.
+"""Tiled's XML and JSON files, both read into the dictionaries of its JSON format.
 
-Nothing in a `Node` can be trusted, and XML makes every value a string, so values are taken out
-through the typed getters at the end.
+A `Node` may hold anything, and XML makes every value a string, so values are taken out through the
+checking getters at the end of this file.
 """
 
 import json
@@ -31,7 +31,7 @@ def stamp(path: Path) -> Stamp:
 
 
 class Sources:
-    """The files of one map: each is read once, and all share one budget."""
+    """The files of one map: each is read once, and the size limits apply to them together."""
 
     def __init__(self) -> None:
         self.stamps: dict[Path, Stamp] = {}
@@ -77,7 +77,7 @@ def parse_json(text: str) -> Node:
 
 
 def _parse_xml(text: str) -> Node:
-    # Both can make a few bytes stand for gigabytes. Tiled writes neither.
+    # With either, a few bytes can expand to gigabytes. Tiled writes neither.
     if "<!ENTITY" in text or "<!ATTLIST" in text:
         raise BadInput("XML entity and attribute declarations are not allowed")
     body = text.lstrip()
@@ -152,6 +152,11 @@ def get_flag(node: Node, key: str, default: bool) -> bool:
 def get_text(node: Node, key: str) -> str:
     value = node.get(key)
     return value if isinstance(value, str) else ""
+
+
+def get_table(node: Node, key: str) -> Node:
+    value = node.get(key)
+    return value if isinstance(value, dict) else {}
 
 
 def get_nodes(node: Node, key: str) -> list[Node]:

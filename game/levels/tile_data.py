@@ -1,39 +1,48 @@
-"""A layer's tile numbers, from any of Tiled's encodings, never more than declared. No time."""
+"""A layer's tile numbers, from any of Tiled's encodings. No more are unpacked than it declares."""
 
 import base64
-import struct
 import sys
 import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from game.errors import BadInput
 from game.files.text import quote
 
 
-def decode_tiles(data: object, encoding: str, compression: str, count: int) -> list[int]:
-    if encoding not in ("", "csv", "base64"):
-        raise BadInput(f"unknown encoding {quote(encoding)}")
-    try:
-        if isinstance(data, str) and encoding == "base64":
-            packed = _decompress(base64.b64decode(data), compression, 4 * count + 1)
-            _check_count(len(packed), 4 * count)
-            return list(struct.unpack(f"<{count}I", packed))
-        if isinstance(data, str):
-            data = data.strip().removesuffix(",").split(",", count) if data.strip() else []
-        if not isinstance(data, list):
-            raise BadInput("it has no tile data")
-        _check_count(len(data), count)
-        gids = list(map(int, data))
-    except (ValueError, TypeError, OverflowError, zlib.error):
-        raise BadInput("its tile data is damaged") from None
-    if gids and not 0 <= min(gids) <= max(gids) < 2**32:
-        raise BadInput("its tile data holds a number that is no tile")
-    return gids
+class Chunk(NamedTuple):
+    """A rectangle of tiles, still packed, so that a map past a limit is refused quickly."""
 
+    x: int
+    y: int
+    width: int
+    height: int
+    data: Any
+    encoding: str
+    compression: str
 
-def _check_count(found: int, declared: int) -> None:
-    if found != declared:
-        amount = "more" if found > declared else "fewer"
-        raise BadInput(f"it holds {amount} tiles than its width and height allow")
+    def gids(self) -> NDArray[np.int64]:
+        if self.encoding not in ("", "csv", "base64"):
+            raise BadInput(f"unknown encoding {quote(self.encoding)}")
+        data, count = self.data, self.width * self.height
+        try:
+            if isinstance(data, str) and self.encoding == "base64":
+                packed = _decompress(base64.b64decode(data), self.compression, 4 * count + 4)
+                gids = np.frombuffer(packed, "<u4").astype(np.int64)
+            else:
+                if isinstance(data, str):
+                    data = data.strip().removesuffix(",").split(",", count + 1)
+                gids = np.fromiter(map(int, data[: count + 1]), np.int64)
+        except (ValueError, TypeError, KeyError, OverflowError, zlib.error):
+            raise BadInput("its tile data is damaged") from None
+        if gids.size != count:
+            amount = "more" if gids.size > count else "fewer"
+            raise BadInput(f"it holds {amount} tiles than its width and height allow")
+        if (gids >> 32).any():
+            raise BadInput("its tile data holds a number that is no tile")
+        return gids.reshape(self.height, self.width)
 
 
 def _decompress(packed: bytes, method: str, most: int) -> bytes:

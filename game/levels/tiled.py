@@ -1,18 +1,13 @@
-"""A Tiled map as pytiled-parser's typed layers and tilesets. It uses no time.
+"""A Tiled map as flat lists of layers and tilesets, with its templates filled in.
 
-pytiled-parser trusts its input: it needs attributes that old maps lack, decompresses without a
-bound, and cannot mix XML and JSON templates. So each part is first checked against the limits and
-completed here, and the library never opens a file itself.
+Every part is counted against the limits in `files/limits.py` as it is read.
 """
 
+from bisect import bisect_right, insort
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-
-from pytiled_parser import Layer, Properties, Size, Tileset
-from pytiled_parser.parsers.json.layer import parse as parse_layer
-from pytiled_parser.parsers.json.properties import parse as parse_properties
-from pytiled_parser.parsers.json.tileset import parse as parse_tileset
+from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files import limits
@@ -25,55 +20,54 @@ from game.levels.markup import (
     get_nodes,
     get_number,
     get_points,
+    get_table,
     get_text,
 )
-from game.levels.tile_data import decode_tiles
+from game.levels.tile_data import Chunk
 
 GID_MASK = 2**28 - 1
-"""The bits above these say how a tile is flipped."""
+"""A gid is a tile's number in a map. The bits above these say how the tile is flipped."""
 
+Pair = tuple[float, float]
+
+_SIDES = ("width", "height")
 _INHERITED = ("name", "class", "type", "visible", "width", "height", "rotation", "properties")
 _INHERITED_SHAPES = ("polygon", "polyline", "text")
 
 
-@dataclass(frozen=True, slots=True)
-class Map:
-    """What is visible of a map. Every tile layer holds chunks, and templates are filled in."""
-
-    size: Size
-    tile_size: Size
-    infinite: bool
-    properties: Properties
-    tilesets: list[Tileset]  # in order of `firstgid`
-    layers: list[Layer]
+class Tile(NamedTuple):
+    class_: str
+    properties: Node
+    size: list[int]  # in pixels; zeros unless its tileset is a collection of images
 
 
-def open_map(path: Path, sources: Sources) -> Map:
-    node = sources.read(path, "map")
-    if "tilewidth" not in node and "layers" not in node:
-        raise BadInput("not a Tiled map")
-    orientation = get_text(node, "orientation") or "orthogonal"
-    if orientation.casefold() != "orthogonal":
-        raise BadInput(f"the map is {quote(orientation)}, but it must be orthogonal")
-    infinite = get_flag(node, "infinite", False)
-    size = Size(*(get_integer(node, key, least=0 if infinite else 1) for key in Size._fields))
-    if not infinite:
-        check_size(int(size.width), int(size.height))
-    tile_size = Size(*(get_integer(node, f"tile{key}", least=1) for key in Size._fields))
-    reader = _Reader(path.parent, sources, size)
-    for entry in get_nodes(node, "tilesets"):
-        first_gid = get_integer(entry, "firstgid", 1, least=1) & GID_MASK
-        reader.add_tileset(entry, path.parent, first_gid)
-    layers = reader.layers(node, 0)
-    reader.check_spread()
-    return Map(
-        size,
-        tile_size,
-        infinite,
-        parse_properties(_properties(node)),  # type: ignore[arg-type]
-        sorted(reader.tilesets, key=lambda tileset: tileset.firstgid),
-        [parse_layer(reader.decoded(layer), "utf-8") for layer in layers],  # type: ignore[arg-type]
-    )
+class Tileset(NamedTuple):
+    first_gid: int
+    tile_size: list[int]
+    alignment: str
+    offset: Pair
+    tiles: dict[int, Tile]  # by gid
+
+
+class Object(NamedTuple):
+    id: int
+    name: str
+    class_: str
+    properties: Node
+    origin: Pair  # in the map's pixels
+    outline: list[Pair]  # its corners, from the origin and before it is rotated
+    degrees: float
+
+
+class Layer(NamedTuple):
+    names: tuple[str, ...]  # its class and name, then those of each group round it
+    offset: Pair  # in pixels, with that of its groups
+    chunks: list[Chunk]
+    objects: list[Object]
+
+
+_PLAIN_TILE = Tile("", {}, [0, 0])
+_NO_TILESET = Tileset(0, [0, 0], "", (0, 0), {})
 
 
 def check_size(width: int, height: int) -> None:
@@ -82,135 +76,117 @@ def check_size(width: int, height: int) -> None:
         limits.within(width * height, limits.MAX_MAP_CELLS, "cells")
 
 
-class _Reader:
-    """Completes the parts of one map, and counts them against the limits as it goes."""
+class Map:
+    """The visible parts of the map at `path`."""
 
-    def __init__(self, folder: Path, sources: Sources, size: Size) -> None:
-        self.tilesets: list[Tileset] = []
-        self._folder = folder
-        self._sources = sources
-        self._size = size
+    def __init__(self, path: Path, sources: Sources) -> None:
+        self._folder, self._sources = path.parent, sources
         self._templates: dict[str, Node] = {}
-        self._all_chunks: list[Node] = []
         self._counts: Counter[str] = Counter()
+        node = sources.read(path, "map")
+        if "tilewidth" not in node and "layers" not in node:
+            raise BadInput("not a Tiled map")
+        orientation = get_text(node, "orientation") or "orthogonal"
+        if orientation.casefold() != "orthogonal":
+            raise BadInput(f"the map is {quote(orientation)}, but it must be orthogonal")
+        self.infinite = get_flag(node, "infinite", False)
+        self.size = [get_integer(node, side, least=0 if self.infinite else 1) for side in _SIDES]
+        if not self.infinite:
+            check_size(*self.size)
+        self.tile_size = [get_integer(node, f"tile{side}", least=1) for side in _SIDES]
+        self.properties = self._properties(node)
+        self.tilesets = [_NO_TILESET]  # in order of `first_gid`
+        for entry in get_nodes(node, "tilesets"):
+            first_gid = get_integer(entry, "firstgid", 1, least=1) & GID_MASK
+            self._add_tileset(entry, path.parent, first_gid)
+        self.layers = list(self._layers(node, Layer((), (0, 0), [], [])))
+
+    def tileset_of(self, gid: int) -> Tileset:
+        return self.tilesets[bisect_right(self.tilesets, gid, key=_first_gid) - 1]
 
     def _spend(self, count: int, limit: int, what: str) -> None:
         self._counts[what] += count
         limits.within(self._counts[what], limit, what)
 
-    def add_tileset(self, node: Node, folder: Path, first_gid: int) -> None:
+    def _add_tileset(self, node: Node, folder: Path, first_gid: int) -> None:
         self._spend(1, limits.MAX_TILESETS, "tilesets")
         source = get_text(node, "source")
         with naming(f"tileset {quote(source or get_text(node, 'name'))}"):
             # ":/" is a tileset inside the editor itself, such as the one for automapping.
             if source and not source.startswith(":/"):
                 node = self._sources.read(_beside(folder, source), "tileset")
-            tiles = _tiles(node)
-            self._spend(len(tiles), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
-            complete: Node = {
-                "name": get_text(node, "name"),
-                "tilewidth": get_integer(node, "tilewidth", 0),
-                "tileheight": get_integer(node, "tileheight", 0),
-                "objectalignment": get_text(node, "objectalignment"),
-                "tileoffset": {key: get_number(_table(node, "tileoffset"), key, 0) for key in "xy"},
-                "tiles": [found for tile in tiles if (found := self._tile(tile))],
-            } | dict.fromkeys(("tilecount", "spacing", "margin"), 0)
-        self.tilesets.append(parse_tileset(complete, first_gid, "utf-8"))  # type: ignore[arg-type]
+            listed, tiles = _listed_tiles(node), {}
+            self._spend(len(listed), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
+            for one in listed:
+                size = [get_integer(one, s, 0) or get_integer(one, f"image{s}", 0) for s in _SIDES]
+                if (tile := Tile(_class(one), self._properties(one), size)) != _PLAIN_TILE:
+                    tiles[first_gid + get_integer(one, "id")] = tile
+            size = [get_integer(node, f"tile{side}", 0) for side in _SIDES]
+            offset = _pair(get_table(node, "tileoffset"))
+        tileset = Tileset(first_gid, size, get_text(node, "objectalignment"), offset, tiles)
+        insort(self.tilesets, tileset, key=_first_gid)
 
-    def _tile(self, node: Node) -> Node | None:
-        """None if it says nothing that the game uses. Only in a collection has a tile a size."""
-        tile: Node = {"class": _class(node), "properties": self._counted_properties(node)}
-        for side in Size._fields:
-            tile[side] = get_integer(node, side, 0) or get_integer(node, f"image{side}", 0)
-        return tile | {"id": get_integer(node, "id")} if any(tile.values()) else None
-
-    def layers(self, parent: Node, depth: int) -> list[Node]:
-        limits.within(depth, limits.MAX_NESTING, "levels of nesting")
+    def _layers(self, parent: Node, group: Layer) -> Iterator[Layer]:
+        limits.within(len(group.names) // 2, limits.MAX_NESTING, "levels of nesting")
         nodes = get_nodes(parent, "layers")
         self._spend(len(nodes), limits.MAX_LAYERS, "layers")
-        return [
-            self._layer(node, depth)
-            for node in nodes
-            if node.get("type") in ("tilelayer", "objectgroup", "group")
-            and get_flag(node, "visible", True)
-        ]
-
-    def _layer(self, node: Node, depth: int) -> Node:
-        name = get_text(node, "name")
-        layer = {"type": node["type"], "name": name, "class": get_text(node, "class")}
-        with naming(f"layer {quote(name)}"):
-            layer |= {key: get_number(node, key, 0) for key in ("offsetx", "offsety")}
-            if node["type"] == "tilelayer":
-                layer["chunks"] = self._chunks(node)
-            elif node["type"] == "objectgroup":
-                objects = get_nodes(node, "objects")
-                self._spend(len(objects), limits.MAX_OBJECTS, "objects")
-                layer |= {"objects": [self._object(item) for item in objects], "draworder": "index"}
-        if node["type"] == "group":
-            layer["layers"] = self.layers(node, depth + 1)
-        return layer | {"opacity": 1, "visible": True}
-
-    def _chunks(self, layer: Node) -> list[Node]:
-        if "chunks" in layer:
-            nodes = get_nodes(layer, "chunks")
-        else:
-            # An empty layer of an infinite map has neither chunks nor tiles.
-            data = layer.get("data")
-            empty = not (data.strip() if isinstance(data, str) else data)
-            nodes = [] if empty else [self._size._asdict() | layer]
-        self._spend(len(nodes), limits.MAX_CHUNKS, "chunks")
-        chunks = []
         for node in nodes:
-            chunk: Node = {key: get_integer(node, key, 0) for key in ("x", "y")}
-            chunk |= {key: get_integer(node, key, least=1) for key in Size._fields}
-            self._spend(chunk["width"] * chunk["height"], limits.MAX_LAYER_CELLS, "cells in layers")
-            form = get_text(layer, "encoding"), get_text(layer, "compression")
-            chunks.append(chunk | {"data": (node.get("data"), *form)})
-        self._all_chunks += chunks
-        return chunks
+            kind, name = node.get("type"), get_text(node, "name")
+            if not get_flag(node, "visible", True):
+                continue
+            with naming(f"layer {quote(name)}"):
+                offset = _pair(node, "offset", group.offset)
+                chunks = list(self._chunks(node)) if kind == "tilelayer" else []
+                listed = get_nodes(node, "objects") if kind == "objectgroup" else []
+                self._spend(len(listed), limits.MAX_OBJECTS, "objects")
+                objects = [obj for one in listed if (obj := self._object(one, offset))]
+            layer = Layer((get_text(node, "class"), name, *group.names), offset, chunks, objects)
+            yield from self._layers(node, layer) if kind == "group" else [layer]
 
-    def check_spread(self) -> None:
-        """The gap between the outermost chunks: the least that the map can span, known early."""
-        width, height = (
-            max((chunk[at] for chunk in self._all_chunks), default=0)
-            - min((chunk[at] + chunk[size] for chunk in self._all_chunks), default=0)
-            for at, size in (("x", "width"), ("y", "height"))
-        )
-        check_size(max(width, 1), max(height, 1))
+    def _chunks(self, layer: Node) -> Iterator[Chunk]:
+        nodes, data = get_nodes(layer, "chunks"), layer.get("data")
+        # A finite layer is one chunk. An empty layer of an infinite map has no data.
+        if "chunks" not in layer and (data.strip() if isinstance(data, str) else data):
+            nodes = [dict(zip(_SIDES, self.size, strict=True)) | layer]
+        self._spend(len(nodes), limits.MAX_CHUNKS, "chunks")
+        form = get_text(layer, "encoding"), get_text(layer, "compression")
+        for node in nodes:
+            x, y = (get_integer(node, key, 0) for key in "xy")
+            width, height = (get_integer(node, side, least=1) for side in _SIDES)
+            self._spend(width * height, limits.MAX_LAYER_CELLS, "cells in layers")
+            yield Chunk(x, y, width, height, node.get("data"), *form)
 
-    def decoded(self, layer: Node) -> Node:
-        """Unpack the tiles last, so that a map past a limit is refused before the slow part."""
-        for child in layer.get("layers", ()):
-            self.decoded(child)
-        with naming(f"layer {quote(layer['name'])}"):
-            for chunk in layer.get("chunks", ()):
-                data, encoding, compression = chunk["data"]
-                count = chunk["width"] * chunk["height"]
-                chunk["data"] = decode_tiles(data, encoding, compression, count)
-        return layer
-
-    def _object(self, own: Node) -> Node:
+    def _object(self, own: Node, offset: Pair) -> Object | None:
+        """None if it is hidden. As in Tiled, it inherits from its template, then from its tile."""
         number = get_integer(own, "id", 0)
         with naming(f"object {number}"):
             template = self._template(get_text(own, "template"))
             node = template | own
             gid = get_integer(own, "gid", 0, least=0) & GID_MASK or template.get("gid", 0)
-            complete: Node = {
-                "id": number,
-                "gid": gid,
-                "name": get_text(node, "name"),
-                "class": _class(own) or _class(template),
-                "visible": get_flag(node, "visible", True),
-                "properties": self._counted_properties(template) | self._counted_properties(own),
-            }
-            for key in "x", "y", "width", "height", "rotation":
-                complete[key] = get_number(node, key, 0)
+            tile = self.tileset_of(gid).tiles.get(gid, _PLAIN_TILE)
+            text = {"text": get_text(node["text"], "text")} if get_table(node, "text") else {}
+            properties = tile.properties | text | self._properties(template) | self._properties(own)
             points = get_points(node, "polygon") or get_points(node, "polyline")
             self._spend(len(points), limits.MAX_PROPERTIES, "properties and points")
-            complete["polygon"] = [{key: get_number(at, key) for key in "xy"} for at in points]
-            if isinstance(node.get("text"), dict):
-                complete["text"] = {"text": get_text(node["text"], "text")}
-        return complete
+            outline = [_pair(point) for point in points] or self._corners(node, gid, tile)
+            origin, degrees = _pair(node, "", offset), get_number(node, "rotation", 0)
+        class_ = _class(own) or _class(template) or tile.class_
+        obj = Object(number, get_text(node, "name"), class_, properties, origin, outline, degrees)
+        return obj if get_flag(node, "visible", True) else None
+
+    def _corners(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
+        width, height = (get_number(node, side, 0) for side in _SIDES)
+        left = top = 0.0
+        if gid:
+            tileset = self.tileset_of(gid)
+            image = [tile.size[i] or tileset.tile_size[i] or self.tile_size[i] for i in (0, 1)]
+            width, height = width or image[0], height or image[1]  # Old maps give it no size.
+            at = tileset.alignment.replace("unspecified", "") or "bottomleft"
+            left = 0 if at.endswith("left") else -width / (1 if at.endswith("right") else 2)
+            top = 0 if at.startswith("top") else -height / (1 if at.startswith("bottom") else 2)
+            left += tileset.offset[0] * width / image[0]  # The offset stretches with the image.
+            top += tileset.offset[1] * height / image[1]
+        return [(left + u, top + v) for u, v in ((0, 0), (width, 0), (width, height), (0, height))]
 
     def _template(self, source: str) -> Node:
         """A template's object. As in Tiled, it cannot have a template itself, so none can loop."""
@@ -223,18 +199,32 @@ class _Reader:
                     raise BadInput("it holds no object")
                 gid = get_integer(node, "gid", 0, least=0) & GID_MASK
                 if gid and isinstance(tileset, dict):
-                    # Its tiles are numbered apart from the map's, so move them clear of those.
+                    # A template numbers its tiles by itself, so move them clear of the map's.
                     first_gid = (len(self._templates) + 1) * (GID_MASK + 1)
-                    self.add_tileset(tileset, path.parent, first_gid)
+                    self._add_tileset(tileset, path.parent, first_gid)
                     gid += first_gid - get_integer(tileset, "firstgid", 1, least=1)
                 keys = node.keys() & (_INHERITED + _INHERITED_SHAPES)
                 self._templates[source] = {key: node[key] for key in keys} | {"gid": gid}
         return self._templates.get(source, {})
 
-    def _counted_properties(self, node: Node) -> Node:
-        if isinstance(found := node.get("properties"), list | dict):
-            self._spend(len(found), limits.MAX_PROPERTIES, "properties and points")
-        return _properties(node)
+    def _properties(self, node: Node) -> Node:
+        """The custom properties that have a value, by their names in lower case."""
+        found = get_table(node, "properties").items() or [  # JSON before Tiled 1.2 has a table.
+            (get_text(one, "name"), one.get("value")) for one in get_nodes(node, "properties")
+        ]
+        self._spend(len(found), limits.MAX_PROPERTIES, "properties and points")
+        named = {name[:50].strip().casefold(): value for name, value in found}
+        return {name: value for name, value in named.items() if value not in (None, "")}
+
+
+def _first_gid(tileset: Tileset) -> int:
+    return tileset.first_gid
+
+
+def _pair(node: Node, prefix: str = "", start: Pair = (0, 0)) -> Pair:
+    return start[0] + get_number(node, f"{prefix}x", 0), start[1] + get_number(
+        node, f"{prefix}y", 0
+    )
 
 
 def _beside(folder: Path, source: str) -> Path:
@@ -246,26 +236,12 @@ def _class(node: Node) -> str:
     return get_text(node, "class") or get_text(node, "type")
 
 
-def _table(node: Node, key: str) -> Node:
-    value = node.get(key)
-    return value if isinstance(value, dict) else {}
-
-
-def _tiles(tileset: Node) -> list[Node]:
+def _listed_tiles(tileset: Node) -> list[Node]:
     if isinstance(tileset.get("tiles"), list):
         return get_nodes(tileset, "tiles")
     # JSON before Tiled 1.2 has tiles by number, and their properties in a table of their own.
-    tiles, properties = _table(tileset, "tiles"), _table(tileset, "tileproperties")
+    tiles, properties = get_table(tileset, "tiles"), get_table(tileset, "tileproperties")
     return [
-        _table(tiles, key) | {"id": key, "properties": _table(properties, key)}
+        get_table(tiles, key) | {"id": key, "properties": get_table(properties, key)}
         for key in tiles | properties
     ]
-
-
-def _properties(node: Node) -> Node:
-    """The properties that the game knows, by name."""
-    found = node.get("properties")
-    if not isinstance(found, dict):  # JSON before Tiled 1.2 has them by name already
-        found = {get_text(one, "name"): one.get("value") for one in get_nodes(node, "properties")}
-    named = {name[:50].strip().casefold(): value for name, value in found.items()}
-    return {name: value for name, value in named.items() if value not in (None, "")}
