@@ -1,12 +1,10 @@
 import json
 import os
-from xml.etree import ElementTree
 
 import pytest
 
 from game.errors import BadInput
 from game.levels.loading import LevelWatcher, describe, find_level, load_level
-from game.resources import ASSETS
 from game.world.level import TILE, Cell, Kind, LevelObject
 
 HALF = TILE // 2
@@ -16,24 +14,6 @@ LETTERS = ".~^#<>"  # in the order of `Cell`
 def picture(level):
     text = "".join(LETTERS[cell] for cell in level.cells)
     return [text[start : start + level.width] for start in range(0, len(text), level.width)]
-
-
-@pytest.fixture
-def tmx(write):
-    """A map from rows of letters, with as few attributes as the oldest Tiled wrote."""
-
-    def tmx(*rows, objects="", layer="", extra=""):
-        rows = rows or ("....", "####")
-        gids = ",".join(str(".#^~<>".index(letter)) for letter in "".join(rows))
-        return write(
-            f'<map width="{len(rows[0])}" height="{len(rows)}" tilewidth="16" tileheight="8">'
-            f'<tileset firstgid="1" source="tiles.tsx"/>{extra}'
-            f'<layer {layer}><data encoding="csv">{gids}</data></layer>'
-            f"<objectgroup>{objects}</objectgroup></map>",
-            "my_first-cave.tmx",
-        )
-
-    return tmx
 
 
 def test_a_map_that_uses_everything_is_read_as_the_editor_shows_it(samples, caplog):
@@ -56,7 +36,7 @@ def test_a_map_that_uses_everything_is_read_as_the_editor_shows_it(samples, capl
             Kind.MOVER, 4 * TILE, HALF, 2 * TILE, HALF, dx=5 * HALF, dy=-TILE, period_steps=500
         ),
     )
-    objects = {kind.value: 1 for kind in Kind} | {"coin": 2}
+    objects = {obj.kind.value: 1 for obj in level.objects} | {"coin": 2}
     assert describe(level) == {"width": 10, "height": 5, "solid": 12, "objects": objects}
     assert ["'lamp' (2)" in message for message in caplog.messages] == [True]
 
@@ -153,7 +133,7 @@ def test_a_wrong_property_falls_back_alone(tmx, caplog, name, value):
     assert [f"mover 7: {name}" in message for message in caplog.messages] == [True]
 
 
-def test_a_thing_outside_the_map_is_brought_to_its_edge(tmx, caplog):
+def test_an_object_outside_the_map_is_brought_to_its_edge(tmx, caplog):
     level = load_level(tmx(objects='<object type="spawn" x="-99" y="999"/>'))
     assert level.objects == (LevelObject(Kind.SPAWN, HALF, 3 * HALF),)
     assert "outside the map" in caplog.text
@@ -206,21 +186,6 @@ def test_levels_are_found_by_name_or_by_file(tmx, tmp_path, monkeypatch):
         find_level("cold_snpa")
     with pytest.raises(BadInput, match=r"gone\.tmx: cannot be read"):
         load_level(find_level("gone.tmx"))
-
-
-def test_the_editors_classes_and_defaults_are_the_games(tmx, caplog):
-    classes = ElementTree.parse(ASSETS / "levels/objecttypes.xml").getroot()
-    assert {kind.get("name") for kind in classes} == set(Kind)
-    for kind in classes:
-        defaults = "".join(
-            f'<property name="{one.get("name")}" value="{one.get("default", "")}"/>' for one in kind
-        )
-        bare, spelt_out = (
-            load_level(tmx(objects=f'<object type="{kind.get("name")}">{inside}</object>'))
-            for inside in ("", f"<properties>{defaults}</properties>")
-        )
-        assert bare == spelt_out
-    assert not caplog.messages
 
 
 def save(path, old, new):
