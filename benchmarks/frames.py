@@ -99,7 +99,7 @@ def play_rows() -> list[Row]:
         script = winning(level)
         with playing(level, script) as app:
             lean, usual = floor(app.backend.ctx, SIZE), floor(app.backend.ctx, SIZE, "TEXTBOOK")
-            while app.now.ns < script[-1].at_ns:
+            while app.now_ns < script[-1].at_ns:
                 skip(app, 22)
                 app.frame()
                 frames[app.game.director.run.state.millicelsius < 0].append(timed_ms(app.frame))
@@ -140,7 +140,7 @@ def host_rows() -> list[Row]:
         script = winning(level)
         with playing(level, script, (640, 360)) as app:
             gc.callbacks.append(collecting)
-            while app.now.ns < script[-1].at_ns:
+            while app.now_ns < script[-1].at_ns:
                 app.frame()
             gc.callbacks.remove(collecting)
             host_ms[level] = p95(app.report.host_ms)

@@ -9,7 +9,6 @@ GROUPS = {
     "world": "world.rows",
     "frames": "frames.rows",
     "host": "frames.host_rows",
-    "lab": "lab.rows",
     "particles": "particles.rows",
     "window": "window.rows",
     "start": "window.start_rows",

@@ -9,7 +9,7 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.frames import SIZE, playing, timed_ms
+from benchmarks.frames import SIZE, playing, skip, timed_ms
 from benchmarks.timing import Row
 from game.app import App
 from game.play import campaign
@@ -22,7 +22,7 @@ FRAMES = 7
 
 def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]:
     """A game frame with that many more particles: the ms until updated, submitted and drawn."""
-    view, chance = app.game.draw_list().scenery.frustum, Random(1)
+    view, chance = app.game.draw_list(app.clock.alpha).scenery.frustum, Random(1)
     radius = PIXELS / 2 * view.height / app.game.size[1]
     burst = Burst(PARTICLES_PER_BURST, (0.1, 0.4, 0.6, 0.3), 3.0, 1000.0, radius, gravity=0.05)
     places = (
@@ -33,13 +33,12 @@ def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]
         for _ in range(count // PARTICLES_PER_BURST)
     )
     bursts = np.array([burst.row(*place, -0.5, n) for n, place in enumerate(places)], "f4")
-    frame = app.game.draw_list()
+    frame = app.game.draw_list(app.clock.alpha)
 
     def update() -> None:
         nonlocal frame
-        app.now.advance(1 / 60)
-        app.game.tick()
-        frame = app.game.draw_list()
+        skip(app, 1)
+        frame = app.game.draw_list(app.clock.alpha)
         frame.scenery = replace(frame.scenery, sparks=Sparks(bursts, app.game.clock.world_time))
 
     def timed() -> tuple[float, float, float]:

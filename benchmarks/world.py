@@ -12,6 +12,7 @@ from game import gc_control
 from game.desktop.fonts import Manrope
 from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL, PLAYGROUND
+from game.play.director import game_clock
 from game.play.game import Game
 from game.saves.replays import save_replay
 from game.saves.store import Store
@@ -50,10 +51,10 @@ def ten_minutes(winning: Replay) -> Replay:
 
 def slowest_seek_ms(replay: Replay) -> float:
     """Just before a snapshot is as far from the last one as a seek can land."""
-    game = Game(replay.level, (1280, 720), FakeTime(), Store(), Manrope())
+    game = Game(replay.level, (1280, 720), game_clock(FakeTime()), Store(), Manrope())
     game.playthrough.watch_playback(Playback(replay))
     ends = range(2 * STEPS_PER_SECOND - 1, len(replay.commands), 6 * STEPS_PER_SECOND)
-    return max(milliseconds(partial(game.playthrough.viewer.seek, end)) for end in ends)
+    return max(milliseconds(partial(game.playthrough.viewer.playback.seek, end)) for end in ends)
 
 
 def load_ms(replay: Replay) -> float:
@@ -64,10 +65,12 @@ def load_ms(replay: Replay) -> float:
         save_replay(Path(folder) / "replays" / f"{replay.level.name}.replay", replay)
         for _ in range(TURNS):
             title = load_level(find_level(PLAYGROUND))
-            game = Game(title, (1280, 720), FakeTime(), Store(None, Path(folder)), Manrope())
-            game.draw_list()
+            game = Game(
+                title, (1280, 720), game_clock(FakeTime()), Store(None, Path(folder)), Manrope()
+            )
+            game.draw_list(0)
             play = partial(game.playthrough.play, replay.level.name)
-            turns.append(milliseconds(play) + milliseconds(game.draw_list))
+            turns.append(milliseconds(play) + milliseconds(partial(game.draw_list, 0)))
             assert game.playthrough.ghost
     return statistics.median(turns)
 

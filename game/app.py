@@ -1,24 +1,22 @@
-"""The one loop. A window and a headless run differ only in the host that they pass in."""
+"""The game loop. A window and a headless run differ only in the backend that they pass in."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
 from game import gc_control
+from game.actions import Input
 from game.backends import Backend
 from game.desktop.fonts import Manrope
 from game.desktop.pictures import as_png
 from game.files.writing import write_atomically
 from game.lab import Lab
+from game.play.director import game_clock
 from game.play.game import Game
-from game.render.quality import Quality
 from game.render.renderer import Renderer
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
 from game.scripting.readings import reading
-from game.scripting.report import Report
 from game.scripting.scripts import Line, TakeSample
-from game.timing import FakeTime
 from game.view.glass import FrostView
 from game.world.level import Level
 
@@ -27,70 +25,87 @@ class App:
     def __init__(
         self, backend: Backend, level: Level, store: Store, script: Sequence[Line] = ()
     ) -> None:
-        self.backend = backend
-        # The clock reads this and not the wall, so that a frame can stop at each script line.
-        self.now = FakeTime()
-        self.game = Game(level, backend.size, self.now, store, Manrope(), backend.devices)
-        self.renderer = Renderer(backend.ctx, self.game.typeface, backend.size)
-        self.quality = Quality()
-        self.cues = ScriptPlayback(script)
-        self.report = Report(backend.ctx.info["GL_RENDERER"])
-        self.lab = Lab(self.game, backend, self.report)  # Closed, it passes input and pictures on.
-        self.game.tick()  # The first tick starts the clock.
-
-    def run(self, end_ns: Callable[[], int | None], stopped: Callable[[], bool]) -> None:
-        """Until the player quits, `stopped()` is true, or the time is `end_ns()`, if not None."""
-        while (
-            self.game.playthrough.running and not stopped() and self.now.ns != (last_ns := end_ns())
-        ):
-            self.frame(last_ns)
+        self.backend, self.report = backend, backend.report
+        self.now_ns = 0  # real time since the first frame, as far as the loop has come
+        self.clock = game_clock(now=lambda: self.now_ns)
+        self.game = Game(level, backend.size, self.clock, store, Manrope(), backend.devices)
+        self.renderer = Renderer(
+            backend.ctx, self.game.typeface, backend.size, backend.screen, backend.quality
+        )
+        self.lab = Lab(self.game, self.renderer, backend)
+        self.script = ScriptPlayback(script)
+        self.clock.tick(self.game.step)  # The first tick only starts the clock.
 
     def frame(self, last_ns: int | None = None) -> None:
-        """Wait, poll, tick, draw, flip. `last_ns` is an instant that the frame must not pass."""
-        backend, game, lab = self.backend, self.game, self.lab
-        end_ns = backend.wait() if last_ns is None else min(backend.wait(), last_ns)
-        started, started_cpu = time.perf_counter(), time.thread_time()
+        """One turn of the loop. `last_ns` is an instant that the frame must not pass."""
+        end_ns = self.backend.wait(last_ns)
+        for event in self.backend.poll():
+            self.handle(event)
+        for _ in self._pieces(end_ns):  # usually just once
+            # The clock scales real dt for pause, slow motion and hitstop, and takes fixed steps.
+            self.clock.tick(self.game.step)
+            self.game.advance_effects(self.clock.world_dt)  # These slow and stop with the world.
+            self.game.advance_ui(self.clock.real_dt)  # Menus and frost never stop.
+        self._end_update()
+        if self.backend.visible:
+            self.renderer.draw(self.game.draw_list(self.clock.alpha), self.lab.overlay())
+            self.game.mark_drawn()
+            self.backend.present()
 
-        for event in backend.poll():
-            lab.handle(event)
-        if backend.visible:
-            game.size = backend.size
-        for at_ns, cue in [*self.cues.due(end_ns), (end_ns, None)]:  # With no script, just once.
-            self.now.ns = at_ns
-            lab.before_tick()
-            game.tick()  # clock.tick(director.step), and then each effect gets its own dt
-            lab.after_tick()
-            if isinstance(cue, TakeSample):
-                self._sample(cue)
-            elif cue is not None:
-                lab.handle(cue)
-        game.end_frame()
-        lab.end_frame()
+    def run(self, end_ns: Callable[[], int | None], stopped: Callable[[], bool]) -> None:
+        """Loop until the player quits, `stopped()` is true, or the time is `end_ns()`."""
+        while self.game.running and not stopped() and self.now_ns != (last_ns := end_ns()):
+            self.frame(last_ns)
+
+    def handle(self, event: Input) -> None:
+        if not self.lab.handle(event):
+            self.game.handle(event)
+
+    def _pieces(self, end_ns: int) -> Iterator[None]:
+        """Move `now_ns` to the frame's end, and yield wherever the game must be updated.
+
+        The frame is split at each script line, and at each timer that opens a screen. Both then
+        happen at their exact instants, so the result is the same at every frame rate.
+        """
+        if self.backend.visible:
+            self.game.size = self.backend.size
+        for at_ns, line in [*self.script.due(end_ns), (end_ns, None)]:
+            if not self.game.running:
+                return
+            self.now_ns, arrived = at_ns, False
+            while not arrived:  # A timer that opens a screen ends the tick early.
+                self.lab.before_tick()
+                yield
+                self.lab.after_tick()
+                arrived = self.clock.real_time == at_ns / 10**9
+            if isinstance(line, TakeSample):
+                self._take_sample(line)
+            elif line is not None:
+                self.handle(line)
+
+    def _end_update(self) -> None:
+        self.game.end_frame()
+        self.lab.end_frame()
         gc_control.collect_young()
 
-        self.report.frames += 1
-        if backend.visible:
-            self.draw()
-            host_ms = 1000 * (time.thread_time() - started_cpu)
-            backend.present()
-            self.report.add_times(1000 * (time.perf_counter() - started), host_ms)
+    def draw(self, *, off_screen: bool = False) -> None:
+        """Draw this instant outside the usual frame: at start-up, and for a script's sample."""
+        draw_list = self.game.draw_list(self.clock.alpha)
+        self.renderer.draw(draw_list, self.lab.overlay(), off_screen=off_screen)
+        self.game.mark_drawn()
 
-    def draw(self) -> None:
-        with self.quality.measuring(self.backend.quality, self.backend.ctx):
-            self.renderer.shrink = self.quality.shrink
-            self.lab.draw(self.renderer, on_screen=True)
-
-    def _sample(self, sample: TakeSample) -> None:
-        self.lab.draw(self.renderer, on_screen=False)
-        self.report.samples.append(reading(self.game))
+    def _take_sample(self, sample: TakeSample) -> None:
+        self.renderer.timer.enabled = True
+        self.draw(off_screen=True)
+        self.report.add_sample(reading(self.game), self.renderer.timer.ms)
         if self.game.glass.view is not FrostView.FINAL:
             self.report.samples[-1]["frost"] = asdict(self.renderer.frost.counters)
+        self.renderer.timer.enabled = False
         if sample.file:
             write_atomically(sample.file, as_png(self.renderer.read()))
 
     def close(self) -> None:
         gc_control.restore()
-        self.lab.close()
         self.game.store.save_records()
         self.renderer.release()
         self.backend.close()

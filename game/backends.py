@@ -1,9 +1,8 @@
-"""Where the loop runs. A host supplies time, input and a place to draw, and nothing else."""
+"""Where the loop runs. A backend supplies time, input and a place to draw, and nothing else."""
 
 import math
 import time
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from itertools import accumulate, chain, count, cycle, pairwise
 from random import Random
 
@@ -11,7 +10,9 @@ from game.actions import Input
 from game.desktop.audio import Audio
 from game.desktop.window import Window
 from game.render.gl import Size, headless_context, window_context
+from game.render.quality import Quality
 from game.saves.settings import Settings
+from game.scripting.report import Report
 from game.timing import Pacer
 
 _MINIMISED_FPS = 10
@@ -19,7 +20,7 @@ _UNKNOWN_REFRESH_RATE = 60
 
 
 def at_rate(fps: float) -> Iterator[int]:
-    """Frame ends in nanoseconds. Each is worked out afresh, so rounding never adds up."""
+    """Frame ends in nanoseconds. Each is computed from the start, so rounding never adds up."""
     return (round(frame * 1e9 / fps) for frame in count(1))
 
 
@@ -62,19 +63,29 @@ class Headless:
 
     def __init__(self, size: Size, frame_ends_ns: Iterator[int], quality: str = "high") -> None:
         self.size = size
-        self.quality = quality
+        self.quality = Quality(quality)
         self.ctx = headless_context()
+        self.report = Report(self.ctx.info["GL_RENDERER"])
         self.stress = FrameStress()
-        self.frame_ends_ns = self.stress.applied_to(frame_ends_ns)
+        self._frame_ends_ns = self.stress.applied_to(frame_ends_ns)
+        self._now_ns = self._end_ns = 0
 
-    def wait(self) -> int:
-        return next(self.frame_ends_ns)
+    def wait(self, last_ns: int | None) -> int:
+        """When this frame ends. If `last_ns` cuts it short, the next frame finishes it."""
+        if self._now_ns == self._end_ns != last_ns:
+            self._end_ns = next(self._frame_ends_ns)
+        self._now_ns = self._end_ns if last_ns is None else min(self._end_ns, last_ns)
+        self.report.frame_began()
+        return self._now_ns
 
     def poll(self) -> list[Input]:
         return []
 
     def present(self) -> None:
+        self.report.frame_drawn()
         self.ctx.finish()
+        self.quality.took(self.report.elapsed_ms)
+        self.report.frame_shown()
 
     def close(self) -> None:
         self.ctx.release()
@@ -85,13 +96,15 @@ class Windowed:
 
     def __init__(self, size: Size, fps: float | None = None, quality: str | None = None) -> None:
         self._window = Window(size, "Block Dash")
+        self.poll, self.flip = self._window.poll, self._window.flip
         self.ctx = window_context()
         self.screen = self.ctx.screen
+        self.report = Report(self.ctx.info["GL_RENDERER"])
         self.devices = self
         self.controls = self._window.controls
         self.audio = Audio()
         self.fps = fps  # None follows the display
-        self.quality = quality or ""
+        self.quality = Quality(quality or "")
         self.stress = FrameStress()
         self._vsync: bool | None = None
         self._applied: Settings | None = None
@@ -107,14 +120,14 @@ class Windowed:
         return self._window.visible
 
     def apply(self, settings: Settings) -> None:
-        old, self._applied = self._applied, deepcopy(settings)
+        old, self._applied = self._applied, settings
         self.audio.set_volumes(settings.music_volume, settings.effects_volume)
         if old is None:  # At the start, the options fill in what the flags left open.
             self.controls.bind(settings.keys)
             if settings.fullscreen:
                 self._window.set_fullscreen(True)
             self.fps = self.fps or settings.frame_cap or None
-            self.quality = self.quality or settings.quality
+            self.quality.choice = self.quality.choice or settings.quality
             return
         if settings.keys != old.keys:
             self.controls.bind(settings.keys)
@@ -123,12 +136,12 @@ class Windowed:
         if settings.frame_cap != old.frame_cap:
             self.fps = settings.frame_cap or None
         if settings.quality != old.quality:
-            self.quality = settings.quality
+            self.quality.choice = settings.quality
 
-    def wait(self) -> int:
-        """Nanoseconds since the first wait. A limiter always runs: vsync may only claim to."""
+    def wait(self, last_ns: int | None) -> int:
+        """Nanoseconds since the first wait. The limiter always runs, as vsync may not work."""
         cap = self.stress.cap
-        vsync = bool(self._applied and self._applied.vsync) and not cap  # or it would be the cap
+        vsync = bool(self._applied and self._applied.vsync) and not cap  # The lab's cap wins.
         if vsync != self._vsync:
             self._window.set_vsync(vsync)
             self._vsync = vsync
@@ -141,13 +154,16 @@ class Windowed:
         now_ns = time.perf_counter_ns()
         if self._start_ns is None:
             self._start_ns = now_ns
-        return now_ns - self._start_ns
-
-    def poll(self) -> list[Input]:
-        return self._window.poll()
+        self.report.frame_began()
+        now_ns -= self._start_ns
+        return now_ns if last_ns is None else min(now_ns, last_ns)
 
     def present(self) -> None:
-        self._window.flip()
+        self.report.frame_drawn()
+        self.ctx.finish()  # `auto` must measure the drawing, and not the flip's wait for vsync.
+        self.quality.took(self.report.elapsed_ms)
+        self.flip()
+        self.report.frame_shown()
 
     def close(self) -> None:
         self.audio.close()

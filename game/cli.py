@@ -33,7 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:  # while starting; a run ends cleanly by itself
         return 130
-    except Exception as error:  # outside a run, which would leave its replay as well
+    except Exception as error:  # A crash during a run is caught in launch, to save its replay too.
         from game.saves.crashes import CRASHED, leave_crash_files
 
         leave_crash_files(error)

@@ -35,7 +35,7 @@ from game.world.replay import Diverged, Playback, Replay
 
 _TOUR_FOLDER = "block-dash-tour"
 _Ending = Callable[[], int | None]
-"""Gives the instant to stop at, if any. Asked at that instant, it may put the end off."""
+"""Gives the instant to stop at, if any. When that instant comes, it may name a later one."""
 
 
 def launch(flags: Namespace, started: float) -> int:
@@ -77,7 +77,7 @@ def launch(flags: Namespace, started: float) -> int:
             except BadInput:
                 raise
             except Exception as error:
-                replay = partial(_on_show, app)
+                replay = partial(_current_replay, app)
                 leave_crash_files(error, store.data_folder, app.report.renderer, replay)
                 return CRASHED
             finally:
@@ -167,7 +167,7 @@ def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
 
     def end_ns() -> int:
         nonlocal last_ns
-        if app.now.ns == last_ns:
+        if app.now_ns == last_ns:
             last_ns += _replay_left_ns(app)  # Frames that stalled have dropped some time.
         return last_ns
 
@@ -176,7 +176,7 @@ def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
 
 def _replay_left_ns(app: App) -> int:
     viewer = app.game.playthrough.viewer
-    if viewer is None or app.game.clock.paused:
+    if viewer is None or app.clock.paused:
         return 0
     return (len(viewer.playback.replay.commands) - viewer.playback.position) * STEP_US * 1000
 
@@ -184,9 +184,9 @@ def _replay_left_ns(app: App) -> int:
 def _start(app: App, last_ns: int | None, started: float) -> None:
     """The first frame, which every run has."""
     in_window = isinstance(app.backend, Windowed)
-    if in_window:  # Drivers compile at the first draw. Get that over before real time starts.
-        app.draw()
-        app.backend.present()
+    if isinstance(app.backend, Windowed):  # Drivers compile at the first draw, which is slow.
+        app.draw()  # So get that over before real time starts.
+        app.backend.flip()
     else:
         app.frame(last_ns)
     app.report.first_frame_ms = 1000 * (time.perf_counter() - started)
@@ -208,7 +208,7 @@ def _showing_progress(app: App, end_ns: _Ending) -> Iterator[_Ending]:
         nonlocal shown_at
         if (last_ns := end_ns()) and time.monotonic() > shown_at + 0.5:
             shown_at = time.monotonic()
-            print(f"{app.now.ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
+            print(f"{app.now_ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
         return last_ns
 
     try:
@@ -226,7 +226,7 @@ def _save_outputs(app: App, flags: Namespace) -> None:
             app.report.write(flags.report, reading(app.game))
 
 
-def _on_show(app: App) -> Replay:
+def _current_replay(app: App) -> Replay:
     """The replay that is being watched, or else this run up to its last whole step."""
     viewer = app.game.playthrough.viewer
     return viewer.playback.replay if viewer else app.game.director.recorder.replay()

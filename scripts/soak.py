@@ -34,7 +34,10 @@ from game.scripting.scripts import Line, TakeSample, load_script
 from game.view.glass import FrostView
 from game.world.level import STEP_US
 
-MOST_GROWTH_MB = 10
+MOST_GROWTH_MB = (
+    25  # The C allocator keeps some freed memory, so the resident size may grow a little.
+)
+MOST_LIVE_GROWTH_MB = 2
 _FIRST_MINUTES, _MINUTES_A_READING = 10, 5
 _KEPT_REPLAYS = Path(__file__).parents[1] / "tests" / "replays"
 _FPS, _DRAWN_EVERY = 30, 8
@@ -47,8 +50,20 @@ _MENU_KEYS = [*map(Action, ("up", "down", "down", "left", "right", "confirm", "c
 _PLACES = "menus", "levels", "rewind", "replays", "ghosts", "wins", "frost", "cold", "lab", "bugs"
 
 
+class _MallocInfo(ctypes.Structure):
+    _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+
 def resident_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def live_mb() -> float:
+    """Memory in use: glibc's allocated bytes, and Python's small objects at 64 bytes each."""
+    mallinfo2 = ctypes.CDLL(None).mallinfo2
+    mallinfo2.restype = _MallocInfo
+    counts = mallinfo2().counts
+    return (counts[4] + counts[7] + 64 * sys.getallocatedblocks()) / 1e6  # hblkhd and uordblks
 
 
 def gl_objects() -> int:
@@ -57,7 +72,7 @@ def gl_objects() -> int:
     return sum(sum(map(exists, range(1, _GL_NAMES))) for exists in tests)
 
 
-class _Host(Headless):
+class _Backend(Headless):
     """Headless, but with input, sound and keys to rebind."""
 
     def __init__(self) -> None:
@@ -68,7 +83,7 @@ class _Host(Headless):
 
     def apply(self, settings: Settings) -> None:
         self.audio.set_volumes(settings.music_volume, settings.effects_volume)
-        self.quality = settings.quality
+        self.quality.choice = settings.quality
 
     def poll(self) -> list[Input]:
         inputs, self.inputs = self.inputs, []
@@ -88,11 +103,11 @@ class Player:
         self._chance = Random(seed)
         self._map = Path(shutil.copytree(ASSETS / "levels", folder / "maps")) / "frostbite.tmx"
         shutil.copytree(_KEPT_REPLAYS, folder / "replays")  # so that there are ghosts at once
-        self._backend = _Host()
+        self._backend = _Backend()
         level = load_level(find_level(campaign.PLAYGROUND))
         self.app = App(self._backend, level, Store(folder, folder))
-        self._game, self._flow = self.app.game, self.app.game.playthrough
-        self._flow.menus.title()
+        self._game, self._playthrough = self.app.game, self.app.game.playthrough
+        self._playthrough.menus.title()
         self.app.draw()
         self.app.renderer.warm_up()
         gc_control.freeze()  # as the game does
@@ -123,11 +138,11 @@ class Player:
     def _win(self, name: str = "") -> None:
         name = name or self._chance.choice(campaign.ALL)
         self._start(name)
-        script, start_ns = load_script(ASSETS / "scripts" / f"{name}.txt"), self.app.now.ns
+        script, start_ns = load_script(ASSETS / "scripts" / f"{name}.txt"), self.app.now_ns
         lines = [
             Line(start_ns + at, what) for at, what in script if not isinstance(what, TakeSample)
         ]
-        self.app.cues = ScriptPlayback(lines)
+        self.app.script = ScriptPlayback(lines)
         self._wait(script[-1].at_ns / 1e9 + 1.5)
         if self._chance.random() < 0.5:
             self._choose("Watch replay")
@@ -139,7 +154,7 @@ class Player:
         self._mash(_MENU_KEYS, 10)
 
     def _roam(self) -> None:
-        self._flow.play(self._chance.choice(campaign.ALL))
+        self._playthrough.play(self._chance.choice(campaign.ALL))
         self._mash(_MOVES, self._chance.uniform(5, 40))
         self._mash(list(Action), 5)
 
@@ -162,25 +177,26 @@ class Player:
         self._drag(5)
 
     def _edit(self) -> None:
-        self._flow.open(self._map, load_level(self._map))
+        self._playthrough.open(self._map, load_level(self._map))
         for _ in range(3):
             self._map.touch()
             self._mash(_MOVES, 3)
 
     def _start(self, name: str, **options: object) -> None:
         """As in a new game: with default options, and on a step's edge. Scripts need both."""
-        self.app.lab.close()
+        if self.app.lab.timeline:
+            self.app.lab.close()
         self._game.glass.view, self._game.glass.history_paused = FrostView.FINAL, False
-        self._flow.play(name)
+        self._playthrough.play(name)
         for option in Settings.__slots__:
             value = options.get(option, getattr(Settings(), option))
             setattr(self._game.store.settings, option, value)
         self._frame(*map(Release, Action))
         self._tap(Action.FULLSCREEN)  # Any option applies and saves them all.
         clock = self._game.clock
-        edge_ns = self.app.now.ns + (STEP_US - clock.accumulator_us) * 1000
+        edge_ns = self.app.now_ns + (STEP_US - clock.accumulator_us) * 1000
         self.app.frame(edge_ns)
-        self._flow.restart()
+        self._playthrough.restart()
 
     def _choose(self, *labels: str) -> None:
         for label in labels:
@@ -191,8 +207,8 @@ class Player:
                 self._tap(Action.CONFIRM)
 
     def _mash(self, actions: list[Action], seconds: float) -> None:
-        end_ns = self.app.now.ns + seconds * 1e9
-        while self.app.now.ns < end_ns:
+        end_ns = self.app.now_ns + seconds * 1e9
+        while self.app.now_ns < end_ns:
             action = self._chance.choice(actions)
             if action in self._game.director.held or self._chance.random() < 0.5:
                 self._tap(action)
@@ -212,8 +228,8 @@ class Player:
         self._frame(Press(action), Release(action))
 
     def _wait(self, seconds: float) -> None:
-        end_ns = self.app.now.ns + seconds * 1e9
-        while self.app.now.ns < end_ns:
+        end_ns = self.app.now_ns + seconds * 1e9
+        while self.app.now_ns < end_ns:
             self._frame()
 
     def _frame(self, *inputs: Input, drawn: bool = False) -> None:
@@ -223,14 +239,14 @@ class Player:
         app.frame()
         places = {
             "menus": game.menu_stack.top,
-            "levels": not game.menu_stack.top and not self._flow.viewer,
+            "levels": not game.menu_stack.top and not self._playthrough.viewer,
             "rewind": run.rewinding,
-            "replays": self._flow.viewer,
-            "ghosts": self._flow.ghost,
+            "replays": self._playthrough.viewer,
+            "ghosts": self._playthrough.ghost,
             "wins": run.state.won_at,
             "frost": game.menu_stack.pauses,
             "cold": run.state.millicelsius < 0,
-            "lab": app.lab.display,
+            "lab": app.lab.timeline,
             "bugs": app.lab.switches.on,
         }
         self.frames_in.update(place for place, there in places.items() if there)
@@ -241,19 +257,20 @@ def soak(player: Player, minutes: int) -> list[str]:
     readings = []
     player.first_minutes()
     for minute in range(_FIRST_MINUTES, minutes + 1, _MINUTES_A_READING):
-        while player.app.now.ns < minute * 60e9:
+        while player.app.now_ns < minute * 60e9:
             player.episode()
         player.come_home()
-        readings.append((resident_mb(), gl_objects()))
-        print(
-            f"{minute:4} min {readings[-1][0]:7.1f} MB {readings[-1][1]:5} GL objects", flush=True
-        )
+        readings.append((resident_mb(), live_mb(), gl_objects()))
+        print("{:4} min {:7.1f} MB {:7.1f} MB live {:5} GL objects".format(minute, *readings[-1]))
     print("Frames:", ", ".join(f"{player.frames_in[place]:,} {place}" for place in _PLACES))
-    more_mb, more_objects = (max(values) - values[0] for values in zip(*readings, strict=True))
-    print(f"Growth: {more_mb:.1f} MB, {more_objects} GL objects")
+    more_mb, more_live_mb, more_objects = (
+        max(values) - values[0] for values in zip(*readings, strict=True)
+    )
+    print(f"Growth: {more_mb:.1f} MB, {more_live_mb:.1f} MB live, {more_objects} GL objects")
     error = player.app.backend.ctx.error
     faults = {
         f"memory grew by {MOST_GROWTH_MB} MB or more": more_mb >= MOST_GROWTH_MB,
+        "live memory grew": more_live_mb >= MOST_LIVE_GROWTH_MB,
         "GL objects leaked": more_objects > 0,
         f"the GL reports {error}": error != "GL_NO_ERROR",
     } | {f"play never reached {place}": not player.frames_in[place] for place in _PLACES}

@@ -24,7 +24,7 @@ def arena(*objects, spawn=20.5, cells=None, width=WIDTH):
 def patch(rig, x, y, tiles=0.3):
     """The pixels within that many tiles of a place in the world."""
     picture = rig.picture()
-    view = rig.game.draw_list().scenery.frustum
+    view = rig.draw_list().scenery.frustum
     (left, top), (right, bottom) = view.uv(x - tiles, y - tiles), view.uv(x + tiles, y + tiles)
     height, width, _ = picture.shape
     rows = slice(round(top * height), round(bottom * height))

@@ -1,7 +1,5 @@
 """The real loop and the real shaders on fake time, driven from a test."""
 
-import itertools
-
 import pytest
 
 from game.actions import Action, Press, Release
@@ -15,6 +13,16 @@ from game.scripting.scripts import load_script
 from game.world.level import Level
 
 
+class Scripted(Headless):
+    """A headless backend whose input comes from the test."""
+
+    inputs = ()
+
+    def poll(self):
+        inputs, self.inputs = self.inputs, ()
+        return inputs
+
+
 class Rig:
     """With `drawn=False` the loop runs as if minimised, which is far quicker."""
 
@@ -22,7 +30,7 @@ class Rig:
         name = "playground" if isinstance(level, Level) else str(level)
         path = find_level(name)
         level = level if isinstance(level, Level) else load_level(path)
-        self.backend = Headless(size, frame_ends_ns)
+        self.backend = Scripted(size, frame_ends_ns)
         self.backend.visible = drawn
         self.app = App(self.backend, level, store, lines)
         self.game = self.app.game
@@ -31,15 +39,8 @@ class Rig:
 
     def run(self, seconds=None):
         """Go on for that long, or to the script's end, and return the report's reading."""
-        end_ns = self._end_ns if seconds is None else self.app.now.ns + round(seconds * 1e9)
-        while self.app.now.ns < end_ns:
-            # A frame that the end cuts short is finished by the next call.
-            frame_end_ns = next(self.backend.frame_ends_ns)
-            again = [frame_end_ns] * (1 + (frame_end_ns > end_ns))
-            rest = self.backend.frame_ends_ns
-            self.backend.frame_ends_ns = iter(again[:1])
-            self.app.frame(end_ns)
-            self.backend.frame_ends_ns = itertools.chain(again[1:], rest) if again[1:] else rest
+        end_ns = self._end_ns if seconds is None else self.app.now_ns + round(seconds * 1e9)
+        self.app.run(lambda: max(end_ns, self.app.now_ns), stopped=lambda: False)
         return self.reading
 
     @property
@@ -50,17 +51,14 @@ class Rig:
     def samples(self):
         return self.app.report.samples
 
+    def draw_list(self):
+        return self.game.draw_list(self.game.clock.alpha)
+
     def send(self, *events):
-        """Input arrives by the host's poll, in a frame that takes no time."""
-        rest, drawn = self.backend.frame_ends_ns, self.backend.visible
-        self.backend.frame_ends_ns, self.backend.poll = (
-            iter([self.app.now.ns]),
-            lambda: list(events),
-        )
-        self.backend.visible = False
-        self.app.frame()
-        del self.backend.poll
-        self.backend.frame_ends_ns, self.backend.visible = rest, drawn
+        """Input arrives by the backend's poll, in a frame that takes no time and is not drawn."""
+        drawn, self.backend.visible, self.backend.inputs = self.backend.visible, False, events
+        self.app.frame(self.app.now_ns)
+        self.backend.visible = drawn
 
     def press(self, *actions):
         self.send(*(Press(Action(action)) for action in actions))
@@ -79,7 +77,7 @@ class Rig:
 
 @pytest.fixture
 def play(tmp_path):
-    """Start a `Game`. `script` is text or a path. Starting another closes the one before."""
+    """Start a `Rig`. `script` is text or a path. Starting another closes the one before."""
     rigs = []
 
     def close():

@@ -25,14 +25,15 @@ def test_scale_zero_takes_no_steps_and_every_value_stays_finite(play):
     rig = play(script="0 press right\n0 tap jump")
     before = rig.run(0.1)
     rig.game.director.set_speed(extra=0)
-    shapes = rig.game.draw_list().scenery.shapes
+    shapes = rig.draw_list().scenery.shapes
     after = rig.run(10)  # 600 frames
     assert (after["steps"], after["flow_offset"]) == (before["steps"], before["flow_offset"])
     json.dumps(after, allow_nan=False)
-    scenery = rig.game.draw_list().scenery
+    scenery = rig.draw_list().scenery
     assert scenery.shapes == shapes
     assert (
-        np.isfinite(scenery.shapes).all() and np.isfinite([*scenery.frustum, *scenery.mood]).all()
+        np.isfinite(scenery.shapes).all()
+        and np.isfinite([*scenery.frustum, *scenery.colour_grade]).all()
     )
     assert rig.picture().max() > 200
 
@@ -100,13 +101,13 @@ def test_the_scene_stays_the_same_in_a_pause_between_two_steps(play):
 def test_a_respawn_does_not_streak_and_nor_does_the_camera(play):
     rig = play(flat("S" + "." * 44 + "^" + "." * 20), "0 press right", fps=8)
     game, run = rig.game, rig.game.director.run
-    start = game.draw_list().scenery.frustum
+    start = rig.draw_list().scenery.frustum
     while not run.state.player.dead_steps:
         rig.run(0.096)
     rig.run(run.state.player.dead_steps * 0.008 + 0.004)
     assert (game.clock.alpha, run.previous.player.x // TILE) == (0.5, 44)
     assert player_position(run, 0.5) == (0.5, 0.6)
-    assert game.draw_list().scenery.frustum[:2] == pytest.approx(start[:2], abs=0.01)
+    assert rig.draw_list().scenery.frustum[:2] == pytest.approx(start[:2], abs=0.01)
 
 
 @pytest.mark.parametrize("fps", [10, 1_000])

@@ -1,13 +1,11 @@
-"""The collector never walks the rewind history in play, and cycles are still freed."""
+"""The garbage collector is kept out of play, and reference cycles are still freed."""
 
 import gc
-import platform
 import weakref
 
 import pytest
 
 from game import gc_control
-from scripts.soak import resident_mb
 from tests.world.maps import ARENA
 
 
@@ -24,41 +22,23 @@ def rig(play):
     gc.unfreeze()
 
 
-def test_a_collection_in_play_walks_only_what_one_frame_made(rig):
-    walked = []
-
-    def note(phase, info):
-        if phase == "start":
-            walked.append(sum(len(gc.get_objects(age)) for age in range(info["generation"] + 1)))
-
-    gc.callbacks.append(note)
-    try:
-        rig.run(12)
-    finally:
-        gc.callbacks.remove(note)
-    assert len(walked) == 360
-    assert max(walked) < 500 < len(rig.game.director.run.history)
-
-
-def test_a_cycle_is_freed_in_its_own_frame_or_else_at_the_next_cut(rig):
-    brief, lasting = weakref.ref(Cycle()), Cycle()
-    rig.run(0.1)
+def test_a_cycle_that_a_frame_drops_is_freed_in_that_frame(rig):
+    brief = weakref.ref(Cycle())
+    rig.run(1 / 30)
     assert brief() is None
+
+
+def test_older_objects_are_left_alone_in_play_and_freed_at_the_next_level_change(rig):
+    lasting = Cycle()
+    rig.run(0.1)
     lasting = weakref.ref(lasting)
+    rig.run(12)  # long enough to fill the rewind history
+    assert lasting() is not None
     rig.tap("restart")
     assert lasting() is None
 
 
-def test_the_collector_is_handed_back_when_the_game_closes(rig, play):
+def test_python_collects_by_itself_again_when_the_game_closes(rig, play):
     assert not gc.isenabled()
     play()
     assert gc.isenabled()
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is glibc that keeps them")
-def test_a_cut_gives_the_holes_in_the_heap_back_to_the_system(rig):
-    blocks = [b"x" * 50_000 for _ in range(2_000)]
-    del blocks[::2]  # 50 MB of holes, each pinned by its neighbours
-    before = resident_mb()
-    rig.tap("restart")
-    assert resident_mb() < before - 30

@@ -33,7 +33,7 @@ def assert_smooth_stripes(rig):
 
 def test_thirty_days_of_world_time_leave_the_stripes_exact_and_smooth(play, monkeypatch):
     """The world takes one step an hour, or this would be 324 million. All else is the game's."""
-    monkeypatch.setattr("game.play.game.game_clock", lambda now: Clock(3600 * 10**6, 16, now))
+    monkeypatch.setattr("game.app.game_clock", lambda now: Clock(3600 * 10**6, 16, now))
     rig = play(intervals_ns=UNEVEN_NS, size=SIZE)
     rig.press("fast_forward")
     rig.run(DAY)
@@ -56,9 +56,10 @@ def test_after_thirty_days_of_stalls_the_games_own_clock_is_exact(play):
 
 
 def test_the_soak_would_see_a_leak_of_memory_or_of_gl_objects(ctx):
-    megabytes, objects = soak.resident_mb(), soak.gl_objects()
+    megabytes, live, objects = soak.resident_mb(), soak.live_mb(), soak.gl_objects()
     leaked = b"x" * 50_000_000, Target(ctx, (1, 1), "f1")
     assert soak.resident_mb() - megabytes > soak.MOST_GROWTH_MB
+    assert soak.live_mb() - live > 49
     assert soak.gl_objects() == objects + 2
     leaked[1].release()
     assert soak.gl_objects() == objects

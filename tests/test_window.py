@@ -133,7 +133,7 @@ def test_the_picture_fills_the_window_after_a_resize_and_after_f11(live, play, q
 
     rig = live(f"--size 320x180 --fps 10 --level playground --quality {quality}")
     model = play(fps=10)
-    model.backend.quality = quality
+    model.backend.quality.choice = quality
     for paused in False, True:
         for words, size in (
             ("windowsize %1 601 301", [601, 301]),

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from game.errors import BadInput
 from game.files.limits import MAX_FILE_BYTES, within
 
@@ -53,6 +51,8 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes) -> str:
     """Text as any editor saves it, with plain line ends."""
+    from charset_normalizer import from_bytes  # here, so that cli.py can report it as missing
+
     # By default the library rejects or misreads valid UTF-8 that does not look like prose.
     match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=math.inf).best()
     if match is None or "\0" in (text := str(match)):

@@ -1,4 +1,4 @@
-"""The time lab. It wraps the game from outside, so the game has no teaching branch."""
+"""The time lab: an overlay that shows what the clock does, and switches well-known bugs on."""
 
 from game.lab.lab import Lab
 

@@ -1,218 +1,199 @@
 """The wrong ways to handle time, all in this one file. Do not copy from it.
 
-Each swaps one part of the running game for the version that people tend to write, and puts the
-right one back afterwards. Nothing here is an imitation: the real clock and shaders get bad input.
+Each puts the version that people tend to write into one of the game's `BugHooks`. Nothing here is
+an imitation: the real clock and the real shaders get the bad input.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from game.actions import Action, Lift, Press, Release, Touch
+from game.actions import Action, Lift, Touch
 from game.backends import FrameStress
-from game.lab.swap import swapped
+from game.play.director import MAX_SUB_STEPS
 from game.play.game import Game
 from game.timing import Hold, Timer, flow_offset
-from game.view.draw import DrawList, EnergyBar
+from game.view.draw import EnergyBar
 from game.view.glass import GlassFrame, Sample
 from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
 
-Swap = AbstractContextManager[None]
-
 _WEEK_SECONDS = 7 * 24 * 3600
 _WRAP_SECONDS = 4
-FLICK_FINGER = -2  # a script's is -1
+_FLICK_FINGER = -2  # a script's is -1
 
 
-class Bench:
-    """What a bug may reach. `effect_time` is the time that the energy bar is being given."""
+class Switches:
+    """Which bugs are on, and all that they can reach."""
 
     def __init__(self, game: Game, stress: FrameStress) -> None:
-        self.game, self.clock, self.stress = game, game.clock, stress
-        self.effect_time: Callable[[], float] = lambda: game.clock.world_time
-        self.timers: list[Timer] = []  # of a set-up that is under way
+        self.game, self.clock, self.hooks, self.stress = game, game.clock, game.hooks, stress
+        self.frame_seconds = 0.0  # the length of the latest frame
+        self._timers: list[Timer] = []
+        self.set()
 
-    def tap(self, action: Action) -> None:
-        held = action in self.game.director.held
-        self.game.handle(Press(action))
-        if not held:
-            self.game.handle(Release(action))
+    def flip(self, bug: "Bug") -> None:
+        if bug in self.on:
+            self.set(*(other for other in self.on if other is not bug))
+            return
+        rivals = BAR_CLOCKS if bug in BAR_CLOCKS else ()
+        self.set(*(other for other in self.on if other not in rivals), bug)
+        bug.set_up(self)
+
+    def set(self, *bugs: "Bug") -> None:
+        """Have just these on, with no set-up."""
+        while self._timers:
+            self._timers.pop().cancel()
+        self.game.handle(Lift(_FLICK_FINGER))
+        self.hooks.reset()
+        self.clock.max_sub_steps = MAX_SUB_STEPS
+        self.effect_time: Callable[[], float] = lambda: self.clock.world_time  # the bar's time
+        self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
+        for bug in self.on:
+            bug.install(self)
+        self.game.director.bugged |= bool(bugs)
 
     def later(self, real_seconds: float, callback: Callable[[], object]) -> None:
         timer = self.clock.schedule_real(real_seconds, callback)
-        self.timers.append(self.game.director.own(timer))
+        self._timers.append(self.game.director.own(timer))
 
 
-def _wall_time(bench: Bench) -> Swap:
-    return _bar_driven_by(bench, lambda: bench.clock.real_time)
+def _wall_time(lab: Switches) -> None:
+    _drive_bar_by(lab, lambda: lab.clock.real_time)
 
 
-def _float32(bench: Bench) -> Swap:
-    return _bar_driven_by(bench, lambda: float(np.float32(_WEEK_SECONDS + bench.clock.real_time)))
+def _float32(lab: Switches) -> None:
+    _drive_bar_by(lab, lambda: float(np.float32(_WEEK_SECONDS + lab.clock.real_time)))
 
 
-def _wrapped_time(bench: Bench) -> Swap:
-    start = bench.clock.world_time - (_WRAP_SECONDS - 1)  # so the first jump is a second away
-    return _bar_driven_by(bench, lambda: (bench.clock.world_time - start) % _WRAP_SECONDS)
+def _wrapped_time(lab: Switches) -> None:
+    start = lab.clock.world_time - (_WRAP_SECONDS - 1)  # so the first jump is a second away
+    _drive_bar_by(lab, lambda: (lab.clock.world_time - start) % _WRAP_SECONDS)
 
 
-@contextmanager
-def _bar_driven_by(bench: Bench, seconds: Callable[[], float]) -> Iterator[None]:
-    def alter(bar: EnergyBar) -> EnergyBar:
+def _drive_bar_by(lab: Switches, seconds: Callable[[], float]) -> None:
+    def wrong(bar: EnergyBar) -> EnergyBar:
         return bar._replace(offset=flow_offset(FLOW_DIRECTION, FLOW_SPEED, seconds()))
 
-    with swapped(bench, "effect_time", seconds), _bar_altered(bench, alter):
-        yield
+    lab.effect_time, lab.hooks.energy_bar = seconds, wrong
 
 
-def _clamp(bench: Bench) -> Swap:
-    # Half a unit is two whole stripes, which under repeat would change nothing.
-    head_start = 0.5 * (bench.game.hud.stripes.offset[0] < 0.25)
+def _clamp(lab: Switches) -> None:
+    # Start far enough along for the clamp to show at once. Under repeat this would change nothing.
+    head_start = 0.5 * (lab.game.hud.stripes.offset[0] < 0.25)
+    earlier_hook = lab.hooks.energy_bar
 
-    def alter(bar: EnergyBar) -> EnergyBar:
-        u, v = bar.offset
+    def wrong(bar: EnergyBar) -> EnergyBar:
+        u, v = earlier_hook(bar).offset
         return bar._replace(offset=((u + head_start) % 1, v), repeat=False)
 
-    return _bar_altered(bench, alter)
+    lab.hooks.energy_bar = wrong
 
 
-def _bar_altered(bench: Bench, alter: Callable[[EnergyBar], EnergyBar]) -> Swap:
-    right = bench.game.hud.energy_bar
-    return swapped(bench.game.hud, "energy_bar", lambda *args: alter(right(*args)))
+def _menu_on_world_time(lab: Switches) -> None:
+    lab.hooks.menu_dt = lambda _real_dt: lab.clock.world_dt
 
 
-def _menu_on_world_time(bench: Bench) -> Swap:
-    right, before = bench.game.menu_stack.advance, bench.clock.world_time
-
-    def advance(_real_dt: float) -> None:
-        nonlocal before
-        right(bench.clock.world_time - before)
-        before = bench.clock.world_time
-
-    return swapped(bench.game.menu_stack, "advance", advance)
+def _no_interpolation(lab: Switches) -> None:
+    lab.hooks.alpha = lambda _alpha: 1.0
 
 
-def _no_interpolation(bench: Bench) -> Swap:
-    game, right = bench.game, bench.game.draw_list
-
-    def draw_list() -> DrawList:
-        scenery = game.scene.scenery  # looked up each time: every run has a new scene
-        with swapped(game.scene, "scenery", lambda size, _alpha: scenery(size, 1.0)):
-            return right()
-
-    return swapped(game, "draw_list", draw_list)
-
-
-@contextmanager
-def _shared_scale(bench: Bench) -> Iterator[None]:
+def _shared_scale(lab: Switches) -> None:
     """Each effect does `scale = mine`, and when it ends `scale = 1`. A hitstop is one of them."""
-    right = bench.clock.slow_motion
-    shared: Hold | None = None
 
-    def write(scale: float) -> None:
-        nonlocal shared
-        if shared:
-            shared.cancel()
-        shared = None if scale == 1 else right(scale, None)
+    def set_scale_to_one() -> None:
+        for hold in lab.clock.holds:
+            hold.cancel()
 
-    class Effect:
-        def __init__(self, scale: float = 0.3, seconds: float | None = 1.5) -> None:
-            write(scale)
-            if seconds is not None:
-                bench.game.director.own(bench.clock.schedule_real(seconds, self.cancel))
+    def start_hold(scale: float, seconds: float | None) -> Hold:
+        set_scale_to_one()
+        if seconds is not None:
+            lab.later(seconds, set_scale_to_one)
+        return lab.clock.slow_motion(scale, seconds)
 
-        def cancel(self) -> None:
-            write(1)
-
-    with swapped(bench.clock, "slow_motion", Effect):
-        yield
-    write(1)
+    lab.hooks.start_hold = start_hold
 
 
-def _no_stall_clamp(bench: Bench) -> Swap:
+def _no_stall_clamp(lab: Switches) -> None:
     # A minute is still a limit, so that a laptop which sleeps with this on can wake up.
-    return swapped(bench.clock, "_max_sub_steps", round(60 / bench.clock.fixed_dt))
+    lab.clock.max_sub_steps = round(60 / lab.clock.fixed_dt)
 
 
-def _stamped_frost(bench: Bench) -> Swap:
-    right, before = bench.game.glass.frame, bench.clock.real_time
-
-    def frame() -> GlassFrame:
+def _stamped_frost(lab: Switches) -> None:
+    def wrong(glass: GlassFrame) -> GlassFrame:
         """Wherever a finger is now, it is taken to have rested for the whole frame."""
-        nonlocal before
-        glass = right()
         latest = {event.finger: event for _, event in glass.samples if isinstance(event, Touch)}
-        since, before = min(before, glass.time), glass.time
+        since = max(glass.time - lab.frame_seconds, 0)
         stamps = [sample for sample in glass.samples if isinstance(sample.event, Lift)]
         for finger, touch in latest.items():
             lift = Sample(glass.time, Lift(finger))
             stamps += lift, Sample(since, touch), Sample(glass.time, touch), lift
         return replace(glass, samples=tuple(stamps))
 
-    return swapped(bench.game.glass, "frame", frame)
+    lab.hooks.glass = wrong
 
 
-# Set-ups bring on the moment at which a fault shows. They do only what a player could.
+# Set-ups bring on the moment at which a bug shows. They do only what a player could.
 
 
-def _run(bench: Bench) -> None:
-    bench.game.menu_stack.resume()
-    if bench.game.playthrough.viewer:
-        bench.game.playthrough.viewer.paused = False
-    bench.game.settle()
+def _run(lab: Switches) -> None:
+    lab.game.menu_stack.resume()
+    if lab.game.playthrough.viewer:
+        lab.game.playthrough.viewer.paused = False
+    lab.game.sync()
 
 
-def _pause(bench: Bench) -> None:
-    if not bench.game.menu_stack.pauses:
-        bench.game.playthrough.pause()
-    bench.game.settle()
+def _pause(lab: Switches) -> None:
+    if not lab.game.menu_stack.pauses:
+        lab.game.playthrough.pause()
+    lab.game.sync()
 
 
-def _pause_afresh(bench: Bench) -> None:
-    _run(bench)
-    bench.game.menu_stack.hidden = True  # so that the fade starts from nothing
-    _pause(bench)
+def _pause_afresh(lab: Switches) -> None:
+    _run(lab)
+    lab.game.menu_stack.hidden = True  # so that the fade starts from nothing
+    _pause(lab)
 
 
-def _hop(bench: Bench) -> None:
-    _run(bench)
-    if not bench.game.menu_stack.top and not bench.game.playthrough.viewer:
-        bench.tap(Action.JUMP)
+def _hop(lab: Switches) -> None:
+    _run(lab)
+    if not lab.game.menu_stack.top and not lab.game.playthrough.viewer:
+        lab.game.tap(Action.JUMP)
 
 
-def _overlap(bench: Bench) -> None:
-    _run(bench)
-    bench.clock.slow_motion()
-    bench.later(0.5, bench.clock.hitstop)
+def _overlap(lab: Switches) -> None:
+    _run(lab)
+    lab.hooks.start_hold(0.3, 1.5)
+    lab.later(0.5, partial(lab.hooks.start_hold, 0, 0.08))
 
 
-def _stall(bench: Bench) -> None:
-    _run(bench)
-    bench.stress.stall()
+def _stall(lab: Switches) -> None:
+    _run(lab)
+    lab.stress.stall()
 
 
-def _flick(bench: Bench) -> None:
+def _flick(lab: Switches) -> None:
     """Once some frost has grown, a finger circles the menu in a seventh of a second."""
-    bench.game.menu_stack.hidden = False
-    _pause(bench)
+    lab.game.menu_stack.hidden = False
+    _pause(lab)
     turns = (math.tau * n / 40 for n in range(41))
-    path = (Touch(FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns)
-    events: list[Touch | Lift] = [*path, Lift(FLICK_FINGER)]
+    path = (
+        Touch(_FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns
+    )
+    events: list[Touch | Lift] = [*path, Lift(_FLICK_FINGER)]
     for number, event in enumerate(events):
         at = 2 + number * 0.0035
-        bench.later(at, partial(bench.game.glass.handle, event, bench.clock.real_time + at))
+        lab.later(at, partial(lab.game.glass.handle, event, lab.clock.real_time + at))
 
 
 class Bug(NamedTuple):
     name: str
     lesson: str  # what to watch, and why it happens
-    swap_in: Callable[[Bench], Swap]
-    set_up: Callable[[Bench], None] = _run
+    install: Callable[[Switches], None]
+    set_up: Callable[[Switches], None] = _run
     speed: float = 1.0  # where the set-up leaves the slider
 
 

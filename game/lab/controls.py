@@ -132,11 +132,6 @@ class ControlPanel:
         self._lines = [line for heading, rows in sections.items() for line in (heading, *rows)]
         self.height = len(self._lines) * _ROW_HEIGHT + 2 * _PADDING
 
-    @property
-    def look(self) -> object:
-        """Differs whenever the drawing would."""
-        return self.selected, [row.value() for row in self.rows]
-
     def move(self, way: int) -> None:
         index = self.rows.index(self.selected) if self.selected else min(-way, 0)
         self.selected = self.rows[(index + way) % len(self.rows)]

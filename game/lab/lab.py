@@ -1,52 +1,59 @@
-"""The lab round the stage: it sees input first, watches each tick, and adds to each picture.
+"""The lab: it takes the input that is meant for it, watches the clock, and draws an overlay.
 
-Closed, it passes everything through. Closing it undoes all that was set in it.
+Closing it undoes all that was set in it.
 """
 
 import math
-from contextlib import ExitStack
+from collections.abc import Callable
 from functools import partial
 
 from game.actions import Action, Input, Pointer, Press, Touch
 from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
 from game.lab import readouts
-from game.lab.bugs import BUGS, Bench, Bug
+from game.lab.bugs import BUGS, Bug, Switches
 from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
-from game.lab.display import Display, caption
-from game.lab.layout import contains
-from game.lab.switches import Switches
+from game.lab.layout import PanelLayout, contains, lay_out
+from game.lab.timeline import Timeline
 from game.play.game import Game
 from game.render.renderer import Renderer
-from game.scripting.report import Report
-from game.view.draw import DrawList
+from game.view.canvas import Box, Canvas
+from game.view.draw import Layer
 from game.view.glass import FrostView
 from game.view.menu import Menu
+from game.view.scene import player_position
 
 _SPEEDS = 0.0, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 _CAPS = {0: "Game", 15: "15", 30: "30", 60: "60", 144: "144", math.inf: "None"}
 _JITTERS_MS: dict[float, str] = {0: "None", 5: "5 ms", 15: "15 ms", 40: "40 ms"}
-_PROBE_SECONDS = 1.0
+_TIMING_SECONDS = 1.0  # between frames whose render passes are timed
+_FIGURES_SECONDS = 0.3  # Figures that changed any faster could not be read.
+_SEE_THROUGH = 0.3  # the opacity of a panel that the player is behind
 _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 
 class Lab:
-    def __init__(self, game: Game, backend: Backend, report: Report) -> None:
-        self._game, self._backend, self._report = game, backend, report
-        self._bench = Bench(game, backend.stress)
-        self.switches = Switches(self._bench)
+    def __init__(self, game: Game, renderer: Renderer, backend: Backend) -> None:
+        self._game, self._renderer, self._backend = game, renderer, backend
+        self.switches = Switches(game, backend.stress)
         self.controls = self._make_controls()
-        self.display: Display | None = None  # while it is open
-        self.pass_ms: dict[str, float] = {}
-        self._probed_at = -math.inf
+        self.timeline: Timeline | None = None  # None while the lab is closed
+        self._figures: readouts.Figures = []
+        self._figures_at = self._timed_at = -math.inf
         self._speed_to_restore: tuple[object, float] | None = None  # with the viewer that had it
-        self._view_to_restore = FrostView.FINAL
-        self._menu_beneath: Menu | None = None  # one that opens later takes the keys
+        self._menu_beneath: Menu | None = None  # A menu that opens after the lab takes the keys.
         self._button_down = self._pressed_on_lab = False
         self._dragged: SliderRow | None = None
 
     def _make_controls(self) -> ControlPanel:
-        stress, glass, tap = self._backend.stress, self._game.glass, self._bench.tap
+        stress, glass, tap = self._backend.stress, self._game.glass, self._game.tap
+
+        def set_cap(fps: float) -> None:
+            stress.cap = fps
+
+        def set_jitter(ms: float) -> None:
+            stress.jitter_ms = ms
+
         time = (
             SliderRow(
                 "Time scale",
@@ -59,14 +66,14 @@ class Lab:
                 "Frame cap",
                 "Fewer frames hold more steps each. The game is the same at every rate.",
                 lambda: stress.cap,
-                partial(setattr, stress, "cap"),
+                set_cap,
                 _CAPS,
             ),
             ChoiceRow(
                 "Jitter",
                 "Makes each frame late by up to this much. World time stays even.",
                 lambda: stress.jitter_ms,
-                partial(setattr, stress, "jitter_ms"),
+                set_jitter,
                 _JITTERS_MS,
             ),
             ButtonRow(
@@ -106,55 +113,52 @@ class Lab:
         return self._game.director.extra_speed
 
     def _set_speed(self, speed: float) -> None:
-        self._speed_to_restore = self._speed_to_restore or (
-            self._game.playthrough.viewer,
-            self._speed(),
-        )
+        viewer = self._game.playthrough.viewer
+        self._speed_to_restore = self._speed_to_restore or (viewer, self._speed())
         self._game.director.set_speed(extra=speed)
 
     def _open(self) -> None:
-        self.display = Display(self._game, self.controls, self._backend.ctx)
+        self.timeline = Timeline(self._game.clock)
         self.controls.selected = None
         self._menu_beneath = self._game.menu_stack.top
-        self._view_to_restore = self._game.glass.view
 
     def close(self) -> None:
-        if not self.display:
-            return
         game = self._game
-        self.display.sheet.release()
-        self.display = self._dragged = None
+        self.timeline = self._dragged = None
         self.switches.set()
         self._backend.stress.clear()
+        self._renderer.timer.enabled = False
         if self._speed_to_restore:
             viewer, speed = self._speed_to_restore
             game.director.set_speed(extra=speed if viewer is game.playthrough.viewer else 1)
             self._speed_to_restore = None
-        game.glass.view = self._view_to_restore
-        self._bench.tap(Action.LAB)  # Like any key, it brings back a menu that a step has hidden.
+        game.glass.view, game.glass.history_paused = FrostView.FINAL, False
+        game.tap(Action.LAB)  # Like any key, it brings back a menu that a step has hidden.
 
-    def handle(self, event: Input) -> None:
-        if self.display and isinstance(event, Press | Pointer):
-            self.display.stale = True
+    def handle(self, event: Input) -> bool:
+        """Whether the event was for the lab. If not, the game gets it."""
+        if isinstance(event, Press | Pointer):
+            self._figures_at = -math.inf  # Show its effect at once.
         match event:
             case Press(Action.LAB):
-                self.close() if self.display else self._open()
-            case Press(action) if self.display and self._takes_key(self.display, action):
+                self.close() if self.timeline else self._open()
+                return True
+            case Press(action) if self.timeline and self._takes_key(action):
                 self._menu_beneath = self._game.menu_stack.top
-            case Pointer() if self._takes_pointer(event):
-                pass
-            case Touch(finger) if self._pressed_on_lab and finger >= 0 and finger != STICK_FINGER:
-                pass
-            case _:
-                self._game.handle(event)
+                return True
+            case Pointer():
+                return self._takes_pointer(event)
+            case Touch(finger):  # The mouse or a finger must not wipe the frost under a panel.
+                return self._pressed_on_lab and finger >= 0 and finger != STICK_FINGER
+        return False
 
-    def _takes_key(self, display: Display, action: Action) -> bool:
+    def _takes_key(self, action: Action) -> bool:
         menu_stack, labels, row = self._game.menu_stack, self._game.labels, self.controls.selected
         if menu_stack.top not in (None, self._menu_beneath) and not menu_stack.hidden:
             return False
-        if not display.layout().controls:
+        if not self.layout().controls:
             return False
-        # A pad has one button to jump and to confirm, so there running hands it back to the game.
+        # On a pad one button both jumps and confirms. Moving drops the row, so it jumps again.
         one_button = labels[Action.CONFIRM] == labels[Action.JUMP]
         sideways = action in (Action.LEFT, Action.RIGHT)
         if action in (Action.UP, Action.DOWN):
@@ -173,9 +177,9 @@ class Lab:
         """A drag belongs to whatever it began on, wherever it goes."""
         was_down, self._button_down = self._button_down, pointer.down
         was_ours, self._pressed_on_lab = self._pressed_on_lab, self._pressed_on_lab and pointer.down
-        if not self.display:
+        if not self.timeline:
             return was_ours
-        canvas, layout = self.display.canvas(), self.display.layout()
+        canvas, layout = self.canvas(), self.layout()
         x, y, panel = pointer.u * canvas.width, pointer.v * canvas.height, layout.controls
         if was_down:
             if was_ours and pointer.down and self._dragged and panel:
@@ -196,44 +200,57 @@ class Lab:
         return True
 
     def before_tick(self) -> None:
-        if self.display:
-            self._game.director.faulty |= bool(self.switches.on)  # Each new run starts clean.
-            self.display.timeline.before_tick()
+        if self.timeline:
+            self._game.director.bugged |= bool(self.switches.on)  # Each new run starts clean.
+            self.timeline.before_tick()
 
     def after_tick(self) -> None:
-        if self.display:
-            self.display.timeline.after_tick()
+        if self.timeline:
+            self.timeline.after_tick()
 
     def end_frame(self) -> None:
-        if self.display:
-            self.display.timeline.end_frame()
-
-    def draw(self, renderer: Renderer, *, on_screen: bool) -> None:
-        game, frame = self._game, self._game.draw_list()
-        screen = self._backend.screen if on_screen else None
-        if not self.display:
-            if game.glass.view is not FrostView.FINAL:
-                figures = readouts.frost_figures(game.glass, renderer.frost)
-                frame.layers.append(caption(game, figures))
-            renderer.draw(frame, screen)
+        if not self.timeline:
             return
-        pieces = self.display.paint(frame, partial(self._figures, self.display, frame, renderer))
-        with ExitStack() as probe:
-            if game.clock.real_time >= self._probed_at + _PROBE_SECONDS:
-                self._probed_at = game.clock.real_time
-                probe.enter_context(
-                    readouts.timing_passes(renderer, self._backend.ctx, self.pass_ms)
-                )
-            renderer.draw(frame, screen)
-        self.display.sheet.show(pieces, frame.size)
+        self.timeline.end_frame()
+        now, frames = self._game.clock.real_time, self.timeline.frames
+        self.switches.frame_seconds = frames[-1].seconds if frames else 0
+        self._renderer.timer.enabled = now >= self._timed_at + _TIMING_SECONDS
+        if self._renderer.timer.enabled:
+            self._timed_at = now
+        if now >= self._figures_at + _FIGURES_SECONDS:
+            self._figures_at = now
+            self._figures = [
+                *readouts.clock_figures(self._game, self.switches.effect_time(), frames),
+                *readouts.frame_figures(self._backend, frames, self._renderer.timer.ms),
+                *readouts.frost_figures(self._game.glass, self._renderer),
+            ]
 
-    def _figures(self, display: Display, frame: DrawList, renderer: Renderer) -> readouts.Figures:
-        game, frames = self._game, display.timeline.frames
-        steps = frames[-1][1] if frames else 0
-        fps = len(frames) / sum(seconds for seconds, _ in frames) if frames else 0
-        effect_time = self._bench.effect_time()
-        return [
-            *readouts.clock_figures(game, effect_time, self._speed(), steps, frame.energy_bar),
-            *readouts.frame_figures(self._report, fps, self.pass_ms),
-            *readouts.frost_figures(game.glass, renderer.frost),
-        ]
+    def canvas(self) -> Canvas:
+        return Canvas(self._game.size, self._game.typeface)
+
+    def layout(self) -> PanelLayout:
+        heights = readouts.height_of(self._figures), self.controls.height
+        return lay_out(self.canvas(), self._game, *heights)
+
+    def overlay(self) -> list[Layer]:
+        """The lab's panels. When it is closed, only a frost view has a caption."""
+        game = self._game
+        if not self.timeline:
+            if game.glass.view is FrostView.FINAL:
+                return []
+            return [readouts.frost_caption(game, self._renderer)]
+        canvas, alpha = self.canvas(), game.clock.alpha
+        u, v = game.scene.frustum(game.size, alpha).uv(*player_position(game.director.run, alpha))
+        playing = not game.menu_stack.top or game.menu_stack.hidden
+        painters: tuple[Callable[[Canvas, Box], None], ...] = (
+            partial(self.controls.draw_note, labels=game.labels),
+            partial(readouts.draw_figures, figures=self._figures),
+            self.controls.draw,
+            self.timeline.draw,
+        )
+        for box, draw in zip(self.layout(), painters, strict=True):
+            if box:
+                hides_player = playing and contains(box, u * canvas.width, v * canvas.height)
+                canvas.opacity = _SEE_THROUGH if hides_player else 1
+                draw(canvas, box)
+        return [canvas.layer]

@@ -1,11 +1,11 @@
-"""Where the lab's panels go, round the HUD, the replay bar and whatever menu is open."""
+"""Where the lab's panels go, around the HUD, the replay bar and whatever menu is open."""
 
 from typing import NamedTuple
 
 from game.play.game import Game
 from game.view.canvas import Box, Canvas
 
-SOLID = 1.08  # times a menu's opacity, as small print needs a calm ground
+SOLID = 1.08  # Panels are a little more opaque than a menu, so that small print can be read.
 
 _MARGIN = 16
 _UNDER_HUD = 90
@@ -16,7 +16,7 @@ _MENU_FOOT = 50
 
 
 class PanelLayout(NamedTuple):
-    """A panel that the open menu would run into is None: it steps aside."""
+    """A panel that would overlap the open menu is None, and is not drawn."""
 
     note: Box | None
     readouts: Box | None

@@ -1,21 +1,18 @@
-"""The lab's figures: the clock's, the frame's and the frost's. Passes take real time."""
+"""The lab's figures: the clock's, the frame's and the frost's."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 
 from game.actions import Action
-from game.lab.layout import SOLID
-from game.lab.swap import swapped
+from game.backends import Backend
+from game.lab.layout import SOLID, readouts_box
+from game.lab.timeline import Frame
 from game.play.director import FAST_FORWARD
 from game.play.game import Game
-from game.render.frost import Frost
-from game.render.gl import Context
 from game.render.renderer import Renderer
-from game.scripting.report import Report, percentiles
+from game.scripting.report import percentiles
 from game.view import palette
 from game.view.canvas import RIGHT, Box, Canvas
-from game.view.draw import EnergyBar
+from game.view.draw import Layer
 from game.view.glass import Glass
 
 Figures = list[tuple[str, str]]
@@ -24,15 +21,14 @@ Figures = list[tuple[str, str]]
 TIMES = "\N{MULTIPLICATION SIGN}"
 _ROW_HEIGHT, _HEADING_HEIGHT = 17, 24
 _RECENT_FRAMES = 120
+_WAY_BACK = "{frost_view} next frost view, or {lab} twice for the game"
 
 
-def clock_figures(
-    game: Game, effect_time: float, speed: float, steps: int, bar: EnergyBar
-) -> Figures:
+def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Figures:
     clock = game.clock
     fast = Action.FAST_FORWARD in game.director.held
     factors = {
-        "slider": speed,
+        "slider": game.director.extra_speed,
         "option": game.store.settings.game_speed,
         "fast": FAST_FORWARD if fast else 1,
         "hold": min((hold.scale for hold in clock.holds), default=1),
@@ -49,34 +45,50 @@ def clock_figures(
         ("Scale", f"{f' {TIMES} '.join(parts)} = {scale}" if parts else scale),
         ("Accumulator", f"{clock.accumulator_us} of {clock.fixed_step_us} µs"),
         ("Alpha", f"{clock.alpha:.2f}"),
-        ("Steps this frame", str(steps)),
-        ("Flow offset", "{:.2f}, {:.2f}".format(*bar.offset)),
+        ("Steps this frame", str(frames[-1].steps if frames else 0)),
+        ("Flow offset", "{:.2f}, {:.2f}".format(*game.energy_bar().offset)),
     ]
 
 
-def frame_figures(report: Report, fps: float, pass_ms: dict[str, float]) -> Figures:
-    work = percentiles(report.frame_ms[-_RECENT_FRAMES:])
-    scene, frost, output, hud = (f"{pass_ms.get(name, 0):.1f}" for name in PASSES)
+def frame_figures(backend: Backend, frames: Sequence[Frame], pass_ms: dict[str, float]) -> Figures:
+    fps = len(frames) / sum(frame.seconds for frame in frames) if frames else 0
+    work = percentiles(backend.report.frame_ms[-_RECENT_FRAMES:])
     return [
         (f"FRAME, AT {fps:.0f} FPS", ""),
         ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
-        ("Passes: scene / frost", f"{scene} / {frost} ms"),
-        ("Passes: output / HUD", f"{output} / {hud} ms"),
+        _passes(pass_ms, "scene", "output", "copy", "hud"),
     ]
 
 
-def frost_figures(glass: Glass, frost: Frost) -> Figures:
-    heading, count = "FROST: " + glass.view.replace("_", " ").upper(), frost.counters
+def frost_figures(glass: Glass, renderer: Renderer) -> Figures:
+    heading, count = "FROST: " + glass.view.replace("_", " ").upper(), renderer.frost.counters
     return [
         (heading + ", HELD" * glass.history_paused, ""),
         ("Events / texels", f"{count.events} / {count.texels}"),
         ("Bins / fullest", f"{count.bins} / {count.fullest_bin}"),
         ("Memory / traffic", f"{count.bytes / 1e6:.0f} / {count.traffic_bytes / 1e6:.0f} MB"),
+        _passes(renderer.timer.ms, "history", "composite"),
+        _passes(renderer.timer.ms, "shrink", "blur_x", "blur_y"),
     ]
 
 
-def height_of(rows: int, headings: int) -> float:
-    return rows * _ROW_HEIGHT + headings * _HEADING_HEIGHT + 14
+def _passes(pass_ms: dict[str, float], *names: str) -> tuple[str, str]:
+    caption = "/".join(names).replace("_", " ").capitalize()
+    return caption, " / ".join(f"{pass_ms.get(name, 0):.1f}" for name in names) + " ms"
+
+
+def frost_caption(game: Game, renderer: Renderer) -> Layer:
+    """The frost's counters alone, for when the lab is closed."""
+    canvas, figures = Canvas(game.size, game.typeface), frost_figures(game.glass, renderer)[:-2]
+    draw_figures(canvas, readouts_box(height_of(figures)), figures)
+    width = canvas.prose_width(_WAY_BACK, 14, game.labels) + 32
+    canvas.panel(((canvas.width - width) / 2, canvas.height - 100, width, 38))
+    canvas.prose(_WAY_BACK, canvas.width / 2, canvas.height - 81, 14, game.labels)
+    return canvas.layer
+
+
+def height_of(figures: Figures) -> float:
+    return sum(_ROW_HEIGHT if value else _HEADING_HEIGHT for _, value in figures) + 14
 
 
 def draw_figures(canvas: Canvas, panel: Box, figures: Figures) -> None:
@@ -93,35 +105,3 @@ def draw_figures(canvas: Canvas, panel: Box, figures: Figures) -> None:
             canvas.text(value, right, y, size, bold=True, align=RIGHT)
         else:
             canvas.heading(caption, left + 14, left + width - 14, y)
-
-
-PASSES = "scene", "frost", "output", "hud"
-
-
-@contextmanager
-def timing_passes(renderer: Renderer, ctx: Context, pass_ms: dict[str, float]) -> Iterator[None]:
-    """Fill `pass_ms` from the frame drawn inside. It waits for the GL, so use it seldom."""
-
-    def timed(name: str, draw: Callable[..., object]) -> Callable[..., object]:
-        def draw_and_wait(*args: object, **options: object) -> object:
-            ctx.finish()
-            start, others_ms = time.perf_counter(), sum(pass_ms.values())
-            result = draw(*args, **options)
-            ctx.finish()
-            inside_ms = sum(pass_ms.values()) - others_ms  # One pass may call another.
-            pass_ms[name] += 1000 * (time.perf_counter() - start) - inside_ms
-            return result
-
-        return draw_and_wait
-
-    pass_ms.update(dict.fromkeys(PASSES, 0.0))
-    with ExitStack() as swaps:
-        for name, owner, method in (
-            ("scene", renderer.scenery, "draw"),
-            ("frost", renderer.frost, "update"),
-            ("frost", renderer.frost, "draw"),
-            ("hud", renderer.layers, "draw"),
-            ("output", renderer, "draw"),  # all that is left
-        ):
-            swaps.enter_context(swapped(owner, method, timed(name, getattr(owner, method))))
-        yield

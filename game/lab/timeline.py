@@ -1,33 +1,20 @@
-"""The last few seconds, scrolling on real time: holds, frames and their steps, and both clocks.
-
-Each mark is made once, as a row of a table. A painting only slides the table along, with numpy.
-"""
+"""The last few seconds, scrolling on real time: holds, frames and their steps, and both clocks."""
 
 import math
 from collections import deque
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-import numpy as np
-
-from game.lab.layout import SOLID
+from game.lab.layout import SOLID, overlap
 from game.timing import Clock, Hold
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas
-from game.view.draw import Colour, Floats, Rect, Rows, faded, shape
+from game.view.draw import Colour, faded
 
 SECONDS = 3.0
-LAG_SECONDS = 0.1  # It is shown this late, so that one painting can slide for this long.
-_PAINTED_SECONDS = SECONDS + LAG_SECONDS
 _TICKS_PER_SECOND = 10
 _CELLS = 8  # steps that a frame's bar has room for
-_MOST_MARKS = 4096
 _GUTTER = 74
-_HITSTOP = "hitstop"
-
-_FLOATS = len(shape(0, 0, 0, 0, palette.INK))
-_X, _Y, _HALF_WIDTH, _HALF_HEIGHT = range(4)  # columns of a shape
 
 _FRAME = faded(palette.INK_CYAN, 0.8)
 _LONG_FRAME = faded(palette.INK_AMBER, 0.45)
@@ -43,43 +30,39 @@ _WORLD: Lane = 0.68, 0.15
 _REAL: Lane = 0.85, 0.15
 
 
+_LANE_NAMES = {"HOLDS": _HOLDS, "FRAMES": _FRAMES, "WORLD": _WORLD, "REAL": _REAL}
+
+
 @dataclass(slots=True)
 class Span:
-    """A stretch of real time that has a name: a hold, a pause, dropped time or a long frame."""
+    """A stretch of real time: a hold, a pause, dropped time, a frame, or a tick of a ruler."""
 
     start: float
     end: float
     name: str
     colour: Colour
-    lane: Lane | None  # None: it is only a name
+    lane: Lane | None  # None draws only the name
     ink: Colour = palette.INK
     name_at: float = _HOLDS[1] / 2  # how far down the plot
 
 
-class Ruler(NamedTuple):
-    numbers: deque[tuple[float, str]]  # the real instant of each whole second
-    lane: Lane
-    colour: Colour
+class Frame(NamedTuple):
+    seconds: float
+    steps: int
 
 
 class Timeline:
-    """Call `before_tick` and `after_tick` round each tick, and `end_frame` once a frame."""
+    """Call `before_tick` and `after_tick` around each tick, and `end_frame` once a frame."""
 
     def __init__(self, clock: Clock) -> None:
         self.spans: list[Span] = []
-        self.frames: deque[tuple[float, int]] = deque(maxlen=30)  # seconds and steps of the latest
+        self.frames: deque[Frame] = deque(maxlen=30)
+        self._marks: deque[Span] = deque()  # the frames' bars and the rulers' ticks
         self._clock = clock
         self._real = self._frame_start = clock.real_time
         self._world, self._dropped, self._steps = clock.world_time, clock.dropped_time, clock.steps
         self._live: dict[Hold | None, Span] = {}  # None is the pause
-        self._left: dict[Hold | None, float | None] = {}
-        self._rulers = (
-            Ruler(deque(maxlen=24), _WORLD, palette.INK_CYAN),
-            Ruler(deque(maxlen=4), _REAL, palette.INK_SOFT),
-        )
-        self._times = np.zeros((_MOST_MARKS, 2))  # start and end, kept out of float32
-        self._rows = np.zeros((_MOST_MARKS, _FLOATS), np.float32)
-        self._count = 0
+        self._left: dict[Hold | None, float | None] = {}  # seconds remaining before the tick
 
     def before_tick(self) -> None:
         clock = self._clock
@@ -94,8 +77,8 @@ class Timeline:
         if dropped > self._dropped:
             name = f"dropped {dropped - self._dropped:.2f} s"
             self.spans.append(Span(running_until, real, name, _DROPPED, _WHOLE))
-        self._rule(self._rulers[0], self._world, world, running_until)
-        self._rule(self._rulers[1], self._real, real, real)
+        self._rule(_WORLD, palette.INK_CYAN, self._world, world, running_until)
+        self._rule(_REAL, palette.INK_SOFT, self._real, real, real)
         self._real, self._world, self._dropped = real, world, dropped
 
     def end_frame(self) -> None:
@@ -103,16 +86,17 @@ class Timeline:
         if end == start:
             return
         self._frame_start, self._steps = end, self._clock.steps
-        self.frames.append((end - start, steps))
+        self.frames.append(Frame(end - start, steps))
         top, height = _FRAMES
         tall = height * max(min(steps, _CELLS), 0.3) / _CELLS
         colour = _LONG_FRAME if steps > _CELLS else _FRAME if steps else palette.INK_SOFT
-        self._mark(start, end, (top + height - tall, tall), colour)
+        self._marks.append(Span(start, end, "", colour, (top + height - tall, tall)))
         if end - start > 0.2 and steps > _CELLS:
             name = f"{steps} steps in one frame"
             self.spans.append(Span(start, end, name, colour, None, name_at=top + height / 2))
-        if self.spans:
-            self.spans = [span for span in self.spans if span.end > end - _PAINTED_SECONDS]
+        self.spans = [span for span in self.spans if span.end > end - SECONDS]
+        while self._marks[0].end < end - SECONDS:
+            self._marks.popleft()
 
     def _follow_holds(self, until: float) -> None:
         born = {} if None in self._left else dict.fromkeys(self._clock.holds)
@@ -130,95 +114,56 @@ class Timeline:
         elif hold.scale:
             name = f"slow {hold.scale:g}\N{MULTIPLICATION SIGN}"
             span = Span(now, now, name, _SLOW, _HOLDS, palette.PANEL)
-        else:  # Too short to hold its name, which goes below, where no steps are taken.
-            span = Span(now, now, _HITSTOP, palette.INK_AMBER, _HOLDS, palette.INK_AMBER, 0.32)
+        else:  # Its bar is too short for its name, which goes in the empty lane below.
+            span = Span(now, now, "hitstop", palette.INK_AMBER, _HOLDS, palette.INK_AMBER, 0.32)
         self.spans.append(span)
         return span
 
-    def _rule(self, ruler: Ruler, before: float, now: float, until: float) -> None:
+    def _rule(self, lane: Lane, ink: Colour, before: float, now: float, until: float) -> None:
         """Mark the real instants at which a clock passed each tenth of its own seconds."""
-        numbers, lane, colour = ruler
         last = math.floor(now * _TICKS_PER_SECOND)
         for tick in range(max(math.floor(before * _TICKS_PER_SECOND), last - 200) + 1, last + 1):
             part = (tick / _TICKS_PER_SECOND - before) / (now - before)
             at = self._real + part * (until - self._real)
-            if tick % _TICKS_PER_SECOND:
-                self._mark(at, at, (lane[0] + lane[1] * 0.15, lane[1] * 0.7), colour)
+            seconds, tenths = divmod(tick, _TICKS_PER_SECOND)
+            if tenths:
+                self._marks.append(Span(at, at, "", ink, (lane[0] + lane[1] * 0.15, lane[1] * 0.7)))
             else:
-                numbers.append((at, str(tick // _TICKS_PER_SECOND)))
+                self._marks.append(
+                    Span(at, at, str(seconds), ink, None, ink, lane[0] + lane[1] / 2)
+                )
 
-    def _mark(self, start: float, end: float, lane: Lane, colour: Colour) -> None:
-        if self._count == _MOST_MARKS:
-            self._count = half = _MOST_MARKS // 2
-            self._times[:half], self._rows[:half] = self._times[half:], self._rows[half:]
-        self._times[self._count] = start, end
-        self._rows[self._count] = shape(0, lane[0] + lane[1] / 2, 0, lane[1], colour)
-        self._count += 1
-
-    def draw(self, canvas: Canvas, plot: Box) -> None:
-        """The part that moves, up to this instant, on a canvas of its own."""
-        left, top, width, height = plot
-        oldest, per_second = self._real - _PAINTED_SECONDS, width / _PAINTED_SECONDS
+    def draw(self, canvas: Canvas, panel: Box) -> None:
+        left, top, width, height = plot_in(panel)
         size = min(11, height * 0.19)
-        for span in self.spans:
-            x = left + max(span.start - oldest, 0) * per_second
-            wide = left + (span.end - oldest) * per_second - x
+        canvas.panel(panel, opacity=SOLID)
+        for name, (y, tall) in _LANE_NAMES.items():
+            ink = palette.INK_CYAN if name == "WORLD" else palette.INK_SOFT
+            y = top + (y + tall / 2) * height
+            canvas.text(name, left - 14, y, size, ink, bold=True, align=RIGHT)
+
+        labels: list[Box] = []
+        for span in (*self.spans, *self._marks):
+            start, end = (
+                left + width * max(1 - (self._real - at) / SECONDS, 0)
+                for at in (span.start, span.end)
+            )
             if span.lane:
                 y, tall = top + span.lane[0] * height, span.lane[1] * height
-                canvas.box((x, y, wide, tall), span.colour, 3)
-            room = 2 * min(x - left, left + width - x) if span.name == _HITSTOP else wide
-            if canvas.measure(span.name, size, bold=True) < room:
-                y = top + span.name_at * height
-                canvas.text(span.name, x + wide / 2, y, size, span.ink, bold=True, align=CENTRE)
-        for numbers, (y, tall), colour in self._rulers:
-            later = math.inf
-            for at, number in reversed(numbers):
-                x = left + (at - oldest) * per_second
-                if left < x < later - 8 * len(number):
-                    middle, later = top + (y + tall / 2) * height, x
-                    canvas.text(number, x, middle, size, colour, bold=True, align=CENTRE)
-
-        under = np.array(canvas.layer.shapes, np.float32).reshape(-1, _FLOATS)
-        rows = np.concatenate(
-            [under, self._marks_in(canvas, plot), _cell_lines(canvas.pixels(plot))]
-        )
-        canvas.layer.shapes = cast(Rows, rows)  # The renderer takes an array as it is.
-
-    def _marks_in(self, canvas: Canvas, plot: Box) -> Floats:
-        left, top, width, height = canvas.pixels(plot)
-        oldest = self._real - _PAINTED_SECONDS
-        # Marks are in order to within a frame, and the few that slip through are cut to a sliver.
-        first = self._times[: self._count, 1].searchsorted(oldest)
-        ends = np.maximum(self._times[first : self._count] - oldest, 0) * (width / _PAINTED_SECONDS)
-        rows = self._rows[first : self._count].copy()
-        rows[:, _X] = (ends[:, 0] + ends[:, 1]) / 2 + left
-        rows[:, _Y] = rows[:, _Y] * height + top
-        rows[:, _HALF_WIDTH] = np.maximum((ends[:, 1] - ends[:, 0]) / 2 - 0.6 * canvas.scale, 0.6)
-        rows[:, _HALF_HEIGHT] *= height
-        return rows
-
-
-def draw_frame(canvas: Canvas, panel: Box) -> None:
-    """The part that stands still, under the marks."""
-    left, top, _, height = plot_in(panel)
-    canvas.panel(panel, opacity=SOLID)
-    for name, (y, tall), colour in (
-        ("HOLDS", _HOLDS, palette.INK_SOFT),
-        ("FRAMES", _FRAMES, palette.INK_SOFT),
-        ("WORLD", _WORLD, palette.INK_CYAN),
-        ("REAL", _REAL, palette.INK_SOFT),
-    ):
-        y = top + (y + tall / 2) * height
-        canvas.text(name, left - 14, y, min(11, height * 0.19), colour, bold=True, align=RIGHT)
-
-
-@lru_cache(maxsize=1)
-def _cell_lines(plot: Rect) -> Floats:
-    """Lines over the marks, which cut each frame's bar into its steps."""
-    left, top, width, height = plot
-    ys = (top + (_FRAMES[0] + _FRAMES[1] * n / _CELLS) * height for n in range(1, _CELLS))
-    ink = faded(palette.PANEL, 0.6)
-    return np.array([shape(left + width / 2, y // 1 + 0.5, width, 1, ink) for y in ys], np.float32)
+                canvas.box((start, y, end - start - 1, tall), span.colour, 3 * bool(span.name))
+            if span.name:  # A label is left out if it would leave the plot or touch another.
+                wide, y = canvas.measure(span.name, size, bold=True), top + span.name_at * height
+                label = (start + end - wide) / 2 - 2, y - size / 2, wide + 4, size
+                fits = span.ink != palette.PANEL or wide < end - start  # Dark ink needs its bar.
+                inside = left < label[0] < left + width - wide
+                if fits and inside and not any(overlap(label, other) for other in labels):
+                    labels.append(label)
+                    canvas.text(
+                        span.name, (start + end) / 2, y, size, span.ink, bold=True, align=CENTRE
+                    )
+        for cell in range(1, _CELLS):  # These lines divide each frame's bar into its steps.
+            y = top + (_FRAMES[0] + _FRAMES[1] * cell / _CELLS) * height
+            canvas.box((left, y, width, 1), faded(palette.PANEL, 0.6))
 
 
 def plot_in(panel: Box) -> Box:

@@ -1,1 +1,1 @@
-"""The game round the world: which screen is up, where input goes, and what is heard."""
+"""The game around the world: which screen is up, where input goes, and what is heard."""

@@ -1,4 +1,4 @@
-"""What the shell may ask of a real window. A headless run has no desk."""
+"""What the game needs from a real window. A headless run has none of it."""
 
 from typing import Protocol
 

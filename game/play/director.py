@@ -6,6 +6,7 @@ The world never reads the clock, and the clock knows nothing of the world. This 
 from collections.abc import Callable, Iterator
 
 from game.actions import Action
+from game.play.hooks import BugHooks
 from game.timing import Clock, Hold, Timer
 from game.world.level import STEP_US
 from game.world.replay import Recorder
@@ -14,7 +15,7 @@ from game.world.run import Run
 from game.world.state import Button, Command, Event, EventKind
 
 MAX_SUB_STEPS = 16  # 128 ms of world time: a longer frame is a stall
-FOCUS_SCALE = 0.3
+SLOW_SCALE, SLOW_SECONDS, HITSTOP_SECONDS = 0.3, 1.5, 0.08
 FAST_FORWARD = 2
 
 _HELD = {
@@ -31,21 +32,19 @@ def game_clock(now: Callable[[], int]) -> Clock:
 
 
 class Director:
-    """`on_step` hears of every step's events, at that step's own instant."""
-
-    def __init__(self, clock: Clock, run: Run, on_step: Callable[[list[Event]], None]) -> None:
+    def __init__(self, clock: Clock, run: Run, hooks: BugHooks) -> None:
         self.clock = clock
         self.held: set[Action] = set()
         self.kills_stop_time = True
         self.focus_toggles = False
-        self.hands_off = False  # A menu has the controls, and the world runs on behind it.
-        self._on_step = on_step
+        self.ignores_input = False  # A menu has the controls, and the world runs on behind it.
+        self._hooks = hooks
         self._game_speed = self._extra_speed = 1.0
         self._timers: list[Timer] = []
         self.start(run)
 
     def start(self, run: Run, command_source: Iterator[Command] | None = None) -> None:
-        """Begin a run, with no hold or timer left over. A `pilot` plays in the player's place."""
+        """Begin a run with no hold or timer left over. A `command_source` replaces the player."""
         leftovers: list[Hold | Timer] = [*self.clock.holds, *self._timers]
         for leftover in leftovers:
             leftover.cancel()
@@ -54,16 +53,20 @@ class Director:
         self.recorder = Recorder(run)
         self.hitstops = 0
         self.assisted = False  # A free time key was used, so the run sets no best time.
-        self.faulty = False  # One of the lab's bugs was on, so it sets no record at all.
+        self.bugged = False  # One of the lab's bugs was on, so it sets no record at all.
         self._latched: Command = 0
         self._focus_toggled = False
         self._focus: Hold | None = None
-        self._retime()
+        self._update_speed()
 
     def own(self, timer: Timer) -> Timer:
         """Make a timer end with this run."""
         self._timers.append(timer)
         return timer
+
+    @property
+    def slowed(self) -> bool:
+        return any(0 < hold.scale < 1 for hold in self.clock.holds)
 
     @property
     def extra_speed(self) -> float:
@@ -74,49 +77,44 @@ class Director:
         """`game` is the accessibility option; `extra` is the lab's or the viewer's speed."""
         self._game_speed = self._game_speed if game is None else game
         self._extra_speed = self._extra_speed if extra is None else extra
-        self._retime()
+        self._update_speed()
 
     def press(self, action: Action, *, for_world: bool = True) -> None:
-        """A press that a menu took is still held, but it does not leak into the world."""
+        """A press that was meant for a menu counts as held, but starts no jump or dash."""
         self.held.add(action)
         if for_world and action is Action.FOCUS and self.focus_toggles:
             self._focus_toggled = not self._focus_toggled
         elif for_world:
-            # Kept until a step takes it: not lost in a frame with no step, nor doubled by three.
+            # Kept until a step takes it, so it counts once whether a frame has no step or several.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
         self.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
         if action is Action.SLOW_MOTION:
-            self.clock.slow_motion()
+            self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
             self._hitstop()
-        self._retime()
+        self._update_speed()
 
     def release(self, *actions: Action) -> None:
         self.held.difference_update(actions)
-        self._retime()
+        self._update_speed()
 
-    def step_once(self) -> None:
-        self.assisted = True
-        self.clock.step_once(self.step)
-
-    def step(self) -> None:
-        command = (
-            self._command() if self.command_source is None else next(self.command_source, None)
-        )
+    def step(self) -> list[Event] | None:
+        """Take one step and return its events, or None if the command source has run out."""
+        command = next(self.command_source, None) if self.command_source else self._command()
         self._latched = 0
         if command is None:
             self.run.rest()
-            return
+            return None
         events = self.run.step(command)
         if self.command_source is None:  # A replay runs at full speed, with the holds taken out.
             self.recorder.add(command)
             self.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
             self._hold_for(events)
-        self._retime()
-        self._on_step(events)
+        self._update_speed()
+        return events
 
     def _command(self) -> Command:
-        if self.hands_off:
+        if self.ignores_input:
             return 0
         command = self._latched | Button.FOCUS * self._wants_focus()
         for action in self.held:
@@ -128,29 +126,27 @@ class Director:
             if event.kind is EventKind.KILL and self.kills_stop_time:
                 self._hitstop()
             elif event.kind is EventKind.CLEARED:
-                self.clock.slow_motion()
+                self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
 
     def _hitstop(self) -> None:
-        self.clock.hitstop()
+        self._hooks.start_hold(0, HITSTOP_SECONDS)
         self.hitstops += 1
 
     def _wants_focus(self) -> bool:
         return self._focus_toggled if self.focus_toggles else Action.FOCUS in self.held
 
-    def _retime(self) -> None:
-        """Work the speed out afresh from what is true now, so there is never any to restore."""
+    def _update_speed(self) -> None:
+        """Work the speed out from what is true now, so that no old speed has to be restored."""
         fast = FAST_FORWARD if Action.FAST_FORWARD in self.held else 1
         speed = self._game_speed * self._extra_speed * fast
         if speed != self.clock.time_scale:
             self.clock.time_scale = speed
 
         self._focus_toggled &= can_focus(self.run.state)
-        playing = (
-            self.command_source is None and not self.hands_off and Action.REWIND not in self.held
-        )
+        playing = not (self.command_source or self.ignores_input or Action.REWIND in self.held)
         focusing = playing and self._wants_focus() and can_focus(self.run.state)
         if focusing and self._focus is None:
-            self._focus = self.clock.slow_motion(FOCUS_SCALE, seconds=None)
+            self._focus = self._hooks.start_hold(SLOW_SCALE, None)
         elif not focusing and self._focus is not None:
             self._focus.cancel()
             self._focus = None

@@ -1,8 +1,7 @@
 """Turns what happens into sound and rumble. World sounds follow the clock's scale."""
 
 from game.play.devices import Devices
-from game.saves.settings import Settings
-from game.timing import Clock
+from game.play.director import Director
 from game.world.level import TILE
 from game.world.run import Run
 from game.world.state import Event, EventKind
@@ -25,13 +24,25 @@ _COIN_PITCHES = 1.0, 9 / 8, 4 / 3, 3 / 2, 2.0  # Coins taken in quick succession
 
 
 class Feedback:
-    def __init__(self, devices: Devices, settings: Settings) -> None:
+    """With no `devices`, as in a headless run, it does nothing."""
+
+    def __init__(self, devices: Devices | None) -> None:
+        self.rumbles = True
         self._devices = devices
-        self._settings = settings
         self._slowed = False
         self._countdown = 0
 
+    def play_menu(self, name: str) -> None:
+        if self._devices:
+            self._devices.audio.play_menu(name)
+
+    def clear(self) -> None:
+        if self._devices:
+            self._devices.audio.clear()
+
     def stepped(self, run: Run, events: list[Event]) -> None:
+        if not self._devices:
+            return
         audio, player = self._devices.audio, run.state.player
         if run.previous.energy and not run.state.energy:
             audio.play("empty")
@@ -41,26 +52,23 @@ class Feedback:
                 audio.play(_SOUNDS[event.kind], away / _EARSHOT, _pitch(run, event))
             if event.kind is EventKind.KILL:
                 audio.play_menu("hit")  # The world's own sound waits for the hitstop to end.
-            if event.kind in _RUMBLES and self._settings.rumble:
+            if event.kind in _RUMBLES and self.rumbles:
                 self._devices.controls.rumble(*_RUMBLES[event.kind])
 
-    def follow(self, clock: Clock, run: Run, countdown: int) -> None:
+    def follow(self, director: Director, countdown: int) -> None:
         """Once a frame. `countdown` is the seconds to the next level, or 0."""
+        if not self._devices:
+            return
+        audio, run, slowed = self._devices.audio, director.run, director.slowed
         if 0 < countdown < self._countdown:
-            self._devices.audio.play_menu("tick")
-        self._countdown = countdown
-        slowed = is_slowed(clock)
+            audio.play_menu("tick")
         if slowed and not self._slowed:
-            self._devices.audio.play("focus")
-        self._slowed = slowed
-        speed = clock.effective_scale
+            audio.play("focus")
+        self._countdown, self._slowed = countdown, slowed
+        speed = director.clock.effective_scale
         if run.rewinding:
             speed *= run.state.step - run.previous.step  # -1, or 0 with nothing left to rewind
-        self._devices.audio.update(speed)
-
-
-def is_slowed(clock: Clock) -> bool:
-    return any(0 < hold.scale < 1 for hold in clock.holds)
+        audio.update(speed)
 
 
 def _pitch(run: Run, event: Event) -> float:

@@ -1,17 +1,19 @@
-"""Input in, a draw list out. This is where each thing is handed its own kind of time."""
+"""The game as the loop sees it: input and time go in, and a draw list comes out."""
 
-from collections.abc import Callable
+from copy import deepcopy
 
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop.controls import DEFAULT_LABELS
 from game.play.devices import Devices
-from game.play.director import Director, game_clock
-from game.play.feedback import Feedback, is_slowed
+from game.play.director import Director
+from game.play.feedback import Feedback
+from game.play.hooks import BugHooks
 from game.play.options import Options
 from game.play.playthrough import Playthrough
 from game.saves.store import Store
+from game.timing import Clock
 from game.view.canvas import Canvas, Labels
-from game.view.draw import DrawList, Size, Typeface
+from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.glass import Glass
 from game.view.hud import Hud, Keys
 from game.view.menu_stack import MenuStack
@@ -19,120 +21,126 @@ from game.view.scene import Scene, player_position
 from game.view.signs import draw_signs
 from game.world.level import Level
 from game.world.run import Run
-from game.world.state import Event
 
-_FROST_KEYS = Action.FROST_VIEW, Action.FROST_PAUSE, Action.FROST_STEP
 _FROST_DIFFUSION = 2e-4  # screen heights squared a second, with that option on
 
 
 class Game:
-    """It starts with `level` standing by; `flow` says what to play. `size` is the picture's."""
+    """It starts with `level` loaded; `playthrough` says what to play. `size` is in pixels."""
 
     def __init__(
         self,
         level: Level,
         size: Size,
-        now: Callable[[], int],
+        clock: Clock,
         store: Store,
         typeface: Typeface,
         devices: Devices | None = None,
     ) -> None:
         self.size = size
+        self.clock = clock
         self.store = store
         self.typeface = typeface
-        self.clock = game_clock(now)
-        self.director = Director(self.clock, Run(level), self._stepped)
+        self.hooks = BugHooks(clock)
+        self.director = Director(clock, Run(level), self.hooks)
         self.scene = Scene(self.director.run)
         self.hud = Hud(typeface)
         self.menu_stack = MenuStack()
         self.glass = Glass()
         self._devices = devices
-        self._feedback = Feedback(devices, store.settings) if devices else None
-        self._options = Options(
-            self.menu_stack, store, devices.controls if devices else None, self._apply
-        )
+        self._feedback = Feedback(devices)
+        self._options = Options(self.menu_stack, store, devices.controls if devices else None)
         self.playthrough = Playthrough(
-            self.director, self.menu_stack, store, self._options, self._cut, self._sync
+            self.director, self.scene, self._feedback, self.menu_stack, store, self._options
         )
-        self._cuts = 0
         self._button_down = False
-        self._real_time = self._world_time = 0.0
-        self._apply()
+        self._apply_settings()
+
+    @property
+    def running(self) -> bool:
+        return self.playthrough.running
 
     @property
     def labels(self) -> Labels:
         return self._devices.controls.labels if self._devices else DEFAULT_LABELS
 
-    def tick(self) -> None:
-        self.clock.tick(self.director.step)
-        self._sync()
+    # Time
 
-    def _sync(self) -> None:
-        self._catch_up()
-        self.settle()
+    def step(self) -> None:
+        """One fixed step of the world, and what follows from its events."""
+        events = self.director.step()
+        if events is not None:
+            self.scene.stepped(self.director.slowed)
+            self._feedback.stepped(self.director.run, events)
+            self.playthrough.stepped(events)
 
-    def _catch_up(self) -> None:
-        """Give each effect the time that it has not yet had, of the kind that it runs on.
-
-        These are `clock.world_dt` and `clock.real_dt`, but cut at each timer, so that a menu or a
-        level which begins in the middle of a frame is not given the whole frame.
-        """
-        world_dt = round(self.clock.world_time - self._world_time, 6)
-        real_dt = round(self.clock.real_time - self._real_time, 9)
-        self._world_time, self._real_time = self.clock.world_time, self.clock.real_time
-
+    def advance_effects(self, world_dt: float) -> None:
         self.scene.advance(world_dt)
         self.hud.stripes.advance(world_dt)
 
-        self.menu_stack.advance(real_dt)
-        self.playthrough.toast.advance(real_dt)
-        self.store.records.seconds_played += real_dt
+    def advance_ui(self, real_dt: float) -> None:
+        self.menu_stack.advance(self.hooks.menu_dt(real_dt))
+        self.playthrough.advance(real_dt)
+        self.sync()
 
-    def _stepped(self, events: list[Event]) -> None:
-        self.scene.stepped(is_slowed(self.clock))
-        self.playthrough.stepped(events)
-        if self._feedback:
-            self._feedback.stepped(self.director.run, events)
+    def end_frame(self) -> None:
+        """Once a frame, whether it is drawn or not."""
+        if self.playthrough.follow_viewer():
+            self.sync()
+        self._feedback.follow(self.director, self.playthrough.menus.seconds_left)
 
-    def _cut(self) -> None:
-        self._cuts += 1
-        self.scene = Scene(self.director.run)
-        if self._devices:
-            self._devices.audio.clear()
+    def sync(self) -> None:
+        """Derive the pause and the frost from what is on screen, so that they cannot disagree.
 
-    def settle(self) -> None:
-        """Derive the pause and the frost from the menus, so that they can never disagree."""
-        viewer, run = self.playthrough.viewer, self.director.run
-        if self.menu_stack.pauses or (viewer and (viewer.paused or viewer.playback.finished)):
+        This is the only place that pauses or resumes the clock.
+        """
+        if self.store.settings != self._applied_settings:
+            self._apply_settings()
+        menus, viewer, run = self.menu_stack, self.playthrough.viewer, self.director.run
+        if menus.pauses or (viewer and viewer.stopped):
             self.clock.pause()
         else:
             self.clock.resume()
-        self.director.hands_off = self.menu_stack.top is not None and not self.menu_stack.pauses
-        reading = run.cold_reading(self._cuts)
-        clearings = self.scene.clearings(self.size, self.clock.alpha) if reading.celsius < 0 else []
-        frosted = self.menu_stack.pauses and not self.menu_stack.hidden
-        self.glass.update(self._real_time, frosted, reading, run.state.step, self._cuts, clearings)
+        self.director.ignores_input = menus.top is not None and not menus.pauses
 
-    def _apply(self) -> None:
-        settings = self.store.settings
+        number = self.playthrough.run_number
+        cold = run.cold_reading(number)
+        clearings = self.scene.clearings(self.size, self.clock.alpha) if cold.celsius < 0 else []
+        frosted = menus.pauses and not menus.hidden
+        self.glass.update(self.clock.real_time, frosted, cold, run.state.step, number, clearings)
+
+    def _apply_settings(self) -> None:
+        """The only place where the settings reach the parts that they control."""
+        settings = self._applied_settings = deepcopy(self.store.settings)
         self.director.kills_stop_time = settings.hitstop
         self.director.focus_toggles = settings.focus_toggle
         self.director.set_speed(game=settings.game_speed)
+        self.scene.shakes, self.scene.flashes = settings.shake, settings.flashes
+        self.scene.shows_ghost = settings.ghost
         self.glass.enabled = settings.frost
         self.glass.diffusion = _FROST_DIFFUSION * settings.frost_diffusion
+        self._feedback.rumbles = settings.rumble
         if self._devices:
             self._devices.apply(settings)
 
+    # Input
+
     def handle(self, event: Input) -> None:
         match event:
+            case Press(Action.FULLSCREEN):
+                self._options.set("fullscreen", not self.store.settings.fullscreen)
+            case Press(Action.FROST_VIEW | Action.FROST_PAUSE | Action.FROST_STEP as action):
+                self.glass.handle_action(action)
             case Press(action):
-                self._press(action)
+                playing = not self.menu_stack.top and not self.playthrough.viewer
+                self.director.press(action, for_world=playing)
+                self._step_once() if action is Action.STEP else self._press_in_menus(action)
             case Release(action):
                 self.director.release(action)
             case Pointer():
                 self._point(event)
             case Touch() | Lift():
-                self.glass.handle(event, self._real_time)
+                self.glass.handle(event, self.clock.real_time)
                 return
             case Notice.QUIT:
                 self.playthrough.quit()
@@ -140,50 +148,46 @@ class Game:
                 self.director.release(*Action)
                 if not self.menu_stack.pauses and not self.menu_stack.on_title:
                     self.playthrough.pause()
-        self.settle()
+        self.sync()
 
-    def _press(self, action: Action) -> None:
-        if action is Action.FULLSCREEN:
-            self._options.set("fullscreen", not self.store.settings.fullscreen)
-            return
-        if action in _FROST_KEYS:
-            self.glass.handle_action(action)
-            return
-        menu, viewer = self.menu_stack.top, self.playthrough.viewer
-        self.director.press(action, for_world=menu is None and viewer is None)
-        if action is Action.STEP:
-            self._step_once()
-            return
-        was_hidden, self.menu_stack.hidden = self.menu_stack.hidden, False
-        if action is Action.RESTART and not self.menu_stack.on_title:
+    def tap(self, action: Action) -> None:
+        """Press an action and let it go, unless the player is holding it."""
+        held = action in self.director.held
+        self.handle(Press(action))
+        if not held:
+            self.handle(Release(action))
+
+    def _press_in_menus(self, action: Action) -> None:
+        menus, menu = self.menu_stack, self.menu_stack.top
+        was_hidden, menus.hidden = menus.hidden, False
+        # Dash goes back a page, but a dash pressed a moment too late must not undo a pause.
+        goes_back = action is Action.PAUSE or (action is Action.DASH and menu and not menu.pauses)
+        if action is Action.RESTART and not menus.on_title:
             self.playthrough.restart()
-        elif was_hidden:  # Nobody can choose from a menu that they cannot see.
+        elif was_hidden:  # The key only brings the menu back: nobody can choose from a hidden one.
             if action is Action.PAUSE:
-                self.menu_stack.resume()
-                self._sound("back")
-        elif menu and menu.dismissable and action in self._ways_out(menu.pauses):
-            self.menu_stack.pop()
-            self._sound("back")
+                menus.resume()
+                self._menu_answered("back")
+        elif menu and menu.dismissable and goes_back:
+            menus.pop()
+            self._menu_answered("back")
         elif action is Action.PAUSE:
             self.playthrough.pause()
-            self._sound("pause")
+            self._menu_answered("pause")
         elif menu:
-            self._sound(menu.press(action))
-        elif viewer:
-            viewer.press(action)
-
-    def _ways_out(self, of_the_pause: bool) -> tuple[Action, ...]:
-        """Dash goes back a page, but a dash pressed a moment too late must not undo a pause."""
-        return (Action.PAUSE,) if of_the_pause else (Action.PAUSE, Action.DASH)
+            self._menu_answered(menu.press(action))
+        elif self.playthrough.viewer:
+            self.playthrough.viewer.press(action)
+            self.playthrough.follow_viewer()
 
     def _step_once(self) -> None:
-        """Pause if need be, and get the menu and the frost out of the way of the step."""
+        """Frame advance: pause, take one step, and hide the menu and the frost to show it."""
         if self.playthrough.viewer:
             self.playthrough.viewer.paused = True
         elif not self.menu_stack.pauses:
             self.playthrough.pause()
-        self.director.step_once()
-        self._catch_up()
+        self.director.assisted = True
+        self.clock.step_once(self.step)
         self.menu_stack.hidden = self.menu_stack.pauses
         self.glass.hide()
 
@@ -194,33 +198,24 @@ class Game:
         if self.menu_stack.hidden:
             self.menu_stack.hidden = not clicked
         elif self.menu_stack.top:
-            self._sound(self.menu_stack.top.point(canvas, *place, clicked, pointer.down))
+            self._menu_answered(self.menu_stack.top.point(canvas, *place, clicked, pointer.down))
         elif self.playthrough.viewer:
             self.playthrough.viewer.point(canvas, *place, clicked, pointer.down)
 
-    def _sound(self, name: str | None) -> None:
-        """A menu has answered, so someone is using it."""
-        if name:
-            self.playthrough.menus.stop_countdown()
-        if name and self._devices:
-            self._devices.audio.play_menu(name)
+    def _menu_answered(self, sound: str | None) -> None:
+        if sound:
+            self.playthrough.menus.stop_countdown()  # Someone is using the menu: do not hurry them.
+            self._feedback.play_menu(sound)
 
-    def end_frame(self) -> None:
-        """Once a frame, drawn or not."""
-        if self.playthrough.viewer:
-            self.playthrough.viewer.follow_pointer()
-            self.settle()
-        if self._feedback:
-            self._feedback.follow(
-                self.clock, self.director.run, self.playthrough.menus.seconds_left
-            )
+    # The picture
 
-    def draw_list(self) -> DrawList:
-        size, run, alpha = self.size, self.director.run, self.clock.alpha
-        settings, viewer = self.store.settings, self.playthrough.viewer
-        self.scene.shakes, self.scene.flashes = settings.shake, settings.flashes
-        self.scene.ghost = self.playthrough.ghost if settings.ghost else None
-        scenery = self.scene.scenery(size, alpha)
+    def energy_bar(self) -> EnergyBar:
+        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.director.run))
+
+    def draw_list(self, alpha: float) -> DrawList:
+        """The picture, `alpha` of the way through the last step. Building it changes nothing."""
+        size, run, viewer = self.size, self.director.run, self.playthrough.viewer
+        scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
         if under.opacity:
@@ -235,4 +230,9 @@ class Game:
             self.menu_stack.layer(size, self.typeface, self.labels),
             *self.hud.layers(size, self.clock, run, keys, counts=not self.director.assisted),
         ]
-        return DrawList(size, scenery, self.glass.frame(), layers, self.hud.energy_bar(size, run))
+        glass = self.hooks.glass(self.glass.peek())
+        return DrawList(size, scenery, glass, layers, self.energy_bar())
+
+    def mark_drawn(self) -> None:
+        """The renderer has applied the touches in the last draw list, so they can be dropped."""
+        self.glass.frame()

@@ -19,11 +19,11 @@ from game.world.level import Kind
 from game.world.run import Run
 
 COUNTDOWN_SECONDS = 6
-_CARD_DEAF_SECONDS = 0.7  # its fade, and time to see it and stop jumping
+_CARD_DEAF_SECONDS = 0.7  # Jump is ignored for this long, as it may be meant for the level.
 
 
 class Actions(Protocol):
-    """What a menu can set going."""
+    """What a menu row can start."""
 
     def play(self, name: str) -> None: ...
     def restart(self) -> None: ...
@@ -137,7 +137,7 @@ class Menus:
         self._countdown = self._game.every_second(count)
 
     def stop_countdown(self) -> None:
-        """Whoever touches the card is reading it, and is not hurried on."""
+        """Call when the player uses the results card, so that it stays up while they read it."""
         if self._countdown:
             self._countdown.cancel()
         self._countdown, self.seconds_left = None, 0

@@ -1,6 +1,6 @@
-"""The options menus. Each change is applied and saved at once."""
+"""The options menus. Each change is saved at once, and `Game` applies it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -21,21 +21,14 @@ _KEY_PAGES = {
 
 
 class Options:
-    """`changed` applies the settings. With no `controls` there are no keys to rebind."""
+    """With no `controls` there are no keys to rebind."""
 
-    def __init__(
-        self,
-        menu_stack: MenuStack,
-        store: Store,
-        controls: Controls | None,
-        changed: Callable[[], None],
-    ) -> None:
+    def __init__(self, menu_stack: MenuStack, store: Store, controls: Controls | None) -> None:
         self._menu_stack = menu_stack
         self._store = store
         self._controls = controls
-        self._changed = changed
         self._awaited: Action | None = None
-        self._remark = ""  # what a rebinding did to another action
+        self._moved: Action | None = None  # the action that lost its key to the last rebinding
 
     def open(self) -> None:
         pages = [Item("Sound and picture", self._general), Item("Accessibility", self._access)]
@@ -46,7 +39,6 @@ class Options:
     def set(self, name: str, value: object) -> None:
         if value != getattr(self._store.settings, name):  # A drag must not write a file a frame.
             setattr(self._store.settings, name, value)
-            self._changed()
             self._store.save_settings()
 
     def _general(self) -> None:
@@ -122,19 +114,21 @@ class Options:
         def rebind(action: Action, key: str | None) -> None:
             self._awaited = None
             if key is not None:
-                loser = next(
+                self._moved = next(
                     (a for a in Action if a is not action and key in controls.keys(a)), None
                 )
                 self.set("keys", controls.rebound(action, key))
-                self._remark = f"{_name(loser)} is on {key_name(loser)}" if loser else ""
+
+        def remark() -> str:
+            return f"{_name(self._moved)} is on {key_name(self._moved)}" if self._moved else ""
 
         items = [
             Item(_name(a), partial(await_key, a), partial(key_name, a))
             for a in map(Action, _KEY_PAGES[page].split())
         ]
-        self._remark = ""
+        self._moved = None
         reset = Item("Reset all keys", partial(self.set, "keys", {}))
-        self._menu_stack.push_page(page, [*items, reset]).footer = lambda: self._remark
+        self._menu_stack.push_page(page, [*items, reset]).footer = remark
 
 
 def _name(action: Action) -> str:

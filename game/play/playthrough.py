@@ -10,6 +10,7 @@ from game.errors import BadInput
 from game.levels.loading import LevelWatcher, find_level, load_level
 from game.play import campaign
 from game.play.director import Director
+from game.play.feedback import Feedback
 from game.play.menus import Menus
 from game.play.options import Options
 from game.play.viewer import Viewer
@@ -20,6 +21,7 @@ from game.saves.store import Store
 from game.timing import Timer
 from game.view.menu import Item
 from game.view.menu_stack import MenuStack
+from game.view.scene import Scene
 from game.view.toast import Toast
 from game.world.level import Level
 from game.world.replay import MOST_STEPS, Diverged, Playback, Replay
@@ -33,19 +35,14 @@ _RELOAD_SECONDS = 0.3
 
 
 class Playthrough:
-    """`on_cut` is called whenever the director's run is a new one, or has jumped.
-
-    `sync` brings menus, effects and the pause up to this instant, in the middle of a frame too.
-    """
-
     def __init__(
         self,
         director: Director,
+        scene: Scene,
+        feedback: Feedback,
         menu_stack: MenuStack,
         store: Store,
         options: Options,
-        on_cut: Callable[[], None],
-        sync: Callable[[], None],
     ) -> None:
         self._best_runs = BestRuns(store.data_folder, store.records)
         self.menus = Menus(menu_stack, store.records, self._best_runs, options, self)
@@ -53,17 +50,18 @@ class Playthrough:
         self.toast = Toast()
         self.viewer: Viewer | None = None
         self.ghost: Run | None = None
-        self._director = director
+        self.run_number = 0  # grows with each new run, and each seek in a replay
+        self._director, self._clock = director, director.clock
+        self._scene, self._feedback = scene, feedback
         self._menu_stack = menu_stack
         self._store = store
-        self._on_cut = on_cut
-        self._sync = sync
+        self._due_change: Callable[[], None] | None = None
         self._level = director.run.layout.level
         self._watcher: LevelWatcher | None = None  # A built-in level has none, and keeps records.
         self._ghost_commands: Iterator[Command] = iter(())
         self._winning_run: Replay | None = None
         self._last_played: Replay | None = None
-        self._way_out: Item | None = None  # of a replay
+        self._way_out: Item | None = None  # the pause menu's row for leaving a replay
 
     def open(self, path: Path, level: Level, *, built_in: bool = False) -> None:
         """A built-in level keeps records. Any other is reloaded when `path` is saved."""
@@ -100,23 +98,20 @@ class Playthrough:
         return self._last_played
 
     def every_second(self, callback: Callable[[], None]) -> Timer:
-        return self._after(self._director.clock.schedule_real, 1, callback, repeat=True)
+        timer = self._clock.schedule_real(1, partial(self._change_screen, callback), repeat=True)
+        return self._director.own(timer)
 
-    def _after(
-        self,
-        schedule: Callable[[float, Callable[[], None], bool], Timer],
-        seconds: float,
-        callback: Callable[[], None],
-        repeat: bool = False,
-    ) -> Timer:
-        """A timer that ends with this run. What it opens or pauses starts at its own instant."""
+    def _change_screen(self, change: Callable[[], None]) -> None:
+        """For timers. End the tick here, so that the new screen gets no time from before it."""
+        self._due_change = change
+        self._clock.end_tick()
 
-        def call() -> None:
-            self._sync()
-            callback()
-            self._sync()
-
-        return self._director.own(schedule(seconds, call, repeat))
+    def advance(self, real_dt: float) -> None:
+        self.toast.advance(real_dt)
+        self._store.records.seconds_played += real_dt
+        change, self._due_change = self._due_change, None
+        if change:
+            change()
 
     def stepped(self, events: list[Event]) -> None:
         if self.ghost:
@@ -125,58 +120,78 @@ class Playthrough:
         if self.viewer:
             if self.viewer.playback.finished:  # Stop on its last state, at this very instant.
                 self._director.run.rest()
-                self._sync()
+                self._clock.end_tick()
         elif events and any(event.kind is EventKind.WIN for event in events):
             self._won()
 
-    def _begin(self, run: Run, command_source: Playback | None = None) -> None:
+    def follow_viewer(self) -> bool:
+        """Seek to where the viewer has asked to be, and say whether it had asked."""
+        seeks = self.viewer is not None and self.viewer.seek()
+        if seeks:
+            self._restart_view()
+        return seeks
+
+    def _restart_view(self) -> None:
+        """The run is a new one or has jumped, so the camera, frost and sounds start afresh."""
+        self.run_number += 1
+        self._scene.start(self._director.run, self.ghost)
+        self._feedback.clear()
+
+    def _begin(
+        self, run: Run, playback: Playback | None = None, best: Replay | None = None
+    ) -> None:
         self.menus.stop_countdown()
         self._menu_stack.clear()
         if self.viewer:
             self._director.set_speed(extra=1)
-        self.viewer = self.ghost = self._way_out = None
+        self.viewer = self.ghost = self._way_out = self._due_change = None
         self.toast = Toast()
+        if best:
+            self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
         if self._director.recorder.has_input:
             self._last_played = self._director.recorder.replay()
-        self._director.start(run, command_source)
-        if self._watcher and not command_source:
-            look = partial(self._reload, self._watcher)
-            self._after(self._director.clock.schedule_real, _RELOAD_SECONDS, look, repeat=True)
-        self._on_cut()
+        self._director.start(run, playback)
+        if self._watcher and not playback:
+            poll = partial(self._poll_files, self._watcher)
+            self._director.own(self._clock.schedule_real(_RELOAD_SECONDS, poll, repeat=True))
+        self._restart_view()
         gc_control.collect_all()
 
     def _play(self) -> None:
         run = Run(self._level)
-        self._begin(run)
-        if not self._watcher and (best := self._best_runs.ghost(self._level, run.layout.tuning)):
-            self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
+        best = None if self._watcher else self._best_runs.ghost(self._level, run.layout.tuning)
+        self._begin(run, best=best)
 
-    def _reload(self, watcher: LevelWatcher) -> None:
+    def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error
         if level := watcher.poll():
-            self._level, paused = level, self._menu_stack.pauses
-            self._play()
-            if paused:  # as it will be, while the editor has the focus
-                self.pause()
-            self.toast = Toast("Level reloaded")
+            self._change_screen(partial(self._reload, level))
         elif watcher.error and watcher.error != error:
             self.toast = Toast(f"Keeping the last good level. {watcher.error}", seconds=8)
+
+    def _reload(self, level: Level) -> None:
+        self._level, paused = level, self._menu_stack.pauses
+        self._play()
+        if paused:  # It usually is, since the map editor has the focus.
+            self.pause()
+        self.toast = Toast("Level reloaded")
 
     def _won(self) -> None:
         run = self._director.run
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
         def show_results() -> None:
-            # Taken now, so that it has the goal's sparks and not the wait on the card.
+            # Saved now, so that the replay shows the goal's sparks but not the wait on the card.
             self._winning_run = self._director.recorder.replay()
             self.menus.results(run, remark, built_in=not self._watcher)
 
-        self._after(self._director.clock.schedule_world, RESULTS_DELAY_SECONDS, show_results)
+        show = partial(self._change_screen, show_results)
+        self._director.own(self._clock.schedule_world(RESULTS_DELAY_SECONDS, show))
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""
         director = self._director
-        if director.faulty:
+        if director.bugged:
             return "A bug was switched on, so nothing is recorded"
         timed = not director.assisted and run.timer_steps <= MOST_STEPS
         beaten = timed and self._best_runs.offer(director.recorder.replay())
@@ -188,7 +203,7 @@ class Playthrough:
         return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
-        """The run that has just been won, with a way back to its results."""
+        """Show the run that has just been won, with a way back to its results."""
         director, card = self._director, self._menu_stack.top
         run, recorder, hitstops = director.run, director.recorder, director.hitstops
         assert card and self._winning_run
@@ -219,7 +234,7 @@ class Playthrough:
     def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
         playback.seek(0)
         self._begin(playback.run, playback)
-        self.viewer, self._way_out = Viewer(playback, self._director, self._on_cut), way_out
+        self.viewer, self._way_out = Viewer(playback, self._director), way_out
         self.toast = Toast("Your run, at full speed")
 
     def _complain(self, error: Exception) -> None:

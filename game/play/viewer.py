@@ -1,7 +1,5 @@
 """Watching a replay: pause, step, speed and seek. The same clock and director play it."""
 
-from collections.abc import Callable
-
 from game.actions import Action
 from game.play.director import Director
 from game.view.canvas import Canvas, Labels
@@ -14,27 +12,29 @@ _SEEK_SECONDS = 3
 
 
 class Viewer:
-    """`on_seek` is called after the run has jumped, so that the camera can cut."""
+    """Keys and the pointer only ask for a position. `seek` goes there."""
 
-    def __init__(self, playback: Playback, director: Director, on_seek: Callable[[], None]) -> None:
+    def __init__(self, playback: Playback, director: Director) -> None:
         self.playback = playback
         self.paused = False
         self._director = director
-        self._on_seek = on_seek
         self._bar = TimelineBar(playback.replay.commands)
         self._dragging = False
-        self._dragged_to: int | None = None
+        self._wanted: int | None = None
+
+    @property
+    def stopped(self) -> bool:
+        return self.paused or self.playback.finished
 
     def press(self, action: Action) -> None:
         match action:
             case Action.JUMP | Action.CONFIRM if self.playback.finished:
-                self.seek(0)
-                self.paused = False
+                self._wanted, self.paused = 0, False
             case Action.JUMP | Action.CONFIRM:
                 self.paused = not self.paused
             case Action.LEFT | Action.RIGHT:
                 way = 1 if action is Action.RIGHT else -1
-                self.seek(self.playback.position + way * _SEEK_SECONDS * STEPS_PER_SECOND)
+                self._wanted = self.playback.position + way * _SEEK_SECONDS * STEPS_PER_SECOND
             case Action.UP:
                 faster = [speed for speed in _SPEEDS if speed > self._director.extra_speed]
                 self._director.set_speed(extra=min(faster, default=None))
@@ -47,17 +47,14 @@ class Viewer:
         if clicked or self._dragging:
             position = self._bar.position_at(canvas, x, y, self._dragging)
             if position is not None:
-                self._dragging, self._dragged_to = True, position
+                self._dragging, self._wanted = True, position
 
-    def follow_pointer(self) -> None:
-        """Once a frame: a mouse reports many times in one, and each seek replays many steps."""
-        if self._dragged_to is not None:
-            self.seek(self._dragged_to)
-
-    def seek(self, position: int) -> None:
-        self._dragged_to = None
-        self.playback.seek(position)
-        self._on_seek()
+    def seek(self) -> bool:
+        """A mouse reports many moves in a frame and seeking is slow, so only the last counts."""
+        wanted, self._wanted = self._wanted, None
+        if wanted is not None:
+            self.playback.seek(wanted)
+        return wanted is not None
 
     def draw(self, canvas: Canvas, labels: Labels) -> None:
         self._bar.draw(canvas, self.playback.position, self.paused, labels)

@@ -14,6 +14,7 @@ Context = moderngl.Context
 Size = tuple[int, int]
 Shader = TypeVar("Shader", moderngl.Program, moderngl.ComputeShader)
 
+_UNIFORM = re.compile(r"^[^/\n]*\buniform\b[\w ]* (\w+)[;[]", re.MULTILINE)
 _INCLUDE = re.compile(r'#include "(.+)"')
 # Drivers write a place as 0:12(3), 0(12) or 0:12, where 0 is the number that `#line` gave.
 _PLACE = re.compile(r"^(?:ERROR: )?(\d+)(?::(\d+)(?:\(\d+\))?|\((\d+)\))", re.MULTILINE)
@@ -65,8 +66,9 @@ def _compile(
 ) -> Shader:
     files: list[str] = []
     head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+    sources = [head + _expand(name, files) for name in names]
     try:
-        shader = make(*(head + _expand(name, files) for name in names))
+        shader = make(*sources)
     except moderngl.Error as error:
 
         def name_place(found: re.Match[str]) -> str:
@@ -75,7 +77,9 @@ def _compile(
 
         log = _PLACE.sub(name_place, str(error)).strip()
         raise ShaderError(f"{' with '.join(names)} does not compile: {log}") from error
-    shader.extra = {name: shader[name] for name in shader}, {}  # for `set_uniforms`
+    # For `set_uniforms`. A driver drops the uniforms that go unused, and those stay None.
+    members = dict.fromkeys(_UNIFORM.findall("\n".join(sources)))
+    shader.extra = members | {name: shader[name] for name in shader}, {}, names
     return shader
 
 
@@ -112,14 +116,16 @@ class Pass:
 
 
 def set_uniforms(shader: Shader, uniforms: dict[str, object]) -> None:
-    """Set uniforms by name, binding textures in turn. A driver drops those that go unused.
+    """Set uniforms by name, binding textures in turn. A name that the source lacks is an error.
 
     A value that is already there is not sent again, so values must not be changed in place.
     """
-    members, sent = shader.extra
+    members, sent, files = shader.extra
     unit = 0
     for name, value in uniforms.items():
         if name not in members:
+            raise KeyError(f"there is no uniform named {name!r} in {' or '.join(files)}")
+        if members[name] is None:
             continue
         if isinstance(value, moderngl.Texture):
             value.use(unit)

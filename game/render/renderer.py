@@ -3,6 +3,8 @@
 Drawing the same list twice changes nothing, and what has not changed is not drawn again.
 """
 
+from collections.abc import Sequence
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -11,26 +13,34 @@ from game.render.frost import Frost
 from game.render.frost.targets import filtered
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
-from game.render.quality import HIGH, LEAST
+from game.render.quality import LEAST, Quality
 from game.render.scenery import SceneryPainter
 from game.render.software import use_bgra
 from game.view.atlas import game_atlas
-from game.view.draw import DrawList, Scenery, Typeface
+from game.view.draw import DrawList, Layer, Scenery, Typeface
 
 
 class Renderer:
-    """It holds nothing but GL objects, so a new one on a new context carries on where it was."""
+    """It holds only GL objects, so a new one can carry on. `screen` is a window's framebuffer."""
 
-    def __init__(self, ctx: Context, typeface: Typeface, size: Size) -> None:
-        self.shrink = HIGH
+    def __init__(
+        self,
+        ctx: Context,
+        typeface: Typeface,
+        size: Size,
+        screen: moderngl.Framebuffer | None = None,
+        quality: Quality | None = None,
+    ) -> None:
+        self._screen, self._quality = screen, quality or Quality()
         self._ctx = ctx
         ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # All is premultiplied.
         self.scenery = SceneryPainter(ctx, game_atlas())
         self.layers = LayerPainter(ctx, typeface)
         self._bar = EnergyBarPainter(ctx)
         self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag", "QUAD")
-        self._calm_output = Pass(ctx, "output.frag", "CALM")
+        self._plain_output = Pass(ctx, "output.frag", "NO_GRADE")
         self.frost = Frost(ctx, size)
+        self.timer = self.frost.timer
         self._targets: dict[str, Target] = {}
         self._in_scene: Scenery | None = None
         self._picture_is_kept = self._frosted = False
@@ -40,19 +50,25 @@ class Renderer:
         """Held by all render targets together."""
         return sum(target.bytes for target in self._targets.values()) + self.frost.counters.bytes
 
-    def draw(self, frame: DrawList, screen: moderngl.Framebuffer | None = None) -> None:
-        """Draw into a window's framebuffer, or else into one that `read` can read."""
+    def draw(
+        self, frame: DrawList, overlay: Sequence[Layer] = (), *, off_screen: bool = False
+    ) -> None:
+        """Draw to the window. With none, or `off_screen`, draw a picture that `read` returns."""
+        screen = None if off_screen else self._screen
         screen = screen or self._target("screen", frame.size, "f1").framebuffer
         screen.viewport = screen.scissor = 0, 0, *frame.size  # A window's go stale on a resize.
-        size = -(-frame.size[0] // self.shrink), -(-frame.size[1] // self.shrink)
+        shrink = self._quality.shrink
+        size = -(-frame.size[0] // shrink), -(-frame.size[1] // shrink)
         scene = self._target("scene", size, "f2")
         self.frost.resize(size)
 
+        self.timer.begin_frame()
         ice_changed = (frame.glass.visible or self._frosted) and self.frost.update(frame.glass)
         self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
-            self.scenery.draw(frame.scenery, scene, ornaments=self.shrink < LEAST)
+            with self.timer.timing("scene"):
+                self.scenery.draw(frame.scenery, scene, ornaments=shrink < LEAST)
             self._in_scene, self._picture_is_kept = frame.scenery, False
 
         by_compute = frame.glass.visible and self.frost.computes
@@ -63,10 +79,12 @@ class Renderer:
             if ice_changed or not self._picture_is_kept:
                 self._tone_map(frame, scene, picture.framebuffer, scene_changed)
                 self._picture_is_kept = True
-            self._show(picture, screen, frame.size)
+            with self.timer.timing("copy"):
+                self._show(picture, screen, frame.size)
 
-        self.layers.draw(frame.layers, frame.size)
-        self._bar.draw(frame.energy_bar, screen, frame.size)
+        with self.timer.timing("hud"):
+            self.layers.draw([*frame.layers, *overlay], frame.size)
+            self._bar.draw(frame.energy_bar, screen, frame.size)
 
     def read(self) -> NDArray[np.uint8]:
         """The last frame that was drawn off screen, as RGB with row 0 at the top."""
@@ -88,7 +106,7 @@ class Renderer:
     def release(self) -> None:
         while self._targets:
             self._targets.popitem()[1].release()
-        passes = self._output, self._calm_output, self._enlarge
+        passes = self._output, self._plain_output, self._enlarge
         for part in self.scenery, self.layers, self._bar, self.frost, *passes:
             part.release()
 
@@ -96,16 +114,15 @@ class Renderer:
         self, frame: DrawList, scene: Target, target: moderngl.Framebuffer, scene_changed: bool
     ) -> None:
         """From linear light to display colours, through the frost if there is any."""
-        mood = frame.scenery.mood
+        grade = frame.scenery.colour_grade
         if frame.glass.visible:
             kept = self._picture_is_kept
-            self.frost.draw(scene.texture, target, frame.glass, mood, scene_changed, kept)
+            self.frost.draw(scene.texture, target, frame.glass, grade, scene_changed, kept)
         else:
             target.use()
-            with filtered(scene.texture, moderngl.NEAREST):
-                (self._output if any(mood) else self._calm_output).draw(
-                    scene=scene.texture, mood=mood
-                )
+            output = self._output if any(grade) else self._plain_output
+            with self.timer.timing("output"), filtered(scene.texture, moderngl.NEAREST):
+                output.draw(scene=scene.texture, colour_grade=grade)
 
     def _show(self, picture: Target, screen: moderngl.Framebuffer, size: Size) -> None:
         if picture.size == size:

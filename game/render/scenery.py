@@ -109,6 +109,7 @@ class SceneryPainter:
     ) -> None:
         framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
         shared = {"aspect": width / height, "rows": height, **sky._asdict()}
+        del shared["dial"]  # Only the moon shows it.
         for band in self._sky:
             band.draw(scenery.ground.gaps, **shared)
 

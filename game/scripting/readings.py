@@ -8,7 +8,7 @@ from game.world.state import state_hash
 
 def reading(game: Game) -> Reading:
     clock, run = game.clock, game.director.run
-    state, bar = run.state, game.hud.energy_bar(game.size, run)
+    state, bar = run.state, game.energy_bar()
     return {
         "real_time": clock.real_time,
         "world_time": clock.world_time,

@@ -1,8 +1,9 @@
 """The JSON report of a run: how long its frames took, and its samples."""
 
 import json
+import time
 from array import array
-from dataclasses import dataclass, field
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -16,20 +17,36 @@ KEPT_FRAMES = 20_000
 """The times of at least this many of the latest frames are kept, and at most twice as many."""
 
 
-@dataclass
 class Report:
-    renderer: str = ""
-    frames: int = 0
-    first_frame_ms: float = 0.0
-    frame_ms: "array[float]" = field(default_factory=lambda: array("f"))
-    host_ms: "array[float]" = field(default_factory=lambda: array("f"))
-    samples: list[Reading] = field(default_factory=list)
+    """The backend tells it when each frame begins, has been drawn, and has been shown."""
 
-    def add_times(self, frame_ms: float, host_ms: float) -> None:
-        for times_ms, latest_ms in (self.frame_ms, frame_ms), (self.host_ms, host_ms):
-            if len(times_ms) >= 2 * KEPT_FRAMES:
-                del times_ms[:-KEPT_FRAMES]
-            times_ms.append(latest_ms)
+    def __init__(self, renderer: str) -> None:
+        self.renderer = renderer
+        self.frames = 0
+        self.first_frame_ms = 0.0
+        self.frame_ms, self.host_ms = array("f"), array("f")
+        self.samples: list[Reading] = []
+        self._pass_ms: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
+        self._began = self._began_cpu = 0.0
+
+    def frame_began(self) -> None:
+        self.frames += 1
+        self._began, self._began_cpu = time.perf_counter(), time.thread_time()
+
+    @property
+    def elapsed_ms(self) -> float:
+        return 1000 * (time.perf_counter() - self._began)
+
+    def frame_drawn(self) -> None:
+        _keep(self.host_ms, 1000 * (time.thread_time() - self._began_cpu))
+
+    def frame_shown(self) -> None:
+        _keep(self.frame_ms, self.elapsed_ms)
+
+    def add_sample(self, reading: Reading, pass_ms: dict[str, float]) -> None:
+        self.samples.append(reading)
+        for name, ms in pass_ms.items():
+            _keep(self._pass_ms[name], ms)
 
     def write(self, path: Path, final: Reading) -> None:
         node = {
@@ -38,6 +55,7 @@ class Report:
             "first_frame_ms": round(self.first_frame_ms, 1),
             "frame_ms": percentiles(self.frame_ms),
             "host_ms": percentiles(self.host_ms),
+            "pass_ms": {name: percentiles(ms)["p50"] for name, ms in self._pass_ms.items()},
             "samples": self.samples,
             "final": final,
         }
@@ -46,6 +64,12 @@ class Report:
             print_result(text, end="")
         else:
             write_atomically(path, text.encode())
+
+
+def _keep(times_ms: "array[float]", latest_ms: float) -> None:
+    if len(times_ms) >= 2 * KEPT_FRAMES:
+        del times_ms[:-KEPT_FRAMES]
+    times_ms.append(latest_ms)
 
 
 def percentiles(times_ms: "array[float]") -> dict[str, float]:

@@ -317,6 +317,10 @@ class Clock:
     def max_sub_steps(self) -> int:
         return self._max_sub_steps
 
+    @max_sub_steps.setter
+    def max_sub_steps(self, steps: int) -> None:
+        self._max_sub_steps = _positive_int("max_sub_steps", steps)
+
     def _begin_tick(self) -> None:
         if self._ticking:
             raise RuntimeError("the clock cannot be ticked or stepped from its own callback")

@@ -143,7 +143,7 @@ class Scenery:
     glows: Rows = field(default_factory=list)
     flows: Rows = field(default_factory=list)
     shapes: Rows = field(default_factory=list)
-    mood: tuple[float, float] = (0.0, 0.0)  # the slow-motion and rewind looks
+    colour_grade: tuple[float, float] = (0.0, 0.0)  # the slow-motion and rewind looks
 
 
 class EnergyBar(NamedTuple):

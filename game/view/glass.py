@@ -182,19 +182,22 @@ class Glass:
         self._wipe_with_player()
 
     def frame(self) -> GlassFrame:
-        """Hand over the picture's state, with the samples that no frame has taken yet."""
-        samples: tuple[Sample, ...] = ()
-        if self._step_once or not self.history_paused:
-            self._step_once = False
-            self._history_time = self._time
-            if not self._bare:
-                samples, self._samples = self._spread_out(self._samples), []
-                self._handed_over |= bool(samples)
+        """Return what `peek` does, and drop the samples in it so that each is applied once."""
+        frame = self.peek()
+        self._step_once, self._history_time = False, frame.time
+        if frame.samples:
+            self._samples, self._handed_over = [], True
+            self._sampled_at |= {e.finger: t for t, e in frame.samples if isinstance(e, Touch)}
+        return frame
+
+    def peek(self) -> GlassFrame:
+        """The state for a picture, with the samples that no frame has taken yet."""
+        moves = self._step_once or not self.history_paused
         return GlassFrame(
-            time=self._history_time,
+            time=self._time if moves else self._history_time,
             growth=self._grown * (1.5 - 0.5 * self._grown),  # ice slows as it spreads
             chill=self._chill,
-            samples=samples,
+            samples=self._spread_out(self._samples) if moves and not self._bare else (),
             clearings=self._clearings,
             epoch=self._epoch,
             diffusion=self._diffusion,
@@ -217,14 +220,14 @@ class Glass:
         only the first piece of each frame's path. Negative fingers are exact, and are left alone.
         """
         left = Counter((t, event.finger) for t, event in samples if isinstance(event, Touch))
-        spread = []
+        spread, sampled_at = [], dict(self._sampled_at)
         for t, event in samples:
             if isinstance(event, Touch) and event.finger >= 0:
-                since = min(max(self._sampled_at.get(event.finger, 0.0), t - POLL_SECONDS), t)
+                since = min(max(sampled_at.get(event.finger, 0.0), t - POLL_SECONDS), t)
                 left[t, event.finger] -= 1
                 if later := left[t, event.finger]:
                     t = since + (t - since) / (later + 1)
-                self._sampled_at[event.finger] = t
+                sampled_at[event.finger] = t
             spread.append(Sample(t, event))
         return tuple(spread)
 

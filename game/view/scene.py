@@ -24,23 +24,24 @@ _FLASH_SECONDS = 0.09
 _STEPS_BETWEEN_FLASHES = 42  # so that nothing flashes more than three times a second
 _AFTERIMAGE_SECONDS = 0.24
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
-_MOOD_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
-_NO_MOOD = 0.002  # too little to see, so the renderer may use its cheaper output pass
+_GRADE_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
+_NO_GRADE = 0.002  # too little to see, so the renderer may use its cheaper output pass
 
 
 class Scene:
     """Call `stepped` after each step, `advance` after each tick, and `scenery` to draw."""
 
     def __init__(self, run: Run) -> None:
-        self.ghost: Run | None = None
-        self.shakes = True
-        self.flashes = True
-        self._run = run
+        self.shakes = self.flashes = self.shows_ghost = True
+        self.start(run)
+
+    def start(self, run: Run, ghost: Run | None = None) -> None:
+        self._run, self._ghost = run, ghost
         self._camera = Camera(run.state.player)
         self._terrain = Terrain(run.layout.level)
         self._fireworks = effects.Fireworks(run.seed)
         self._variety = zlib.crc32(run.layout.level.name.encode(errors="replace")) % 1000 / 1000
-        self._mood_before = self._mood = glm.dvec2()
+        self._grade_before = self._grade = glm.dvec2()
         self._spin = EffectClock(2.0)
         self._drift = EffectClock(60.0)
         belt_speed = run.layout.tuning.conveyor_speed * STEPS_PER_SECOND / TILE
@@ -54,11 +55,11 @@ class Scene:
             self._camera.cut_to(run.state.player)
         else:
             self._camera.follow(run.state.player)
-        gap = glm.dvec2(slowed, run.rewinding) - self._mood
-        self._mood_before = self._mood
-        self._mood = self._mood + gap * glm.dvec2(_MOOD_EASE[gap.x < 0], _MOOD_EASE[gap.y < 0])
-        if max(self._mood) < _NO_MOOD:
-            self._mood = glm.dvec2()
+        gap = glm.dvec2(slowed, run.rewinding) - self._grade
+        self._grade_before = self._grade
+        self._grade = self._grade + gap * glm.dvec2(_GRADE_EASE[gap.x < 0], _GRADE_EASE[gap.y < 0])
+        if max(self._grade) < _NO_GRADE:
+            self._grade = glm.dvec2()
 
     def advance(self, world_dt: float) -> None:
         for effect in self._spin, self._drift, self._belts, self._field:
@@ -71,7 +72,7 @@ class Scene:
     def scenery(self, size: Size, alpha: float) -> Scenery:
         """While nothing moves this is the same object, and the renderer keeps its picture."""
         run = self._run
-        options = self.shakes, self.flashes, self.ghost
+        options = self.shakes, self.flashes, self.shows_ghost
         look = size, alpha, self._drift.seconds, options, run.previous, run.state
         if self._kept is None or self._kept[0] != look:
             self._kept = look, self._build(size, alpha)
@@ -82,14 +83,14 @@ class Scene:
         scroll = view.x, self._run.layout.level.height - view.y - view.height / 2
         dial = moment.steps / STEPS_PER_SECOND / 12 % 1
         sky = Sky(scroll, self._variety, self._drift.seconds / self._drift.period, dial)
-        mood = self._mood_before + (self._mood - self._mood_before) * alpha
+        colour_grade = self._grade_before + (self._grade - self._grade_before) * alpha
         out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
-        out.mood = mood.x, mood.y
+        out.colour_grade = colour_grade.x, colour_grade.y
         self._add_objects(out, moment)
         self._add_aftermath(out, moment)
         self._add_actors(out, alpha)
-        if self.ghost and not self.ghost.state.player.dead_steps:
-            sprites.outline(out, *player_position(self.ghost, alpha), faded(palette.ICE, 0.55))
+        if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:
+            sprites.outline(out, *player_position(self._ghost, alpha), faded(palette.ICE, 0.55))
         self._add_player(out, moment, alpha)
         return out
 

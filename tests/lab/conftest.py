@@ -21,11 +21,8 @@ class Hand:
         self.rig.tap(*["confirm"] * times)
 
     def place(self, label, along):
-        display = self.lab.display
-        box, canvas = (
-            self.lab.controls.box_of(self.row(label), display.layout().controls),
-            display.canvas(),
-        )
+        canvas = self.lab.canvas()
+        box = self.lab.controls.box_of(self.row(label), self.lab.layout().controls)
         return (box[0] + along * box[2]) / canvas.width, (box[1] + box[3] / 2) / canvas.height
 
     def drag(self, *places):

@@ -80,7 +80,7 @@ def test_with_no_interpolation_the_picture_moves_only_at_steps(with_bug, on):
     steps, pictures = rig.run(0.5)["steps"], set()
     for _ in range(30):
         rig.run(1 / 60)
-        pictures.add(rig.game.draw_list().scenery.frustum)
+        pictures.add(rig.draw_list().scenery.frustum)
     steps = rig.reading["steps"] - steps
     assert steps < 8
     assert len(pictures) in ((steps, steps + 1) if on else (30,))
@@ -119,7 +119,7 @@ def test_focus_still_works_on_a_shared_scale_and_nothing_sticks(with_bug):
 def test_with_no_clamp_a_stall_is_all_caught_up_in_one_frame(with_bug, on):
     rig, hand = with_bug(bugs.NO_STALL_CLAMP, on, fps=50)
     rig.app.frame()
-    assert hand.lab.display.timeline.frames[-1] == (1.02, 127 if on else 16)
+    assert hand.lab.timeline.frames[-1] == (1.02, 127 if on else 16)
     assert rig.reading["dropped_time"] == pytest.approx(0 if on else 0.892)
 
 
@@ -147,15 +147,16 @@ def test_the_stamp_sets_up_its_own_flick(with_bug):
 
 def test_switches_come_off_in_any_order_and_leave_nothing_behind(lab):
     rig, hand = lab()
-    parts = rig.game, rig.game.clock, rig.game.hud, rig.game.menu_stack, rig.game.glass
-    before = [set(vars(part)) for part in parts], rig.game.clock.max_sub_steps
     for bug in bugs.BUGS:
         hand.use(bug.name)
     assert hand.lab.switches.on == bugs.BUGS[2:]  # The bar has one clock at a time.
     for bug in hand.lab.switches.on:
         hand.use(bug.name)
-        rig.game.draw_list()
-    assert ([set(vars(part)) for part in parts], rig.game.clock.max_sub_steps) == before
+        rig.draw_list()
+    rig.tap("restart", "slow_motion", "hitstop")
+    assert rig.run(0.1)["effective_scale"] == 0.3
+    assert rig.game.energy_bar() == rig.game.hud.energy_bar(rig.game.size, rig.game.director.run)
+    assert rig.game.clock.max_sub_steps == 16
 
 
 @on_and_off

@@ -1,7 +1,5 @@
 """The lab's controls, its share of the input, and what opening and closing it do."""
 
-import itertools
-
 import numpy as np
 import pytest
 
@@ -17,10 +15,10 @@ RUN = "0 press right\n0.3 tap jump\n0.5 tap slow_motion\n0.7 tap dash\n0.9 tap h
 
 
 def frame_lengths_ms(rig, frames):
-    ends = [rig.app.now.ns]
+    ends = [rig.app.now_ns]
     for _ in range(frames):
         rig.app.frame()
-        ends.append(rig.app.now.ns)
+        ends.append(rig.app.now_ns)
     return np.diff(ends) / 1e6
 
 
@@ -151,18 +149,24 @@ def test_a_closed_lab_leaves_the_picture_as_it_was(play):
     assert (rig.picture() != before).any(axis=2).mean() > 0.2
     rig.tap("lab")
     assert (rig.picture() == before).all()
-    assert rig.app.lab.display is None
+    assert rig.app.lab.overlay() == []
 
 
 def test_a_frost_view_has_a_caption_and_counters_in_the_report(play):
     rig = play(
         script="0 tap pause\n0.1 sample\n0.1 tap frost_view\n0.1 touch 0.5 0.5 1\n0.2 sample"
     )
-    drawn, draw = [], rig.app.renderer.draw
-    rig.app.renderer.draw = lambda frame, screen: (drawn.append(frame), draw(frame, screen))
+    assert rig.app.lab.overlay() == []
     rig.run()
     assert "frost" not in rig.samples[0]
-    assert rig.samples[1]["frost"]["texels"] > 0
-    for frame, captioned in zip(drawn, (False, True), strict=True):
-        words = [text.words for text in itertools.chain(*(layer.texts for layer in frame.layers))]
-        assert ("FROST: PREVIOUS HISTORY" in words) == captioned
+    assert rig.samples[1]["frost"]["texels"] > 0 < rig.samples[1]["frost"]["pass_ms"]["history"]
+    assert "FROST: PREVIOUS HISTORY" in [text.words for text in rig.app.lab.overlay()[0].texts]
+
+
+def test_the_lab_key_twice_leads_from_a_frost_view_back_to_the_game(play):
+    rig = play()
+    before = rig.picture()
+    rig.tap("frost_view", "frost_view", "frost_pause")
+    assert (rig.picture() != before).any()
+    rig.tap("lab", "lab")
+    assert (rig.picture() == before).all() and not rig.game.glass.history_paused

@@ -15,7 +15,7 @@ def labels(rig):
 
 
 def shown(rig):
-    return [text.words for layer in rig.game.draw_list().layers for text in layer.texts]
+    return [text.words for layer in rig.draw_list().layers for text in layer.texts]
 
 
 def select(rig, label):

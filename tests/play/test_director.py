@@ -26,7 +26,7 @@ def test_a_kill_freezes_the_moment_of_impact_for_80_ms(play):
         run = rig.game.director.run
         assert run.state.recent[-1].kind is EventKind.KILL
         assert list(player_position(run, rig.game.clock.alpha)) == rig.reading["player"]
-        pictures.append(rig.game.draw_list().scenery.shapes)
+        pictures.append(rig.draw_list().scenery.shapes)
     assert pictures[0] == pictures[1]
     assert (rig.run(0.0001)["effective_scale"], rig.reading["hitstops"]) == (1, 1)
 
@@ -80,7 +80,7 @@ def test_motion_in_the_cold_is_even_at_144_fps(play, script, scale):
     rig = play(flat("S" + "." * 20, flyer, cold), script, fps=144)
     rig.run(0.2)
     # The enemy's shapes come first. Its third is its body, which does not sway.
-    moves = strides(rig, 144, lambda: rig.game.draw_list().scenery.shapes[2][0])
+    moves = strides(rig, 144, lambda: rig.draw_list().scenery.shapes[2][0])
     assert moves == pytest.approx([220 * 125 / TILE * 0.4 * scale / 144] * 59, rel=0.002)
 
 
@@ -147,7 +147,7 @@ def test_a_game_that_is_left_alone_stops_growing(play, monkeypatch, script):
     monkeypatch.setattr(replays, "MOST_STEPS", 250)
     monkeypatch.setattr(report, "KEPT_FRAMES", 10)
     rig = play(flat("S."), script, fps=40, drawn=True)
-    rig.app.draw = lambda: None  # Frames are timed as if drawn, without the wait for it.
+    rig.game.draw_list = rig.app.renderer.draw = lambda *_: None  # timed as if drawn, but quicker
     rig.run(11)
     sizes = []
     tracemalloc.start()

@@ -219,9 +219,9 @@ def test_a_rebinding_says_what_became_of_the_action_that_had_the_key(play, devic
 
 def test_the_timer_is_struck_through_as_soon_as_it_can_set_no_best_time(play):
     rig = play()
-    assert len(rig.game.draw_list().layers[3].shapes) == 0
+    assert len(rig.draw_list().layers[3].shapes) == 0
     rig.tap("hitstop")
-    assert len(rig.game.draw_list().layers[3].shapes) == 1
+    assert len(rig.draw_list().layers[3].shapes) == 1
 
 
 def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, devices, home):
@@ -230,7 +230,7 @@ def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, devices, home)
     by_keyboard(rig, "Options", "Keys for play", "Jump")
     rig.run(0.3)
     assert "Press a key" in shown(rig)
-    devices.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Q)])
+    rig.send(*devices.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Q)]))
     assert shown(rig).count("Q") == 2  # in the menu, and on the HUD
     assert Store(home, home).settings.keys["jump"][0] == "Q"
     by_keyboard(rig, "Reset all keys")
@@ -256,7 +256,7 @@ def test_shake_and_flashes_can_each_be_switched_off(play):
         rig = with_option(play, ACCESS, *path)
         rig.tap("dash")
         rig.run(0.19)
-        scenery = rig.game.draw_list().scenery
+        scenery = rig.draw_list().scenery
         return scenery.frustum, any(shape[-2] for shape in scenery.shapes)
 
     view, flashing = after_a_kill()
@@ -304,5 +304,5 @@ def test_news_stays_clear_of_the_tallest_menu(play):
     rig.tap("pause")
     by_keyboard(rig, "Options", GENERAL)
     rig.run(0.3)
-    news, menu = (layer.shapes[0] for layer in rig.game.draw_list().layers[:2])
+    news, menu = (layer.shapes[0] for layer in rig.draw_list().layers[:2])
     assert abs(news[1] - menu[1]) > news[3] + menu[3]  # centres and half heights

@@ -130,7 +130,7 @@ def test_the_recording_moves_to_a_new_run_at_its_first_input(play):
 
 def test_a_run_with_a_bug_switched_on_sets_no_record(play):
     rig = play(SPRINT, fps=8)
-    rig.game.director.faulty = True
+    rig.game.director.bugged = True
     win(rig)
     assert not rig.game.store.records.levels
 
@@ -143,9 +143,10 @@ def test_the_best_run_races_after_a_restart_of_the_game_and_can_be_switched_off(
     rig = play(SPRINT, store=Store(home, home))
     ghost = rig.game.playthrough.ghost
     assert [rig.run(0.05) and ghost.state.player.x / 10_000 for _ in range(12)] == path
-    shapes = len(rig.game.draw_list().scenery.shapes)
+    shapes = len(rig.draw_list().scenery.shapes)
     rig.game.store.settings.ghost = False
-    assert len(rig.game.draw_list().scenery.shapes) == shapes - 1
+    rig.send()
+    assert len(rig.draw_list().scenery.shapes) == shapes - 1
 
 
 def test_the_best_run_of_a_changed_level_does_not_race_and_can_always_be_watched(play, home):
@@ -252,7 +253,7 @@ def test_a_replay_stops_at_the_instant_of_its_last_step(watching):
 def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tmp_path):
     def save(text):
         path.write_text(text)
-        os.utime(path, ns=(0, rig.app.now.ns))
+        os.utime(path, ns=(0, rig.app.now_ns))
         rig.run(0.4)
         return rig.game.director.run
 

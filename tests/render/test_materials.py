@@ -132,11 +132,12 @@ def test_only_the_one_that_is_hit_flashes_and_for_the_whole_hitstop(play):
 def test_flashes_can_be_switched_off(play):
     rig = killing(play)
     rig.game.store.settings.flashes = False
+    rig.send()
     assert patch(rig, 23.1, Y + 0.2, 0.1)[..., 2].mean() < 170
 
 
 def dissolves(rig):
-    return {row[-1] for row in rig.game.draw_list().scenery.shapes} - {0}
+    return {row[-1] for row in rig.draw_list().scenery.shapes} - {0}
 
 
 def test_a_dissolve_stops_in_the_pause_slows_in_slow_motion_and_never_returns(play):
@@ -176,9 +177,9 @@ def test_a_rewind_puts_a_dissolved_enemy_together_again(play):
 def test_sparks_are_uploaded_once_and_not_each_frame(play):
     rig = killing(play)
     rig.run(0.4)
-    first = rig.game.draw_list().scenery.sparks
+    first = rig.draw_list().scenery.sparks
     rig.run(0.1)
-    later = rig.game.draw_list().scenery.sparks
+    later = rig.draw_list().scenery.sparks
     assert len(first.bursts) > 0
     assert later.bursts is first.bursts
     assert later.seconds == pytest.approx(first.seconds + 0.1)

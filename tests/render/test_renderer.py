@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from game.actions import Touch
+from game.render.gl import Pass, set_uniforms
 from game.render.quality import HIGH, LEAST, LOW, Quality
 from game.render.renderer import Renderer
 from game.render.scenery import SceneryPainter
@@ -43,7 +44,7 @@ def calls(monkeypatch):
 @pytest.mark.parametrize("quality", ["high", "low"])
 def test_the_energy_bar_shows_the_reference_pixels_in_play_and_over_the_menu(play, quality):
     rig = play(size=(1280, 720))
-    rig.backend.quality = quality
+    rig.backend.quality.choice = quality
     for seconds, offset, centre in (1, 0.15, BRIGHT), (3, 0.15, BRIGHT), (1, 0.30, DARK):
         found = rig.run(seconds)
         left, top, width, height = found["energy_bar"]
@@ -69,10 +70,26 @@ def test_drawing_twice_changes_nothing_in_play_in_the_cold_or_in_the_pause(play)
     assert before[1].celsius < 0
 
 
+def test_building_a_draw_list_leaves_the_touches_for_the_next_picture(play):
+    rig = play(script="0 tap pause\n1 touch 0.2 0.5 1\n1.2 touch 0.8 0.5 1\n1.2 lift")
+    rig.run(1.3)
+    assert rig.draw_list().glass == rig.draw_list().glass
+    rig.picture()
+    assert rig.app.renderer.frost.history.read().max() > 0.5
+    assert rig.draw_list().glass.samples == ()
+
+
+def test_a_uniform_that_the_shader_lacks_is_named_and_an_unused_one_is_not(ctx):
+    plain = Pass(ctx, "output.frag", "NO_GRADE")
+    set_uniforms(plain.program, {"colour_grade": (0, 0)})
+    with pytest.raises(KeyError, match=r"'color_grade' in .*output\.frag"):
+        set_uniforms(plain.program, {"color_grade": (0, 0)})
+
+
 def test_the_scene_is_drawn_once_a_frame_not_at_all_when_still_and_never_read_back(play, calls):
     rig = play(arena(COLD), drawn=True, fps=10)
     rig.run(1)
-    assert rig.game.draw_list().glass.visible
+    assert rig.draw_list().glass.visible
     assert calls == {"SceneryPainter.draw": 10}
     rig.tap("pause")
     for step in range(10):
@@ -125,7 +142,7 @@ def test_the_coldest_frost_leaves_the_player_and_dangers_as_they_were(play):
 def test_low_quality_is_the_same_picture_with_the_same_sharp_hud(play):
     rig = play(size=(1280, 720))
     state, high = rig.run(0.5), rig.picture()
-    rig.backend.quality = "low"
+    rig.backend.quality.choice = "low"
     low = rig.picture()
     assert 0 < np.abs(high - low).mean() < 2
     assert np.array_equal(high.min(axis=2)[:90] > 225, low.min(axis=2)[:90] > 225)
@@ -153,9 +170,11 @@ def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(pla
         monkeypatch.setattr(moderngl.Context, kind, watched(getattr(moderngl.Context, kind)))
     for turn in range(200):
         if turn % 100 == 0:
-            app.renderer = Renderer(rig.backend.ctx, rig.game.typeface, rig.game.size)
+            app.renderer = Renderer(
+                rig.backend.ctx, rig.game.typeface, (1, 1), None, rig.backend.quality
+            )
         rig.game.size = 64 + turn % 7, 36 + turn % 5
-        rig.backend.quality = "low" if turn % 3 else "high"
+        rig.backend.quality.choice = "low" if turn % 3 else "high"
         rig.run(0.05)
         app.draw()
         if turn % 100 == 99:
@@ -176,7 +195,7 @@ def test_any_shape_of_picture_can_be_drawn(play, size):
 def test_text_is_the_same_after_the_atlas_has_filled_and_grown(play):
     rig = play(size=SIZE)
     before = rig.picture()
-    frame = rig.game.draw_list()
+    frame = rig.draw_list()
     words = [
         Text(f"W{chr(65 + n)}{chr(97 + n)}W", 0, 0, 200, True, (1, 1, 1, 1)) for n in range(26)
     ]
@@ -191,15 +210,15 @@ def test_a_map_ten_times_as_large_draws_no_more(play):
         spikes = {(x, FLOOR - 1): Cell.SPIKES for x in range(25, width, 5)}
         coins = [obj(Kind.COIN, x, 12) for x in range(0, width, 3)]
         rig = play(arena(*coins, cells=spikes, width=width))
-        scenery = rig.game.draw_list().scenery
+        scenery = rig.draw_list().scenery
         return len(scenery.shapes), len(scenery.ground.edges), len(scenery.ground.spikes)
 
     assert drawn(400) == drawn(4000)
 
 
-def settled(frame_ms, frames=600):
+def settled(frame_ms, frames=1200):
     """The sizes that `auto` goes through, on a machine that takes `frame_ms(shrink, frame)`."""
-    quality, sizes = Quality(), [HIGH]
+    quality, sizes = Quality("auto"), [HIGH]
     for frame in range(frames):
         quality.took(frame_ms(quality.shrink, frame))
         sizes += [quality.shrink] * (quality.shrink != sizes[-1])
@@ -218,7 +237,7 @@ def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_know
     assert settled(lambda shrink, frame: 80 / shrink**2) == [HIGH, LOW, LEAST]
     rig = play(size=SIZE)
     state, high = rig.run(0.5), rig.picture()
-    rig.backend.quality, rig.app.quality.shrink = "auto", LEAST
+    rig.backend.quality.choice, rig.backend.quality.auto_shrink = "auto", LEAST
     assert 0 < np.abs(rig.picture() - high).mean() < 4
     assert rig.reading == state
 
@@ -237,7 +256,7 @@ def test_no_sky_shows_between_a_wall_and_the_masonry_around_it(play):
     rig = play(arena(cells=room | pillar), size=SIZE)
     pictures = []
     rig.run(0.1)
-    frame = rig.game.draw_list()
+    frame = rig.draw_list()
     for variety in 0.0, 1.0:
         scenery = replace(frame.scenery, sky=frame.scenery.sky._replace(variety=variety))
         rig.app.renderer.draw(replace(frame, scenery=scenery))

@@ -157,7 +157,7 @@ def test_odd_contents_are_refused_or_play_and_draw(path, play):
             rig.send()
             for _ in range(3):
                 rig.run(0.35)
-                rig.game.draw_list()
+                rig.draw_list()
             assert rig.reading["state_hash"] == replay.hashes[-1]
     assert watched == 40
 

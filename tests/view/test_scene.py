@@ -12,7 +12,7 @@ ROMP = "0.1 press right\n0.2 tap jump\n0.7 tap dash\n1.0 tap slow_motion\n"
 
 
 def view(rig):
-    return rig.game.draw_list().scenery.frustum
+    return rig.draw_list().scenery.frustum
 
 
 def test_the_picture_is_the_same_at_30_and_240_fps(play):
@@ -73,12 +73,12 @@ def test_the_colour_shift_eases_in_with_slow_motion_and_out_again(play):
     rig = play(arena())
     plain = world_pixels(rig).mean(axis=(0, 1))
     rig.tap("slow_motion")
-    moods = [rig.run(0.1) and rig.game.draw_list().scenery.mood[0] for _ in range(10)]
-    assert moods == sorted(moods)
-    assert 0 < moods[0] < 0.5 < 0.95 < moods[-1]
+    grades = [rig.run(0.1) and rig.draw_list().scenery.colour_grade[0] for _ in range(10)]
+    assert grades == sorted(grades)
+    assert 0 < grades[0] < 0.5 < 0.95 < grades[-1]
     assert world_pixels(rig).mean(axis=(0, 1))[1] < plain[1] - 2
     rig.run(2)
-    assert rig.game.draw_list().scenery.mood[0] < 0.01
+    assert rig.draw_list().scenery.colour_grade[0] < 0.01
 
 
 def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(play):
@@ -87,7 +87,7 @@ def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(p
     flashing = []
     for _ in range(300):
         rig.run(0.01)
-        flashing.append(any(row[-2] for row in rig.game.draw_list().scenery.shapes))
+        flashing.append(any(row[-2] for row in rig.draw_list().scenery.shapes))
     starts = np.flatnonzero(np.diff(flashing, prepend=False) & flashing) / 100
     assert rig.reading["kills"] > 9
     assert len(starts) >= 1
@@ -96,5 +96,5 @@ def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(p
 
 def test_a_hint_is_only_ever_text_and_shows_the_key_of_an_action(play):
     hint = obj(Kind.HINT, 22, 10, text="{jump} {0.__class__} {nothing} %s")
-    texts = [text.words for text in play(arena(hint)).game.draw_list().layers[0].texts]
+    texts = [text.words for text in play(arena(hint)).draw_list().layers[0].texts]
     assert texts == ["Space", " {0.__class__} {nothing} %s"]

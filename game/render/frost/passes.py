@@ -5,9 +5,6 @@ It has no clock: each `GlassFrame` says what the real time is.
 
 import logging
 import math
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import moderngl
@@ -20,13 +17,15 @@ from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE_TEXELS
 from game.render.frost.targets import BLUR_ROWS, Targets, filtered
 from game.render.gl import Context, Pass, ShaderError, Size
+from game.render.pass_timer import PassTimer
 from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
+PASSES = "history", "shrink", "blur_x", "blur_y", "composite"
 HISTORY_SHRINK = 4
 BRUSH_RADIUS = 0.07
-BRUSH_DEPOSIT = 120.0  # a flick still wipes through the spines
-MELTS_WEAKEST = 0.04  # of history. At a decay of 0.2 the last ice is back after 16 s
-FULL_GROWTH = 0.5 + crystals.LAG + 0.12  # the middle of the picture, its weakest ice, and its veil
+BRUSH_DEPOSIT = 120.0  # high enough for a quick flick to wipe through the thickest crystals
+MELTS_WEAKEST = 0.04  # Below this history value all ice is back: 16 s after a wipe.
+FULL_GROWTH = 0.5 + crystals.LAG + 0.12  # far enough to cover the centre with all its ice
 _MOST_TAPS = 3  # along each side of a blur texel
 
 _CONSTANTS = (f"LAG {crystals.LAG}", f"MELTS_WEAKEST {MELTS_WEAKEST}", f"BLUR_ROWS {BLUR_ROWS}.0")
@@ -51,7 +50,7 @@ class Frost:
     """Drawing leaves blending off. Shaders and targets are made when they are first needed."""
 
     def __init__(self, ctx: Context, size: Size) -> None:
-        self.timed = False  # waits for the GL round each pass, so it slows the frame
+        self.timer = PassTimer(ctx)
         self.computes = compute.pays_off(ctx)  # where the target is a texture, not a window
         self._compute: compute.ComputeComposite | None = None
         self._ctx = ctx
@@ -67,12 +66,20 @@ class Frost:
         self._drawn: tuple[object, NDArray[np.bool_]] | None = None
         self._blurred_with: tuple[Clearing, ...] | None = None  # None: there is no blur to keep
         self._passes = self._traffic_bytes = 0
-        self._pass_ms: dict[str, float] = {}
         crystals.sheet()
 
     @property
+    def timed(self) -> bool:
+        """Whether `counters.pass_ms` is filled in. Timing slows the frame."""
+        return self.timer.enabled
+
+    @timed.setter
+    def timed(self, on: bool) -> None:
+        self.timer.enabled = on
+
+    @property
     def counters(self) -> Counters:
-        stats = self.history.stats
+        stats, ms = self.history.stats, self.timer.ms
         return Counters(
             events=stats.events,
             bins=stats.bins,
@@ -82,7 +89,7 @@ class Frost:
             history_bytes=stats.bytes,
             bytes=stats.bytes + sum(target.bytes for target in self._targets or ()),
             traffic_bytes=2 * 8 * stats.texels + self._traffic_bytes,
-            pass_ms=dict(self._pass_ms) if self.timed else None,
+            pass_ms={name: ms[name] for name in PASSES if name in ms} if self.timed else None,
         )
 
     def resize(self, size: Size) -> None:
@@ -112,8 +119,8 @@ class Frost:
             paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
             self.update(paused)
             for frame in (paused, GlassFrame(t, chill=0.01, clearings=((0.5, 0.5, 0.1),))):
-                for mood in (0.0, 0.0), (1.0, 0.0):
-                    self.draw(scene, target, frame, mood, scene_changed=False)
+                for grade in (0.0, 0.0), (1.0, 0.0):
+                    self.draw(scene, target, frame, grade, scene_changed=False)
         self.update(GlassFrame())
 
     def update(self, frame: GlassFrame) -> bool:
@@ -121,8 +128,8 @@ class Frost:
         if frame == self._frame and frame.samples:
             return False
         self._passes = self._traffic_bytes = 0
-        self._pass_ms = {}
-        with self._timing("history"):
+        self.timer.begin_frame()
+        with self.timer.timing("history"):
             if frame.epoch != self._frame.epoch:
                 self.history.reset()
             self.history.diffusion = frame.diffusion
@@ -134,7 +141,7 @@ class Frost:
             self.history.advance(frame.time)
         self._frame = frame
         if not frame.visible:
-            self._blurred_with = None  # nobody will say so if the scene changes meanwhile
+            self._blurred_with = None  # The scene may change before the next draw.
 
         wipes = None
         if self._wiped.any() or frame.view is not FrostView.FINAL:
@@ -154,6 +161,7 @@ class Frost:
     ) -> None:
         """Fill `target`, in display colours, with the linear `scene` as seen through the glass.
 
+        `mood` is the colour grade: the strengths of the slow-motion and rewind looks, 0 to 1.
         `target_kept` promises that `target` still holds the last draw, with nothing drawn over it.
         """
         if 0 in self._size:
@@ -172,7 +180,7 @@ class Frost:
             "per_height": (1 / self._heights[0], 1.0),
             "growth": frame.growth * FULL_GROWTH,
             "chill": frame.chill * FULL_GROWTH,
-            "mood": mood,
+            "colour_grade": mood,
         }
         # Over a still scene and grown ice, only the wipes can differ from the last picture.
         look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
@@ -184,7 +192,7 @@ class Frost:
 
         target.use()
         pixels = everything = math.prod(self._size)
-        with self._timing("composite"), filtered(scene, moderngl.NEAREST):
+        with self.timer.timing("composite"), filtered(scene, moderngl.NEAREST):
             picture = target.color_attachments[0] if self.computes and target.glo else None
             if frame.view is not FrostView.FINAL:
                 self._show(frame.view, targets, uniforms)
@@ -231,7 +239,7 @@ class Frost:
         circles = np.full((MAX_CLEARINGS, 3), -100.0, np.float32)
         for circle, (u, v, radius) in zip(circles, clearings, strict=False):
             circle[:] = (u * self._heights[0], 1 - v, radius)
-        with self._timing("shrink"), filtered(scene, moderngl.LINEAR):
+        with self.timer.timing("shrink"), filtered(scene, moderngl.LINEAR):
             blur_y.framebuffer.use()
             taps = min(math.ceil(scene.height / blur_y.size[1] / 2), _MOST_TAPS)
             self._shader("shrink", f"TAPS {taps}").draw(scene=scene, size=blur_y.size)
@@ -240,7 +248,7 @@ class Frost:
             ("blur_x", blur_y, blur_x, (1, 0), []),
             ("blur_y", blur_x, blur_y, (0, 1), ["COLD"] * bool(clearings)),
         ):
-            with self._timing(name):
+            with self.timer.timing(name):
                 result.framebuffer.use()
                 self._shader("blur", *defines).draw(
                     source=source.texture,
@@ -261,7 +269,7 @@ class Frost:
         """Draw `only` these tiles, each with the cheapest shader, and count the pixels."""
         iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
         tile_pixels = (TILE_TEXELS * np.divide(self._size, self.history.size)).tolist()
-        calm = ["CALM"] * (uniforms["mood"] == (0, 0))
+        plain = ["NO_GRADE"] * (uniforms["colour_grade"] == (0, 0))
         cold = ["COLD"] * (frame.chill > frame.growth)
 
         def within(
@@ -278,7 +286,7 @@ class Frost:
         for boxes, defines in (
             (wiped, [*cold, "WIPED"]),
             (whole, cold),
-            (within(bare, only), ["BARE", *calm]),
+            (within(bare, only), ["BARE", *plain]),
         ):
             for number, box in enumerate(boxes):
                 target.scissor = box
@@ -310,17 +318,6 @@ class Frost:
     def _count(self, traffic_bytes: int) -> None:
         self._passes += 1
         self._traffic_bytes += traffic_bytes
-
-    @contextmanager
-    def _timing(self, name: str) -> Iterator[None]:
-        if not self.timed:
-            yield
-            return
-        self._ctx.finish()
-        start = time.perf_counter()
-        yield
-        self._ctx.finish()
-        self._pass_ms[name] = 1000 * (time.perf_counter() - start)
 
 
 def _history_size(size: Size) -> Size:

@@ -46,7 +46,7 @@ class Screen:
         shown = self.show(frame)
         self.picture.framebuffer.use()
         plain = Pass(self.ctx, "frost/composite.frag", "BARE", "LAG 0.", "BLUR_ROWS 1.")
-        plain.draw(scene=self.scene.texture, mood=MOOD)
+        plain.draw(scene=self.scene.texture, colour_grade=MOOD)
         plain.release()
         return np.abs(shown - self.read()).max(axis=2) > 1
 
