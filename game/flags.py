@@ -4,12 +4,12 @@ import argparse
 import math
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import NoReturn
 
 from game.errors import BadInput
 from game.files import limits
 from game.files.console import print_result
+from game.files.text import typed_path
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,19 +51,24 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     flag = parser.add_argument
     start = parser.add_mutually_exclusive_group().add_argument
     start("--level", metavar="NAME_OR_FILE", help="start in this built-in level or Tiled map")
-    start("--replay", metavar="FILE", type=Path, help="watch a recorded run")
+    start("--replay", metavar="FILE", type=typed_path, help="watch a recorded run")
     start("--check", action="store_true", help="run the reference checks on this machine's GL")
     start("--check-level", metavar="FILE", help="load a level without GL, and describe it")
     flag("--headless", action="store_true", help="no window: fake time, as fast as it can go")
-    flag("--script", metavar="FILE", type=Path, help="timed input")
+    flag("--script", metavar="FILE", type=typed_path, help="timed input")
     flag("--seconds", metavar="S", type=_number(0, limits.MAX_SECONDS), help="stop after S seconds")
     rate = parser.add_mutually_exclusive_group().add_argument
     rate("--fps", metavar="N", type=_number(0.01, limits.MAX_FPS), help="frame rate, or its cap")
-    rate("--frame-times", metavar="FILE", type=Path, help="headless: frame intervals in ms")
+    rate("--frame-times", metavar="FILE", type=typed_path, help="headless: frame intervals in ms")
     flag("--size", metavar="WxH", type=_size, default=(1280, 720), help="default 1280x720")
     flag("--quality", type=str.lower, choices=("auto", "high", "low"), help="the scene's size")
-    flag("--report", metavar="FILE", type=Path, help="write a JSON report; - is standard output")
-    flag("--record", metavar="FILE", type=Path, help="save the run as a replay")
+    flag(
+        "--report",
+        metavar="FILE",
+        type=typed_path,
+        help="write a JSON report; - is standard output",
+    )
+    flag("--record", metavar="FILE", type=typed_path, help="save the run as a replay")
     flag("--frost-view", metavar="NAME", help="show one stage of the frost, such as crystals")
     flags = parser.parse_args(arguments)
     if [] in vars(flags).values():  # what Python 3.11's argparse makes of --level=--

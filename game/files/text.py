@@ -5,10 +5,12 @@ import math
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
+from typing import TypeVar
 
 from game.errors import BadInput
 from game.files.limits import MAX_FILE_BYTES, within
@@ -16,6 +18,24 @@ from game.files.limits import MAX_FILE_BYTES, within
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.I)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_RETRY_SECONDS = 0.01, 0.02, 0.04, 0.08, 0.16
+T = TypeVar("T")
+
+
+def typed_path(word: str) -> Path:
+    """Expands `~`, which a shell leaves alone in quotes, after `=`, in files and on Windows."""
+    with suppress(RuntimeError, ValueError):  # `~old.png` names no user, so it is a file's name.
+        return Path(word).expanduser()
+    return Path(word)
+
+
+def retrying(operation: Callable[[], T]) -> T:
+    """Windows denies access while another program, such as a virus scanner, has a file open."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return operation()
+        time.sleep(seconds)
+    return operation()
 
 
 @contextmanager
@@ -30,9 +50,7 @@ def naming(place: object) -> Iterator[None]:
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """Errors do not name the file: use `naming`. Their `__cause__` is the `OSError`, if any."""
     try:
-        # Without O_NONBLOCK, opening a named pipe waits for a writer that may never come.
-        nonblocking = getattr(os, "O_NONBLOCK", 0)
-        with open(path, "rb", opener=lambda name, mode: os.open(name, mode | nonblocking)) as file:
+        with retrying(lambda: open(path, "rb", opener=_open_without_waiting)) as file:
             if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 raise BadInput("not a regular file")
             data = file.read(limit + 1)
@@ -43,6 +61,11 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     if len(data) > limit:
         raise BadInput(f"too large: the limit is {limit // 2**20} MB")
     return data
+
+
+def _open_without_waiting(name: str, flags: int) -> int:
+    """Without O_NONBLOCK, opening a named pipe waits for a writer that may never come."""
+    return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -62,13 +85,19 @@ def decode(data: bytes) -> str:
 
 
 def numbered_lines(text: str, limit: int) -> list[tuple[int, str]]:
-    """The lines that are not blank, with their numbers. `#` after a space opens a comment."""
+    """The lines that are not blank, with their numbers."""
     within(text.count("\n", 0, -1) + 1, limit, "lines")
-    lines = (
-        (re.split(r"(?:^|\s)#", line, maxsplit=1)[0] if "#" in line else line).strip()
-        for line in text.split("\n")
-    )
+    lines = map(str.strip, text.split("\n"))
     return [(number, line) for number, line in enumerate(lines, 1) if line]
+
+
+def without_comments(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """`#` opens a comment at the start of a line or after a space."""
+    return [
+        (number, re.split(r"\s#", line, maxsplit=1)[0].rstrip() if "#" in line else line)
+        for number, line in lines
+        if not line.startswith("#")
+    ]
 
 
 def parse_number(word: str, *, points_elsewhere: bool = False) -> Decimal:

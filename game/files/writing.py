@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from game.errors import BadInput
-from game.files.text import reason
+from game.files.text import reason, retrying
 
 
 def check_writable(path: Path) -> None:
@@ -22,7 +22,7 @@ def check_writable(path: Path) -> None:
                 raise _unwritable(path, f"there is no folder {path.parent}")
             draft = _draft_beside(target)
             draft.touch(exist_ok=False)
-            draft.unlink()
+            retrying(draft.unlink)
     except OSError as error:
         raise _unwritable(path, reason(error)) from error
 
@@ -44,7 +44,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 def remove_drafts(path: Path) -> None:
     """Delete temporary files that killed writes left. The caller must be the only writer."""
     for draft in path.parent.glob(f".{path.name}.*.tmp"):
-        draft.unlink()
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _replace(target: Path, data: bytes) -> None:
@@ -57,7 +58,7 @@ def _replace(target: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        retrying(lambda: draft.replace(target))
     finally:
         with suppress(OSError):
             draft.unlink()

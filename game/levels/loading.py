@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import BadInput
-from game.files.text import canonical, naming, quote, unknown
+from game.files.text import canonical, naming, quote, typed_path, unknown
 from game.levels.grid import Grid, make_grid
 from game.levels.markup import Sources, stamp
 from game.levels.objects import make_object, plain_text, read_properties
@@ -29,7 +29,7 @@ def find_level(name_or_file: str) -> Path:
     built_in = {canonical(path.stem): path for path in sorted(ASSETS.glob("levels/*.tmx"))}
     if canonical(name_or_file) in built_in:
         return built_in[canonical(name_or_file)]
-    path = Path(name_or_file)
+    path = typed_path(name_or_file)
     if path.suffix or len(path.parts) > 1 or (path.name and stamp(path)):
         return path  # If anything is wrong with it, `load_level` says what.
     raise unknown("level", name_or_file, (path.stem for path in built_in.values()))

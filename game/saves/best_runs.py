@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from game.errors import BadInput
+from game.files.text import retrying
 from game.levels.markup import Stamp, stamp
 from game.saves.progress import Records
 from game.saves.replays import NewerReplay, load_replay, save_replay
@@ -103,5 +104,5 @@ class BestRuns:
 
     def _set_aside(self, name: str, path: Path, why: str) -> None:
         self._protected.add(name)  # If it cannot be moved, it must not be written over.
-        path.rename(path.with_name(f"{name}.{why}-{time.time_ns()}.replay"))
+        retrying(lambda: path.rename(path.with_name(f"{name}.{why}-{time.time_ns()}.replay")))
         self._protected.discard(name)

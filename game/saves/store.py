@@ -7,6 +7,7 @@ from typing import Self
 
 import platformdirs
 
+from game.files.text import typed_path
 from game.saves.progress import Records
 from game.saves.schema import Table, apply_changes
 from game.saves.settings import Settings
@@ -33,7 +34,8 @@ class Store:
     @classmethod
     def of_user(cls) -> Self:
         if home := os.environ.get("BLOCK_DASH_HOME"):
-            return cls(Path(home), Path(home))
+            folder = typed_path(os.path.expandvars(home))
+            return cls(folder, folder)
         folders = platformdirs.PlatformDirs("block-dash", appauthor=False)
         return cls(folders.user_config_path, folders.user_data_path)
 

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 
 from game.errors import BadInput
 from game.files.limits import MAX_NESTING, MAX_STORED_BYTES, within
-from game.files.text import canonical, decode, naming, read_bytes, reason
+from game.files.text import canonical, decode, naming, read_bytes, reason, retrying
 from game.files.values import integer
 from game.files.writing import remove_drafts, write_atomically
 from game.levels.markup import parse_json
@@ -113,7 +113,7 @@ class StoredFile(Generic[T]):
         try:
             return self._read()
         except _Damaged as damage:
-            kept = self._path.rename(self._spare_name())
+            kept = retrying(lambda: self._path.rename(self._spare_name()))
             log.warning("%s: %s; kept as %s", self._path, damage, kept.name)
             return b"", {}
 

@@ -1,31 +1,55 @@
-"""Frame intervals, typed or captured by PresentMon, in exact nanoseconds of real time."""
+"""Frame intervals, typed or captured by a tool such as PresentMon, in exact nanoseconds."""
 
 import csv
 import logging
+import math
 import re
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files.limits import MAX_CAPTURE_BYTES, MAX_FPS, MAX_FRAME_LINES, MAX_SECONDS
-from game.files.text import naming, numbered_lines, parse_number, quote, read_text
+from game.files.text import naming, numbered_lines, parse_number, quote, read_text, without_comments
 
 log = logging.getLogger(__name__)
 
-_INTERVAL_COLUMNS = ("msbetweenpresents", "frametime", "msbetweenappstart", "ms")
+_MS = 10**6  # in nanoseconds, like every unit here
+_UNITS = {"": _MS, "ms": _MS, "us": 1000, "\N{GREEK SMALL LETTER MU}s": 1000, "ns": 1}
+_INTERVAL_COLUMNS = {
+    "msbetweenpresents": _MS,
+    **{f"frametime{suffix}": unit for suffix, unit in _UNITS.items()},
+    "msbetweenappstart": _MS,
+    "ms": _MS,
+}
 _STREAM_COLUMNS = ("application", "processid", "swapchainaddress")
-_MOST_NOTES = 30
+_MOST_NOTES = 30  # lines above the header
 _LONGEST_ROW = 10_000  # Characters. The columns that matter come long before that.
+
+_Lines = list[tuple[int, str]]
+
+
+class _Header(NamedTuple):
+    position: int
+    delimiter: str
+    names: list[str]
 
 
 def load_frame_times(path: Path) -> tuple[int, ...]:
     """The intervals in nanoseconds. Some may be zero, but together they always move time on."""
     with naming(path):
-        lines = numbered_lines(read_text(path, MAX_CAPTURE_BYTES), MAX_FRAME_LINES)
-        if lines and not re.match(r'"?[+-]?[.,]?\d', lines[0][1]):
-            lines = _interval_column(path, lines)
+        lines, unit = numbered_lines(read_text(path, MAX_CAPTURE_BYTES), MAX_FRAME_LINES), _MS
+        if header := _header(lines):
+            lines, unit = _interval_column(path, header, lines[header.position + 1 :])
+        lines = without_comments(lines)
+        if lines and not header and not re.match(r'"?[+-]?[.,]?\d', lines[0][1]):
+            raise BadInput(
+                f"line {lines[0][0]}: {quote(lines[0][1])} is neither a number nor a header "
+                "with a column MsBetweenPresents or FrameTime"
+            )
         points = any("." in word for _, word in lines)
-        intervals_ns = tuple(_interval_ns(number, word, points) for number, word in lines)
+        intervals_ns = tuple(_interval_ns(number, word, unit, points) for number, word in lines)
         if not intervals_ns:
             raise BadInput("there are no frame times in it")
         if not any(intervals_ns):
@@ -38,59 +62,71 @@ def load_frame_times(path: Path) -> tuple[int, ...]:
     return intervals_ns
 
 
-def _interval_ns(number: int, word: str, points: bool) -> int:
+def _interval_ns(number: int, word: str, unit: int, points: bool) -> int:
     try:
         bare = word.strip('"').lower().removesuffix("ms").rstrip()
-        ms = parse_number(bare, points_elsewhere=points)
-        if not 0 <= ms <= MAX_SECONDS * 1000:
+        ns = parse_number(bare, points_elsewhere=points) * unit
+        if not 0 <= ns <= MAX_SECONDS * 10**9:
             raise BadInput(f"{quote(word)} is not between 0 and the limit, {MAX_SECONDS:,} s")
     except BadInput as error:
         raise BadInput(f"line {number}: {error}; a line holds one interval in ms") from None
-    return round(ms * 10**6)
+    return round(ns)
 
 
-def _interval_column(path: Path, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """The intervals of a table. A capture mixes every program on screen: take the busiest."""
-    start, delimiter, names = _header(lines)
-    rows = lines[start + 1 :]
-    column = next(names.index(name) for name in _INTERVAL_COLUMNS if name in names)
-    keys = [names.index(name) for name in _STREAM_COLUMNS if name in names]
-    streams: dict[tuple[str, ...], list[tuple[int, str]]] = defaultdict(list)
+def _header(lines: _Lines) -> _Header | None:
+    """CapFrameX, MangoHud and spreadsheets put notes above it. A plain list has none."""
+    for position, (_, line) in enumerate(lines[:_MOST_NOTES]):
+        if re.fullmatch(r"[\d.,]*\d", line):
+            break
+        delimiter = max(";\t,", key=line[:_LONGEST_ROW].count)
+        cells = line[:_LONGEST_ROW].casefold().split(delimiter)
+        names = [re.sub(r"\s#.*|[\W_]", "", cell) for cell in cells]
+        is_comment = line.startswith("#") and cells[0] != "#"  # A column can be named "#".
+        if not is_comment and _INTERVAL_COLUMNS.keys() & names:
+            return _Header(position, delimiter, names)
+    return None
+
+
+def _interval_column(path: Path, header: _Header, rows: _Lines) -> tuple[_Lines, int]:
+    """A table's intervals and their unit. A capture mixes all programs: take the busiest."""
+    names = header.names
+    name = next(name for name in _INTERVAL_COLUMNS if name in names)
+    column = names.index(name)
+    keys = [names.index(key) for key in _STREAM_COLUMNS if key in names]
+    rows = [row for row in rows if not row[1].startswith("#")]
+    streams: dict[tuple[str, ...], _Lines] = defaultdict(list)
     for number, line in rows:
-        cells = _cells(number, line, delimiter, len(names))
+        cells = _cells(number, line, header)
         if len(cells) <= max([column, *keys]):
             if number != rows[-1][0]:
                 raise BadInput(f"line {number}: this row has fewer columns than the header")
             log.warning("%s: line %d is cut short, and is left out", path, number)
         elif (word := cells[column].strip()).upper() not in ("", "NA"):
             streams[tuple(cells[key] for key in keys)].append((number, word))
-    if not streams:
-        return []
-    busiest = max(streams, key=lambda key: len(streams[key]))
+    busiest = max(streams, key=lambda key: len(streams[key]), default=())
     if len(streams) > 1:
         chosen = quote(" ".join(busiest))
         log.warning("%s: of %d swap chains, using the busiest: %s", path, len(streams), chosen)
-    return streams[busiest]
+    return streams[busiest], _unit_by_fps(header, rows, column) or _INTERVAL_COLUMNS[name]
 
 
-def _header(lines: list[tuple[int, str]]) -> tuple[int, str, list[str]]:
-    """Its index, delimiter and names. CapFrameX and spreadsheets put notes above it."""
-    for index, (_, line) in enumerate(lines[:_MOST_NOTES]):
-        header = line[:_LONGEST_ROW]
-        delimiter = max(";\t,", key=header.count)
-        names = [re.sub(r"[\W_]", "", name).lower() for name in header.split(delimiter)]
-        if any(name in names for name in _INTERVAL_COLUMNS):
-            return index, delimiter, names
-    raise BadInput(
-        f"line {lines[0][0]}: {quote(lines[0][1])} is neither a number nor a header "
-        "with a column MsBetweenPresents or FrameTime"
-    )
+def _unit_by_fps(header: _Header, rows: _Lines, column: int) -> int | None:
+    """Old MangoHud logs count microseconds under the same header. Only their `fps` shows it."""
+    units = []
+    for number, line in rows[:100] if "fps" in header.names else ():
+        cells = _cells(number, line, header)
+        with suppress(BadInput, IndexError):
+            fps = parse_number(cells[header.names.index("fps")].strip())
+            interval = parse_number(cells[column].strip())
+            if 0.1 < fps * interval < 1e10:
+                units.append(1000 ** round(math.log(10**9 / (fps * interval), 1000)))
+    return max(units, key=units.count, default=None)
 
 
-def _cells(number: int, line: str, delimiter: str, columns: int) -> list[str]:
-    row = line[:_LONGEST_ROW]
+def _cells(number: int, line: str, header: _Header) -> list[str]:
+    row, delimiter = line[:_LONGEST_ROW], header.delimiter
     cells = next(csv.reader([row], delimiter=delimiter)) if '"' in row else row.split(delimiter)
-    if any(cells[columns:]):
+    if any(cells[len(header.names) :]):
         raise BadInput(
             f"line {number}: this row has more columns than the header; "
             "decimal commas need quotes, or semicolons between the columns"

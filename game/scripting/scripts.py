@@ -15,7 +15,9 @@ from game.files.text import (
     parse_number,
     quote,
     read_text,
+    typed_path,
     unknown,
+    without_comments,
 )
 
 _FINGER = -1  # No real finger has this id, so a script's touches never mix with a player's.
@@ -37,7 +39,7 @@ class Line(NamedTuple):
 def load_script(path: Path) -> tuple[Line, ...]:
     """The script in order of time. Lines of one instant keep the order of the file."""
     with naming(path):
-        typed = numbered_lines(read_text(path), MAX_SCRIPT_LINES)
+        typed = without_comments(numbered_lines(read_text(path), MAX_SCRIPT_LINES))
     points = any(re.match(r"\d*\.\d", text) for _, text in typed)
     lines: list[Line] = []
     for number, text in typed:
@@ -103,4 +105,4 @@ def _sample(rest: str) -> TakeSample:
     # A mistake such as `sample script.txt` must not overwrite that file with a picture.
     if not name.casefold().endswith(".png"):
         raise BadInput(f"a sample is saved as FILE.png, not {quote(name)}")
-    return TakeSample(Path(name))
+    return TakeSample(typed_path(name))

@@ -11,6 +11,7 @@ game.exe,7,0x1,0.1,16.667,0
 game.exe,7,0x1,0.1,0.000,0
 game.exe,7,0x1,0.1,33.40000000000000,0
 """
+MANGOHUD = "os,cpu,gpu\nLinux,Some CPU,Some GPU\nfps,frametime,cpu_load\n"
 
 
 @pytest.mark.parametrize("text", [TYPED, CAPTURE])
@@ -31,6 +32,16 @@ def test_frame_times_are_the_same_however_they_were_saved(write, saved, text):
         CAPTURE + "game.exe,7,0x1,0.1,NA,0\n,,,,,\n",
         "//Ignore=true\nsep=,\nMy capture,,,,,\n" + CAPTURE,
         CAPTURE.replace(",0\n", ",\n").replace("\n", ",\n"),
+        CAPTURE.replace("ProcessID", "GPU #"),
+        CAPTURE.replace("game.exe", "My Game #2.exe") + "# the end\n",
+        "#,FrameTime\n1,16.667\n2,0\n3,33.4\n",
+        "# frame time, ms\n" + TYPED,
+        "ms # on my laptop\n16.667\n0\n33.4 # a hitch\n",
+        "2nd try\n" + CAPTURE,
+        "Frame time (\N{MICRO SIGN}s)\n16667\n0\n33400\n",
+        "frametime_ms\n" + TYPED,
+        MANGOHUD + "60,16.667,9\n0,0,9\n29.9,33.4,9\n",
+        MANGOHUD + "60,16667,9\n0,0,9\n29.9,33400,9\n",
     ],
 )
 def test_frame_times_are_the_same_however_they_were_written(write, text, caplog):
@@ -53,6 +64,7 @@ def test_what_is_left_out_of_a_capture_is_said(write, caplog, row, warning):
         ("0\n0.0\n", "every frame time is zero"),
         ("0.016\n0.017\n", "milliseconds, not seconds"),
         ("16\n-1\n", "line 2: '-1' is not between"),
+        ("16\nms\n17\n", "line 2: .* is not a number"),
         ("16\ninf\n", "line 2: 'inf' is not a number"),
         ("16,17,16\n", "line 1: .*one interval"),
         ("16.5\n1,000\n", "line 2: .*ambiguous"),
