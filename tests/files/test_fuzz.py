@@ -1,11 +1,11 @@
 """Seeded damage to all that the game reads gives a result or our own error, and never a hang."""
 
 import base64
+import faulthandler
 import gzip
 import json
 import random
 import re
-import signal
 import struct
 import sys
 import zlib
@@ -31,11 +31,9 @@ FRAME_TIMES = "16.6\n17\n0.5\n", 'Application,FrameTime\n"a",16.6\na,17\n'
 
 @pytest.fixture(autouse=True)
 def a_hang_fails():
-    before = signal.signal(signal.SIGALRM, lambda *_: pytest.fail("a reader hangs"))
-    signal.alarm(120)
+    faulthandler.dump_traceback_later(300, exit=True, file=sys.__stderr__)
     yield
-    signal.alarm(0)
-    signal.signal(signal.SIGALRM, before)
+    faulthandler.cancel_dump_traceback_later()
 
 
 ODD = [None, True, -1, 0, 0.5, 1e308, 10**400, float("nan"), "", "x", "\ud800\0", [], [[]], {}]
@@ -86,7 +84,7 @@ def load_trustworthy_level(path):
 @pytest.mark.parametrize("damage", [damage_text, damage_json])
 @pytest.mark.parametrize("name", ["everything.tmx", "props.tsx", "coin.tx"])
 def test_a_damaged_map_gives_a_sound_level_or_our_own_error(samples, write, name, damage):
-    text = (samples / name).read_text()
+    text = (samples / name).read_text("utf-8")
     if damage is damage_json:
         kind = {".tmx": "map", ".tsx": "tileset", ".tx": "template"}[Path(name).suffix]
         text = json.dumps(Sources().read(samples / name, kind))
@@ -101,7 +99,9 @@ def test_damaged_typing_gives_a_result_or_our_own_error(samples, write):
     rng = random.Random(1)
     for _ in range(300):
         with suppress(BadInput):
-            script = load_script(write(damage_text((samples / "script.txt").read_text(), rng)))
+            script = load_script(
+                write(damage_text((samples / "script.txt").read_text("utf-8"), rng))
+            )
             assert all(line.at_ns >= 0 for line in script)
         for text in FRAME_TIMES:
             with suppress(BadInput):
@@ -113,7 +113,7 @@ def test_damaged_stored_files_never_stop_play_or_saving(samples, write, damage):
     rng = random.Random(1)
     for _ in range(60):
         for name in "settings", "progress":
-            write(damage((samples / f"{name}-1.json").read_text(), rng), f"{name}.json")
+            write(damage((samples / f"{name}-1.json").read_text("utf-8"), rng), f"{name}.json")
         store = Store(samples, samples)
         assert 0.5 <= store.settings.game_speed <= 1
         store.save_settings()
@@ -135,8 +135,8 @@ def refuses(read, path):
 def test_damaged_bytes_give_a_result_or_an_error_that_names_the_file(samples, write, encoding):
     rng = random.Random(encoding)
     for read, text in (
-        (load_script, (samples / "script.txt").read_text()),
-        (load_trustworthy_level, (samples / "everything.tmx").read_text()),
+        (load_script, (samples / "script.txt").read_text("utf-8")),
+        (load_trustworthy_level, (samples / "everything.tmx").read_text("utf-8")),
         *((load_frame_times, text) for text in FRAME_TIMES),
     ):
         files = (write(damage_bytes(text.encode(encoding), rng)) for _ in range(120))

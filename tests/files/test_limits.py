@@ -10,10 +10,12 @@ from pathlib import Path
 from game.files import limits
 
 CAPPED = """
-import os, resource, sys
+import os, sys
 from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+if os.name != "nt":  # Windows has no such cap; the refusals are still checked.
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 from game.errors import BadInput
 from game.levels import loading as levels
 from game.scripting import frame_times, scripts
@@ -93,7 +95,7 @@ def test_past_each_limit_comes_a_refusal_in_under_a_gigabyte(write):
 
 
 def test_the_docs_state_every_limit():
-    page = (Path(__file__).parents[2] / "docs/files.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/files.md").read_text("utf-8")
     for name, value in vars(limits).items():
         if name.startswith("MAX_"):
             shown = f"{value // 2**20} MB" if name.endswith("BYTES") else f"{value:,}"

@@ -5,6 +5,8 @@ import pytest
 from game.errors import BadInput
 from game.files.writing import check_writable, write_atomically
 
+posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no named pipes or modes on disk")
+
 
 def test_checking_an_output_changes_nothing(tmp_path):
     (tmp_path / "old").write_text("kept")
@@ -19,6 +21,8 @@ def test_checking_an_output_changes_nothing(tmp_path):
 )
 def test_an_output_that_would_fail_after_the_run_fails_before_it(tmp_path, name, cause):
     (tmp_path / "file").touch()
+    if os.name == "nt" and cause in ("not a dir", "long"):
+        cause = ""  # Windows has its own words for these.
     with pytest.raises(BadInput, match=f"cannot be written: .*{cause}"):
         check_writable(tmp_path / name)
     with pytest.raises(BadInput, match="cannot be written"):
@@ -26,6 +30,7 @@ def test_an_output_that_would_fail_after_the_run_fails_before_it(tmp_path, name,
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
+@posix
 def test_a_write_keeps_links_and_permissions(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o600)
@@ -35,6 +40,7 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
     assert (real.read_bytes(), real.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
+@posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)

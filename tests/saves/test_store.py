@@ -1,8 +1,6 @@
-import fcntl
 import json
 import os
 import re
-import resource
 import signal
 import sys
 import time
@@ -10,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import pytest
+from filelock import FileLock
 
 from game.actions import Action
 from game.saves.progress import Record, Records
@@ -42,7 +41,8 @@ RECORDS_1 = Records(
 
 BOTH = ("settings", "progress")
 
-forks = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
 
 
 @pytest.fixture
@@ -99,6 +99,7 @@ def test_the_headless_store_reads_and_writes_nothing(stored, home):
     assert contents(home) == before
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test move those folders")
 def test_without_a_home_the_users_folders_are_used(tmp_path, monkeypatch):
     monkeypatch.delenv("BLOCK_DASH_HOME")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
@@ -116,7 +117,7 @@ def test_a_worse_run_takes_no_record_away():
 
 
 def test_settings_are_the_same_however_they_were_saved(stored, saved):
-    stored["settings"].write_bytes(saved(stored["settings"].read_text()))
+    stored["settings"].write_bytes(saved(stored["settings"].read_text("utf-8")))
     assert Store.of_user().settings == SETTINGS_1
 
 
@@ -133,7 +134,7 @@ def test_settings_are_the_same_however_they_were_saved(stored, saved):
     ],
 )
 def test_settings_are_the_same_however_they_were_typed(stored, retype, caplog):
-    stored["settings"].write_text(retype(stored["settings"].read_text()))
+    stored["settings"].write_text(retype(stored["settings"].read_text("utf-8")), "utf-8")
     assert (Store.of_user().settings, caplog.messages) == (SETTINGS_1, [])
 
 
@@ -168,7 +169,7 @@ def test_a_damaged_file_is_kept_with_one_warning(stored, home, caplog, name, dam
     ],
 )
 def test_a_wrong_setting_falls_back_alone_and_is_kept(stored, home, caplog, name, value):
-    typed = json.dumps(json.loads(stored["settings"].read_text()) | {name: value}).encode()
+    typed = json.dumps(json.loads(stored["settings"].read_text("utf-8")) | {name: value}).encode()
     stored["settings"].write_bytes(typed)
     store = Store.of_user()
     assert store.settings == replace(SETTINGS_1, **{name: getattr(Settings(), name)})
@@ -183,11 +184,11 @@ def test_a_misspelt_option_suggests_the_nearest(stored, caplog):
     Store.of_user().save_settings()
     assert "did you mean 'fullscreen'" in caplog.text
     assert "did you mean 'jump'" in caplog.text
-    assert "fulscreen" in stored["settings"].read_text()
+    assert "fulscreen" in stored["settings"].read_text("utf-8")
 
 
 def test_a_wrong_record_falls_back_alone(stored, caplog):
-    stored["progress"].write_text(stored["progress"].read_text().replace("2310", "-5"))
+    stored["progress"].write_text(stored["progress"].read_text("utf-8").replace("2310", "-5"))
     levels = Store.of_user().records.levels
     assert levels == RECORDS_1.levels | {"playground": Record(True, None, 12)}
     assert ["'best_steps' of 'playground'" in message for message in caplog.messages] == [True]
@@ -197,7 +198,7 @@ def test_unknown_keys_survive_a_save(stored, caplog):
     stored["settings"].write_text('{"version": 1, "HDR": [1], "keys": {"wave": ["Q"]}}')
     stored["progress"].write_text('{"version": 1, "hats": 2, "levels": {"new": {"medal": 3}}}')
     play_and_save(Store.of_user())
-    settings, progress = (json.loads(stored[name].read_text()) for name in BOTH)
+    settings, progress = (json.loads(stored[name].read_text("utf-8")) for name in BOTH)
     assert (settings["HDR"], settings["keys"]) == ([1], {"wave": ["Q"]})
     assert (progress["hats"], progress["levels"]["new"]["medal"], caplog.messages) == (2, 3, [])
 
@@ -229,6 +230,8 @@ def test_a_folder_that_cannot_be_written_costs_a_warning_and_no_progress(home, c
 @forks
 def test_a_full_disk_keeps_the_old_files(stored, home):
     def save_with_no_room():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
         play_and_save(Store.of_user())
 
@@ -301,8 +304,7 @@ def test_copies_that_save_at_the_same_moment_lose_nothing():
 def test_a_stopped_copy_that_holds_the_lock_does_not_stop_this_one(stored, home, caplog):
     store = Store.of_user()
     store.records.seconds_played += 1
-    with (home / ".progress.json.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(home / ".progress.json.lock"):
         store.save_records()
     assert "another copy" in caplog.text
     store.save_records()

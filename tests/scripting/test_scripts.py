@@ -21,7 +21,7 @@ EXPECTED = (
 
 
 def test_a_script_is_the_same_however_it_was_saved(samples, write, saved):
-    assert load_script(write(saved((samples / "script.txt").read_text()))) == EXPECTED
+    assert load_script(write(saved((samples / "script.txt").read_text("utf-8")))) == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_a_script_is_the_same_however_it_was_saved(samples, write, saved):
     ],
 )
 def test_a_script_is_the_same_however_it_was_typed(samples, write, retype):
-    assert load_script(write(retype((samples / "script.txt").read_text()))) == EXPECTED
+    assert load_script(write(retype((samples / "script.txt").read_text("utf-8")))) == EXPECTED
 
 
 def test_times_are_exact_where_a_float_is_not(write):
@@ -81,14 +81,10 @@ def test_a_wrong_line_is_named_with_its_cause(write, line, cause):
 
 
 def test_what_is_not_a_text_file_is_refused_without_waiting(samples):
-    os.mkfifo(samples / "pipe")
-    causes = {
-        "pipe": "not a regular file",
-        "/dev/zero": "not a regular file",
-        ".": "is a directory",
-        "absent": "no such file",
-        "tiles.png": "not a text file",
-    }
+    causes = {"absent": "no such file", "tiles.png": "not a text file", ".": "cannot be read"}
+    if os.name != "nt":
+        os.mkfifo(samples / "pipe")
+        causes |= {"pipe": "not a regular", "/dev/zero": "not a regular", ".": "is a directory"}
     for name, cause in causes.items():
         with pytest.raises(BadInput, match=cause):
             load_script(samples / name)
