@@ -1,11 +1,12 @@
 """Drawing for the HUD and menus, in units that scale with the window and land on whole pixels."""
 
-import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from game.actions import Action
 from game.view import palette
 from game.view.draw import CLEAR, Colour, Layer, Rect, Size, Text, Typeface, faded, shape
+from game.view.wrapping import RIGHT_TO_LEFT, is_right_to_left, split_keys
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, in canvas units."""
@@ -15,7 +16,6 @@ Labels = Mapping[Action, str]
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _LEAST_UNITS = 1000, 720  # Every layout fits in this. Other shapes of window add space.
-_KEY = re.compile(r"\{(" + "|".join(Action) + r")\}")
 
 
 class Canvas:
@@ -24,7 +24,7 @@ class Canvas:
         self.width, self.height = size[0] / self.scale, size[1] / self.scale
         self.opacity = opacity
         self.layer = Layer()
-        self._typeface = typeface
+        self.size, self.typeface = size, typeface
 
     def pixels(self, box: Box) -> Rect:
         left, top, width, height = (round(length * self.scale) for length in box)
@@ -64,7 +64,7 @@ class Canvas:
         self.box((end, y, right - end, 1), palette.PANEL_EDGE)
 
     def measure(self, words: str, size: float, bold: bool = False) -> float:
-        return self._typeface.width(words, self._size_px(size), bold) / self.scale
+        return self.typeface.width(words, self._size_px(size), bold) / self.scale
 
     def text(
         self,
@@ -87,7 +87,7 @@ class Canvas:
 
     def shortened(self, words: str, size: float, width: float, bold: bool = False) -> str:
         """The words, cut with an ellipsis if they would be wider than `width`."""
-        words = words[:200]
+        words = words if len(words) <= 200 else f"{words[:200]}…"
         while len(words) > 1 and self.measure(words, size, bold) > width:
             words = words[: -2 - len(words) // 16].rstrip() + "…"
         return words
@@ -106,7 +106,7 @@ class Canvas:
     def prose_width(self, words: str, size: float, labels: Labels) -> float:
         return sum(
             self.key_width(part, size) if is_key else self.measure(part, size)
-            for part, is_key in _parts(words, labels)
+            for part, is_key in prose_parts(words, labels)
         )
 
     def prose(
@@ -120,16 +120,24 @@ class Canvas:
     ) -> None:
         """A line centred on x, in which "{jump}" is drawn as that action's key."""
         x -= self.prose_width(words, size, labels) / 2
-        for part, is_key in _parts(words, labels):
+        for part, is_key in prose_parts(words, labels):
             x = self.key(part, x, y, size) if is_key else self.text(part, x, y, size, colour)
 
     def _size_px(self, size: float) -> int:
         return max(round(size * self.scale), 4)
 
 
-def _parts(words: str, labels: Labels) -> list[tuple[str, bool]]:
+def prose_parts(words: str, labels: Labels) -> list[tuple[str, bool]]:
+    """The text and the keys of a line, from left to right, each with whether it is a key."""
     return [
-        (labels[Action(part)], True) if number % 2 else (part, False)
-        for number, part in enumerate(_KEY.split(words))
-        if part
+        (labels[part], True) if isinstance(part, Action) else (part, False)
+        for part in _left_to_right(words)
     ]
+
+
+@lru_cache(maxsize=256)
+def _left_to_right(words: str) -> list[str | Action]:
+    parts = split_keys(words)
+    if not is_right_to_left(words):
+        return parts
+    return [part if isinstance(part, Action) else RIGHT_TO_LEFT + part for part in reversed(parts)]

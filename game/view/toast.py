@@ -1,14 +1,17 @@
-"""A one-line message that fades in, waits and fades out, on real time."""
+"""A message that fades in, waits and fades out, on real time."""
 
 from game.timing import Progress
 from game.view.canvas import CENTRE, Canvas
+from game.view.wrapping import cut, wrap
 
 _FADE_SECONDS = 0.25
+_MOST_LINES, _LINE_COLUMNS, _LINE = 4, 80, 26
 
 
 class Toast:
     def __init__(self, words: str = "", seconds: float = 2.2) -> None:
         self.words = words
+        self._lines = cut(wrap(words, _LINE_COLUMNS), _MOST_LINES)
         self._seconds = seconds
         self._life = Progress(seconds)
 
@@ -17,12 +20,15 @@ class Toast:
 
     def draw(self, canvas: Canvas, low: bool) -> None:
         """`low` moves it to the bottom of the window, where a tall menu does not cover it."""
-        if not self.words or self._life.done:
+        if not self._lines or self._life.done:
             return
         from_an_end = min(self._life.value, 1 - self._life.value) * self._seconds
         canvas.opacity *= min(from_an_end / _FADE_SECONDS, 1)
-        words = canvas.shortened(self.words, 18, canvas.width - 100, bold=True)
-        width = canvas.measure(words, 18, bold=True) + 44
-        top = canvas.height - 99 if low else 96
-        canvas.panel(((canvas.width - width) / 2, top, width, 42), radius=21)
-        canvas.text(words, canvas.width / 2, top + 21, 18, bold=True, align=CENTRE)
+        lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in self._lines]
+        width = max(canvas.measure(line, 18, bold=True) for line in lines) + 44
+        height = len(lines) * _LINE + 16
+        top = canvas.height - 57 - height if low else 96
+        canvas.panel(((canvas.width - width) / 2, top, width, height), radius=21)
+        for number, line in enumerate(lines):
+            y = top + 8 + (number + 0.5) * _LINE
+            canvas.text(line, canvas.width / 2, y, 18, bold=True, align=CENTRE)
