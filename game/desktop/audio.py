@@ -12,9 +12,13 @@ from game.desktop.audio_device import AudioDevice
 from game.desktop.mixer import RATE, Mixer, Mono, Stereo
 from game.resources import ASSETS
 
+_SOUNDS = ASSETS / "sounds"
+# A folder made for the first release lacks these, and gets the game's own.
+_NEWER_SOUNDS = ("switch", "shut", "toll")
 WORLD_SOUNDS = (
     *("jump", "land", "dash", "kill", "coin", "death"),
     *("spawn", "checkpoint", "shot", "win", "focus", "empty"),
+    *_NEWER_SOUNDS,
 )
 # "hit" plays on real time because it marks a hitstop, during which world sounds are stopped.
 MENU_SOUNDS = ("move", "select", "back", "pause", "tick", "hit")
@@ -30,7 +34,7 @@ _log = logging.getLogger(__name__)
 class Audio:
     """Calls take effect at the next `update`. With no device they do nothing."""
 
-    def __init__(self, folder: Path = ASSETS / "sounds") -> None:
+    def __init__(self, folder: Path = _SOUNDS) -> None:
         self._folder = folder
         self._device: AudioDevice | None = None
         self._updates = 0
@@ -40,7 +44,14 @@ class Audio:
         self._menu.set_speed(1.0)
         self._speed = 0.0
         self._waiting: list[tuple[Mixer, str, float, float]] = []
+        self._theme = ""
+        self._theme_playing: str | None = None
         self._changed = False
+
+    def set_theme(self, theme: str) -> None:
+        """Play music_THEME.wav, or music.wav if there is none. The same theme again plays on."""
+        self._changed |= theme != self._theme
+        self._theme = theme
 
     def set_volumes(self, music: float, effects: float) -> None:
         """Each from 0 to 1. They are squared, so that a slider sounds about even."""
@@ -89,18 +100,32 @@ class Audio:
 
     def _open(self) -> None:
         try:
-            self._world.music = _read(self._folder / "music.wav", 2)
+            self._load_music()
             for name in WORLD_SOUNDS + MENU_SOUNDS:
-                samples = _read(self._folder / f"{name}.wav", 1).ravel()
-                self._sounds[name] = samples * np.float32(1 / 32768)
+                path = self._folder / f"{name}.wav"
+                if name in _NEWER_SOUNDS and not path.exists():
+                    path = _SOUNDS / path.name
+                self._sounds[name] = _read(path, 1).ravel() * np.float32(1 / 32768)
             self._device = AudioDevice()
         except OSError as error:
             _log.warning("Playing without sound: %s", error)
+
+    def _load_music(self) -> None:
+        """Only the music that is playing is kept in memory."""
+        self._theme_playing = self._theme
+        themes = {path.stem: path for path in self._folder.glob("music_*.wav")}
+        path = themes.get(f"music_{self._theme}")
+        self._world.set_music(_read(path, 1) if path else _read(self._folder / "music.wav", 2))
 
     def _mix(self, heard_frames: int) -> Stereo:
         self._world.advance(heard_frames)
         self._menu.advance(heard_frames)
         self._world.set_speed(self._speed)
+        if self._theme != self._theme_playing:
+            try:
+                self._load_music()
+            except OSError as error:
+                _log.warning("Keeping the same music: %s", error)
         for mixer, name, pan, pitch in self._waiting:
             mixer.add(name, self._sounds[name], pan, pitch)
         self._waiting.clear()

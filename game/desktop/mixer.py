@@ -23,6 +23,12 @@ _FRAMES = np.arange(BLOCK_FRAMES + 1, dtype=np.float32)
 # After n frames of a glide: the fraction of it that is left, and the extra distance it has played.
 _GLIDE_LEFT = np.exp(-_FRAMES / np.float32(_GLIDE_FRAMES))
 _GLIDE_TRAVEL = np.float32(_GLIDE_FRAMES) * (1 - _GLIDE_LEFT)
+# Mono music is widened by a short echo, added on the left and subtracted on the right.
+_WIDENING_FRAMES, _WIDENING = RATE * 17 // 1000, 0.35
+# Slow motion lowers most of the music below what a small speaker can play. To make up for it, the
+# treble is raised and the bass cut, by a filter that applies in full at this speed and below.
+_TREBLE_SPEED, _TREBLE_GAIN, _BASS_GAIN = 0.3, 3.6, 0.1
+_LOW_PASS = np.hanning(23) / np.hanning(23).sum()  # its gain is a half at 1,100 Hz
 
 
 class _Effect(NamedTuple):
@@ -35,12 +41,17 @@ class _Effect(NamedTuple):
 
 class Mixer:
     def __init__(self) -> None:
-        self.music: NDArray[np.int16] | None = None  # one (left, right) row per frame; it loops
         self.music_gain = self.effects_gain = 1.0
+        self._music: NDArray[np.int16] | None = None
+        self._music_start = 0
         self._effects: list[_Effect] = []
         self._playhead = 0.0
         self._speed = 0.0
         self._glide = 0.0  # the audible speed minus `_speed`; it decays to 0
+
+    def set_music(self, samples: NDArray[np.int16]) -> None:
+        """Start a loop at the playhead. It has one row per frame, of one or two channels."""
+        self._music, self._music_start = samples, math.floor(self._playhead)
 
     def set_speed(self, speed: float) -> None:
         # Stopping, starting and reversing do not glide, so that sound stays in sync with the world.
@@ -85,14 +96,7 @@ class Mixer:
         return _interpolate(stretch, travel + np.float32(self._playhead - first))
 
     def _mix(self, first: int, frames: int) -> Stereo:
-        if self.music is None:
-            mix = np.zeros(frames, np.complex64)
-        else:
-            at = first % len(self.music)
-            rows = self.music[at : at + frames]
-            if len(rows) < frames:
-                rows = self.music.take(np.arange(at, at + frames), axis=0, mode="wrap")
-            mix = (rows.ravel() * np.float32(self.music_gain / 32768)).view(np.complex64)
+        mix = self._mix_music(first, frames)
         last = first + frames
         for start, end, _, samples, gains in self._effects:
             if start < last and end > first:
@@ -100,6 +104,35 @@ class Mixer:
                 scale = np.complex64(gains * self.effects_gain)
                 mix[low - first : high - first] += samples[low - start : high - start] * scale
         return mix
+
+    def _mix_music(self, first: int, frames: int) -> Stereo:
+        if self._music is None:
+            return np.zeros(frames, np.complex64)
+        first -= self._music_start
+        gain = self.music_gain / 32768
+        speed = max(abs(self._speed), self._speed + self._glide)
+        slowness = min((1 - speed) / (1 - _TREBLE_SPEED), 1)
+        if slowness <= 0:
+            return _looped(self._music, first, frames) * np.float32(gain)
+        treble, bass = _TREBLE_GAIN**slowness, _BASS_GAIN**slowness
+        kernel, margin = (bass - treble) * _LOW_PASS, len(_LOW_PASS) // 2
+        kernel[margin] += treble
+        music = _looped(self._music, first - margin, frames + 2 * margin)
+        return np.convolve(music, (gain * kernel).astype(np.complex64), "valid")
+
+
+def _looped(music: NDArray[np.int16], first: int, frames: int) -> Stereo:
+    def read(start: int) -> Mono:
+        start %= len(music)
+        rows = music[start : start + frames]
+        if len(rows) < frames:
+            rows = music.take(np.arange(start, start + frames), axis=0, mode="wrap")
+        return rows.ravel().astype(np.float32)
+
+    if music.shape[1] == 2:
+        return read(first).view(np.complex64)
+    echo = read(first - _WIDENING_FRAMES) * np.complex64(_WIDENING * (1 - 1j))
+    return read(first) * np.complex64(1 + 1j) + echo
 
 
 def _interpolate(samples: NDArray[_Sample], places: Mono) -> NDArray[_Sample]:

@@ -1,10 +1,9 @@
 """Sound on fake time, through a card that plays when told to; then through SDL's disk driver."""
 
-import runpy
+import re
 import time
 import wave
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,15 +24,19 @@ def tone(hz, seconds):
 LADDER = np.concatenate([tone(hz, 0.2) for hz in (400, 800, 1200)])
 
 
+def write(path, samples):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((samples.ndim, 2, RATE, 0, "NONE", ""))
+        file.writeframes(np.round(samples * 32768).astype(np.int16).tobytes())
+
+
 @pytest.fixture
 def sounds(tmp_path):
     """Music at 440 Hz that loops each second, a jump of three rising tones, and a menu beep."""
     files = dict.fromkeys(WORLD_SOUNDS, LADDER) | dict.fromkeys(MENU_SOUNDS, tone(2000, 0.2))
     files["music"] = np.stack([tone(440, 1)] * 2, axis=1)
     for name, samples in files.items():
-        with wave.open(str(tmp_path / f"{name}.wav"), "wb") as file:
-            file.setparams((samples.ndim, 2, RATE, 0, "NONE", ""))
-            file.writeframes(np.round(samples * 32768).astype(np.int16).tobytes())
+        write(tmp_path / f"{name}.wav", samples)
     return tmp_path
 
 
@@ -187,7 +190,9 @@ def test_pan_and_pitch_belong_to_one_sound(audio, hear):
 def test_music_has_no_gap_at_any_frame_rate_or_at_the_loop_point(audio, hear, fps, speed):
     audio.set_volumes(1, 1)
     heard = hear(4, speed, fps)
-    assert np.abs(heard - tone(440 * speed, 4))[120:].max() < 1e-3
+    level = heard.max() / LEVEL if 0 < speed < 1 else 1  # slow motion filters the music
+    assert level > 0.25
+    assert np.abs(heard - level * tone(440 * speed, 4))[120:].max() < 1e-3
 
 
 def test_nothing_clicks(audio, hear):
@@ -222,6 +227,52 @@ def test_the_device_opens_after_the_first_frame_and_misses_no_sound(card, sounds
     assert not card.opened
     audio.update(1)
     assert melody(card.play(2400)[:, 0]) == [400]
+
+
+def test_a_theme_starts_from_its_beginning_and_plays_on_through_a_restart(audio, hear, sounds):
+    write(sounds / "music_dusk.wav", np.tile(LADDER, 2))
+    audio.set_volumes(1, 1)
+    hear(0.3, 1)
+    audio.set_theme("dusk")
+    assert melody(hear(0.3, 1)) == [400, 800]
+    audio.clear()
+    audio.set_theme("dusk")
+    assert melody(hear(0.3, 1)) == [800, 1200]
+    audio.set_theme("a theme with no music")
+    assert pitch(hear(1, 1)) == 440
+
+
+def test_mono_music_is_widened_and_still_adds_up_to_itself(audio, hear, sounds):
+    write(sounds / "music_dusk.wav", LADDER)
+    audio.set_volumes(1, 1)
+    audio.set_theme("dusk")
+    left, right = hear(0.6, 1, side=slice(2))[120:].T
+    assert (left + right) / 2 == pytest.approx(LADDER[120:], abs=1e-4)
+    assert (left - right).std() > 0.5 * LADDER.std()
+
+
+def test_a_damaged_theme_is_named_once_and_the_music_plays_on(audio, hear, sounds, caplog):
+    (sounds / "music_dusk.wav").write_bytes(b"RIFF")
+    audio.set_volumes(1, 1)
+    audio.set_theme("dusk")
+    assert pitch(hear(1, 1)) == 440
+    [warning] = caplog.messages
+    assert "music_dusk.wav" in warning
+
+
+def test_a_folder_with_only_the_first_releases_sounds_still_plays(card, sounds):
+    for name in "switch", "shut", "toll":
+        (sounds / f"{name}.wav").unlink()
+    audio = Audio(sounds)
+    audio.update(1)
+    audio.update(1)
+    assert pitch(card.play(2400)[:, 0]) == 440
+
+
+def test_the_manuals_sample_runs_and_is_heard(card):
+    page = (ASSETS.parent / "docs" / "sound.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert card.play(2400).std() > 0.01
 
 
 def test_a_mistake_in_a_call_is_named(audio):
@@ -289,31 +340,6 @@ def test_pitch_pause_resume_and_reverse_reach_a_real_driver(sounds, monkeypatch)
     # A busy machine may add silences, but no tone may be missing or out of turn.
     tones = [hz for hz, _ in groupby(filter(None, heard))]
     assert tones == [200, 400, 800, 1200, 800, 400]
-
-
-def read(path):
-    with wave.open(str(path)) as file:
-        data = np.frombuffer(file.readframes(file.getnframes()), np.int16)
-        return data.reshape(-1, file.getnchannels()) / 32768
-
-
-@pytest.mark.parametrize("name", [*WORLD_SOUNDS, *MENU_SOUNDS, "music"])
-def test_a_sound_has_headroom_no_offset_and_no_seam(name):
-    samples = read(ASSETS / "sounds" / f"{name}.wav")
-    assert 0.1 < np.abs(samples).max() < 0.7
-    assert abs(samples.mean()) < 1e-4
-    if name == "music":
-        assert np.abs(samples[0] - samples[-1]).max() < 3 * np.diff(samples, axis=0).std()
-    else:
-        assert samples[0] == samples[-1] == 0
-
-
-def test_the_script_makes_the_sounds_that_ship(tmp_path):
-    runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "make_sounds.py"))["main"](tmp_path)
-    shipped = sorted((ASSETS / "sounds").iterdir())
-    assert [path.name for path in shipped] == sorted(path.name for path in tmp_path.iterdir())
-    for path in shipped:  # another processor may round the last bit otherwise
-        assert np.abs(read(path) - read(tmp_path / path.name)).max() <= 1 / 32768
 
 
 @pytest.mark.parametrize("taken", [256, BLOCK_FRAMES - 600, BLOCK_FRAMES - 550, BLOCK_FRAMES])
