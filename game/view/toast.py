@@ -5,13 +5,14 @@ from game.view.canvas import CENTRE, Canvas
 from game.view.wrapping import cut, wrap
 
 _FADE_SECONDS = 0.25
-_MOST_LINES, _LINE_COLUMNS, _LINE = 4, 80, 26
+_MOST_LINES, _MOST_LOW_LINES = 4, 3
+_LINE_COLUMNS, _LINE = 80, 26
 
 
 class Toast:
     def __init__(self, words: str = "", seconds: float = 2.2) -> None:
         self.words = words
-        self._lines = cut(wrap(words, _LINE_COLUMNS), _MOST_LINES)
+        self._lines = wrap(words, _LINE_COLUMNS)
         self._seconds = seconds
         self._life = Progress(seconds)
 
@@ -24,10 +25,11 @@ class Toast:
             return
         from_an_end = min(self._life.value, 1 - self._life.value) * self._seconds
         canvas.opacity *= min(from_an_end / _FADE_SECONDS, 1)
-        lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in self._lines]
+        lines = cut(self._lines, _MOST_LOW_LINES if low else _MOST_LINES)
+        lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in lines]
         width = max(canvas.measure(line, 18, bold=True) for line in lines) + 44
         height = len(lines) * _LINE + 16
-        top = canvas.height - 57 - height if low else 96
+        top = canvas.height - 99 if low else 96
         canvas.panel(((canvas.width - width) / 2, top, width, height), radius=21)
         for number, line in enumerate(lines):
             y = top + 8 + (number + 0.5) * _LINE
