@@ -149,7 +149,7 @@ def _level(node: dict[str, Any]) -> Level:
     if not any(obj.kind is Kind.SPAWN for obj in objects):
         raise _damaged("spawn")
     name = plain_text(_part(node, "name", str))
-    fields = {"title": name} | _properties(node, Level)
+    fields: dict[str, Any] = {"title": name} | _properties(node, Level)
     return Level(name, width=width, height=height, cells=cells, objects=objects, **fields)
 
 

@@ -11,6 +11,7 @@ from game.view.camera import Camera
 from game.view.draw import Frustum, Scenery, Size, Sky, faded
 from game.view.effects import Moment
 from game.view.glass import MAX_CLEARINGS, Clearing
+from game.view.machinery import add_machinery
 from game.view.terrain import Terrain
 from game.world import actors
 from game.world.cold import FULL_RATE
@@ -87,6 +88,7 @@ class Scene:
         out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
         out.colour_grade = colour_grade.x, colour_grade.y
         self._add_objects(out, moment)
+        add_machinery(out, self._run, alpha)
         self._add_aftermath(out, moment)
         self._add_actors(out, alpha)
         if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:

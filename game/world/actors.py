@@ -93,9 +93,9 @@ def _shot(layout: Layout, index: int, born: int, local_time: int) -> Actor:
     return _new(Actor, (index, born, local_time // FULL_RATE, local_time % FULL_RATE, x, y))
 
 
-def mover_at(mover: LevelObject, step: int) -> tuple[int, int]:
+def mover_at(mover: LevelObject, time: int, per_step: int = 1) -> tuple[int, int]:
     """The top left corner of a moving platform, which eases to a stop at each end."""
-    whole = mover.period_steps
-    part = whole - abs(2 * ((step - mover.delay_steps) % whole) - whole)
+    whole = mover.period_steps * per_step
+    part = whole - abs(2 * ((time - mover.delay_steps * per_step) % whole) - whole)
     eased, cube = part * part * (3 * whole - 2 * part), whole * whole * whole
     return mover.x + scaled(mover.dx, eased, cube), mover.y + scaled(mover.dy, eased, cube)

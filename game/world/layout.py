@@ -5,6 +5,7 @@ A step only ever looks at what is near the player, so a large map costs no more 
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
 
@@ -16,18 +17,20 @@ Nearby = dict[Kind, tuple[int, ...]]
 """Indexes into `Layout.objects`, in level order, for each kind."""
 
 CROWD = 200
-"""The most enemies, turrets, shots, movers or cold zones that act at once: the nearest do.
+"""The most shots, or objects of one kind in `_CROWDED`, that act at once: the nearest do.
 Without a limit, a crowded map could make one step take seconds."""
 
 SECTOR = 8 * TILE
 """The side of the squares that objects are indexed by."""
 
-_CROWDED = Kind.ENEMY, Kind.TURRET, Kind.MOVER, Kind.COLD
+_MACHINERY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER
+_CROWDED = Kind.ENEMY, Kind.TURRET, Kind.MOVER, Kind.COLD, *_MACHINERY
 _IS_SOLID = bytes(cell >= Cell.SOLID for cell in range(256))
 _MARGIN = 2 * TILE  # further than anything can reach from its own box
 _SIGHT = 6, 3  # sectors each way that are awake: wider and taller than the camera ever sees
 _MOST_SECTORS = 64  # an object larger than this counts as near everything
 _PATROL_TILES = 6  # each way, for a walker whose map object is no wider than itself
+_MOST_MACHINE_TILES = 32  # the longest side of a door or a blade
 _FLAG_HEIGHT = 6 * TILE  # a checkpoint or a goal cannot be jumped over by accident
 
 
@@ -36,7 +39,8 @@ class Layout:
 
     - a spawn, checkpoint or goal is an upright line whose foot is on the ground;
     - an enemy is the line that its centre patrols;
-    - a coin, turret or hint is a point, and a turret's aim is -1, 0 or 1 each way.
+    - a coin, turret, switch or hint is a point, and a turret's aim is -1, 0 or 1 each way;
+    - a door covers whole cells, and a charger stands on the ground.
     """
 
     def __init__(self, level: Level, tuning: Tuning) -> None:
@@ -46,6 +50,9 @@ class Layout:
         self._stops = cache(self._row_stops)
         self.objects = tuple(self._settle(obj) for obj in level.objects)
         self.all = self._by_kind(set(range(len(self.objects))))
+        self.has_machinery = any(self.all[kind] for kind in _MACHINERY)
+        self.returning = frozenset(i for i in self.all[Kind.ENEMY] if self.objects[i].returns)
+        self.with_doors = lru_cache(maxsize=4)(self._with_doors)
         self._sectors: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
         self._everywhere: list[int] = []
         for index, obj in enumerate(self.objects):
@@ -65,6 +72,16 @@ class Layout:
     def _work_out(self, pure: Callable[..., tuple[int, ...]], *arguments: int) -> tuple[int, ...]:
         """`remembered(f, *arguments)` is `f(layout, *arguments)`, cached with this layout."""
         return pure(self, *arguments)
+
+    def _with_doors(self, doors: tuple[int, ...]) -> Level:
+        """The level with those doors' cells solid, so that doors need no collision code."""
+        level, cells = self.level, bytearray(self.level.cells)
+        for door in (self.objects[index] for index in doors):
+            for row in range(max(door.y // TILE, 0), (door.y + door.height) // TILE):
+                for column in range(max(door.x // TILE, 0), (door.x + door.width) // TILE):
+                    if row < level.height and column < level.width:
+                        cells[row * level.width + column] = Cell.SOLID
+        return replace(level, cells=bytes(cells))
 
     def _zones(self, column: int, row: int) -> list[tuple[int, int, int, int, int]]:
         """A sector's cold zones, coldest first: degrees, left, top, right and bottom."""
@@ -97,7 +114,7 @@ class Layout:
         return {kind: tuple(group) for kind, group in groups.items()}
 
     def _index(self, index: int, obj: LevelObject) -> None:
-        dx, dy = (obj.dx, obj.dy) if obj.kind is Kind.MOVER else (0, 0)
+        dx, dy = (obj.dx, obj.dy) if obj.kind in (Kind.MOVER, Kind.BLADE) else (0, 0)
         columns = _sectors(obj.x + min(dx, 0), obj.width + abs(dx))
         rows = _sectors(obj.y + min(dy, 0), obj.height + abs(dy))
         if len(columns) * len(rows) <= _MOST_SECTORS:
@@ -118,8 +135,18 @@ class Layout:
             case Kind.TURRET:
                 dx, dy = (sign(obj.dx), sign(obj.dy)) if obj.dx or obj.dy else (-1, 0)
                 return obj._replace(x=x, y=y, width=0, height=0, dx=dx, dy=dy)
-            case Kind.COIN | Kind.HINT:
+            case Kind.COIN | Kind.HINT | Kind.SWITCH:
                 return obj._replace(x=x, y=y, width=0, height=0)
+            case Kind.DOOR:
+                (x, width), (y, height) = _snap(obj.x, obj.width), _snap(obj.y, obj.height)
+                return obj._replace(x=x, y=y, width=width, height=height)
+            case Kind.BLADE:
+                most = _MOST_MACHINE_TILES * TILE
+                width, height = (min(side or TILE, most) for side in (obj.width, obj.height))
+                return obj._replace(x=x - width // 2, y=y - height // 2, width=width, height=height)
+            case Kind.CHARGER:
+                width, top = max(obj.width, TILE), self._ground(x, y) - 2 * TILE
+                return obj._replace(x=x - width // 2, y=top, width=width, height=2 * TILE)
         return obj
 
     def _ground(self, x: int, y: int) -> int:
@@ -167,6 +194,12 @@ class Layout:
             cell(column, row) < Cell.SOLID or cell(column, row - 1) >= Cell.SPIKES
             for column in range(self.level.width + 1)
         )
+
+
+def _snap(start: int, length: int) -> tuple[int, int]:
+    """The nearest run of whole cells, one at least."""
+    tiles = min(max((length + TILE // 2) // TILE, 1), _MOST_MACHINE_TILES)
+    return (start + (length - tiles * TILE + TILE) // 2) // TILE * TILE, tiles * TILE
 
 
 def _sectors(start: int, length: int) -> range:

@@ -40,6 +40,10 @@ class Kind(StrEnum):
     COLD = auto()
     HINT = auto()
     MOVER = auto()
+    SWITCH = auto()
+    DOOR = auto()
+    BLADE = auto()
+    CHARGER = auto()
 
 
 class Property(NamedTuple):
@@ -59,7 +63,8 @@ def properties(owner: type) -> list[tuple[str, Any, Property]]:
     return [field for field in fields if isinstance(field[-1], Property)]
 
 
-_MACHINES = (Kind.MOVER, Kind.TURRET)
+_MACHINES = (Kind.MOVER, Kind.TURRET, Kind.BLADE)
+_SECONDS = 0, 3600, STEPS_PER_SECOND
 
 
 class LevelObject(NamedTuple):
@@ -75,12 +80,23 @@ class LevelObject(NamedTuple):
     celsius: Annotated[int, Property("celsius", (Kind.COLD,), -273, 100)] = -20
     # A flying enemy patrols its box, instead of walking on the ground.
     flying: Annotated[bool, Property("flying", (Kind.ENEMY,))] = False
-    # How far a mover travels, or where a turret aims (there, only the signs count).
+    # How far a mover or a blade travels, or where a turret aims (there, only the signs count).
     dx: Annotated[int, Property("dx", _MACHINES, -10_000, 10_000, TILE)] = 0
     dy: Annotated[int, Property("dy", _MACHINES, -10_000, 10_000, TILE)] = 0
-    # A mover's trip there and back, or the time between a turret's shots; and how late it runs.
+    # The trip there and back, or the time between a turret's shots; and how late it runs.
     period_steps: Annotated[int, Property("period", _MACHINES, 0.2, 3600, STEPS_PER_SECOND)] = 250
-    delay_steps: Annotated[int, Property("delay", _MACHINES, 0, 3600, STEPS_PER_SECOND)] = 0
+    delay_steps: Annotated[int, Property("delay", _MACHINES, *_SECONDS)] = 0
+    # A switch opens the doors that have its link: for this long, or with 0, for good.
+    link: Annotated[str, Property("link", (Kind.SWITCH, Kind.DOOR))] = ""
+    open_steps: Annotated[int, Property("open", (Kind.SWITCH,), *_SECONDS)] = 0
+    # A rewind leaves it alone.
+    timeless: Annotated[bool, Property("timeless", (Kind.SWITCH, Kind.BLADE))] = False
+    # A killed enemy comes back once the player is on the ground again.
+    returns: Annotated[bool, Property("returns", (Kind.ENEMY,))] = False
+    # A checkpoint never replaces one with a higher order.
+    order: Annotated[int, Property("order", (Kind.CHECKPOINT,), 0, 10_000)] = 0
+    # The time that a respawn here gets once the deadline has passed; with 0, the whole deadline.
+    retry_steps: Annotated[int, Property("retry", (Kind.CHECKPOINT,), *_SECONDS)] = 0
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -97,6 +113,8 @@ class Level:
     height: int
     cells: bytes  # one `Cell` each, row by row from the top
     objects: tuple[LevelObject, ...]
+    theme: Annotated[str, Property("theme")] = ""  # chooses the look; the rules never read it
+    deadline_steps: Annotated[int, Property("deadline", (), *_SECONDS)] = 0  # 0 is none
 
     def cell(self, column: int, row: int) -> int:
         """Beyond the map there are walls to the sides, and open air above and below."""

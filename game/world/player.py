@@ -4,7 +4,7 @@ from game.world.actors import mover_at
 from game.world.collision import blocked, flush
 from game.world.integers import approach
 from game.world.layout import Layout
-from game.world.level import TILE, Cell, Kind
+from game.world.level import TILE, Cell, Kind, Level
 from game.world.state import Button, Command, Event, EventKind, Player
 from game.world.tuning import Tuning
 
@@ -13,8 +13,9 @@ _CONVEYORS = {int(Cell.CONVEYOR_LEFT): -1, int(Cell.CONVEYOR_RIGHT): 1}
 
 
 def step_player(
-    layout: Layout, before: Player, command: Command, step: int, events: list[Event]
+    layout: Layout, walls: Level, before: Player, command: Command, step: int, events: list[Event]
 ) -> Player:
+    """`walls` is what it collides with: the level and its shut doors."""
     tuning, player = layout.tuning, before.copy()
     steer = bool(command & Button.RIGHT) - bool(command & Button.LEFT)
 
@@ -40,7 +41,7 @@ def step_player(
         _fall(player, tuning, holding_jump=bool(command & Button.JUMP))
 
     impact = player.vy
-    _move(layout, player, step)
+    _move(layout, walls, player, step)
     if player.grounded and not before.grounded:
         report(EventKind.LAND, dy=impact)
     if player.dash_steps == 1:
@@ -125,14 +126,14 @@ def _fall(player: Player, tuning: Tuning, holding_jump: bool) -> None:
     player.vy = min(player.vy + gravity, tuning.fall_speed)
 
 
-def _move(layout: Layout, player: Player, step: int) -> None:
+def _move(layout: Layout, walls: Level, player: Player, step: int) -> None:
     carry_x, carry_y = _carried(layout, player, step)
     feet_before = player.y + layout.tuning.half_size
-    _move_across(layout, player, player.vx + carry_x)
+    _move_across(walls, layout.tuning, player, player.vx + carry_x)
     player.grounded, player.riding = False, -1
-    _move_down(layout, player, player.vy + carry_y)
-    if player.vy >= 0:
-        _land_on_movers(layout, player, feet_before, step)
+    _move_down(walls, layout.tuning, player, player.vy + carry_y)
+    if player.vy >= 0 or layout.tuning.lifts_catch_jumps:
+        _land_on_movers(layout, walls, player, feet_before, step)
 
 
 def _carried(layout: Layout, player: Player, step: int) -> tuple[int, int]:
@@ -150,42 +151,42 @@ def _carried(layout: Layout, player: Player, step: int) -> tuple[int, int]:
     return 0, 0
 
 
-def _move_across(layout: Layout, player: Player, move: int) -> None:
-    level, half = layout.level, layout.tuning.half_size
-    x = player.x + move
+def _move_across(level: Level, tuning: Tuning, player: Player, move: int) -> None:
+    x, half = player.x + move, tuning.half_size
     if not move or not blocked(level, x, player.y, half):
         player.x = x
-    elif player.dash_steps and (nudge := _way_round(layout, x, player.y, across=False)):
+    elif player.dash_steps and (nudge := _way_round(level, tuning, x, player.y, across=False)):
         player.x, player.y = x, player.y + nudge
     else:
         player.x, player.vx = flush(player.x, move, half), 0
 
 
-def _move_down(layout: Layout, player: Player, move: int) -> None:
-    level, half = layout.level, layout.tuning.half_size
-    y = player.y + move
+def _move_down(level: Level, tuning: Tuning, player: Player, move: int) -> None:
+    y, half = player.y + move, tuning.half_size
     if not blocked(level, player.x, y, half):
         player.y = y
         player.grounded = player.vy >= 0 and blocked(level, player.x, y + 1, half)
-    elif player.vy < 0 and (nudge := _way_round(layout, player.x, y, across=True)):
+    elif player.vy < 0 and (nudge := _way_round(level, tuning, player.x, y, across=True)):
         player.x, player.y = player.x + nudge, y
     elif move:
         player.y, player.vy = flush(player.y, move, half), 0
         player.grounded = move > 0
 
 
-def _way_round(layout: Layout, x: int, y: int, across: bool) -> int:
+def _way_round(level: Level, tuning: Tuning, x: int, y: int, across: bool) -> int:
     """Corner correction: the small sideways shift that frees a blocked box, or 0 if none does."""
-    half, centre = layout.tuning.half_size, x if across else y
+    half, centre = tuning.half_size, x if across else y
     for nudge in -((centre + half) % TILE), -(centre - half) % TILE:
-        if abs(nudge) <= layout.tuning.corner_nudge:
+        if abs(nudge) <= tuning.corner_nudge:
             place = (x + nudge, y) if across else (x, y + nudge)
-            if not blocked(layout.level, *place, half):
+            if not blocked(level, *place, half):
                 return nudge
     return 0
 
 
-def _land_on_movers(layout: Layout, player: Player, feet_before: int, step: int) -> None:
+def _land_on_movers(
+    layout: Layout, walls: Level, player: Player, feet_before: int, step: int
+) -> None:
     """Movers are solid only from above, so they can never crush."""
     half = layout.tuning.half_size
     for index in layout.at(player.x, player.y)[Kind.MOVER]:
@@ -195,7 +196,7 @@ def _land_on_movers(layout: Layout, player: Player, feet_before: int, step: int)
             left - half < player.x < left + mover.width + half
             and feet_before <= mover_at(mover, step - 1)[1]
             and player.y + half >= top
-            and not blocked(layout.level, player.x, top - half, half)
+            and not blocked(walls, player.x, top - half, half)
         ):
             player.y, player.vy = top - half, 0
             player.grounded, player.riding = True, index

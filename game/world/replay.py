@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from game.world.level import STEPS_PER_SECOND, Level
@@ -31,8 +31,9 @@ class Replay:
         return Run(self.level, self.tuning, self.seed)
 
     def same_course(self, level: Level, tuning: Tuning) -> bool:
-        """Whether it would be fair to race it in that level."""
-        return (self.level, self.tuning) == (level, tuning)
+        """Whether it is fair to race it in that level. The theme and the lift fix do not count."""
+        mine = self.tuning._replace(lifts_catch_jumps=tuning.lifts_catch_jumps)
+        return (replace(self.level, theme=level.theme), mine) == (level, tuning)
 
 
 class Recorder:

@@ -1,8 +1,10 @@
 """One step forwards, as a pure function: `(state, command) -> state, events`."""
 
+from game.world import machinery
 from game.world.actors import Actors, step_enemies, step_turrets
 from game.world.cold import celsius_at
 from game.world.collision import blocked, on_spikes
+from game.world.deadline import clock_stopped, steps_left
 from game.world.integers import approach
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
@@ -22,25 +24,32 @@ def first_state(layout: Layout) -> State:
 
 def step(layout: Layout, before: State, command: Command) -> tuple[State, list[Event]]:
     events: list[Event] = []
-    tuning, now, player = layout.tuning, before.step + 1, before.player
-    cost = tuning.focus_cost if command & Button.FOCUS and can_focus(before) else 0
+    tuning, now, player, walls = layout.tuning, before.step + 1, before.player, layout.level
+    focused = bool(command & Button.FOCUS) and can_focus(before)
+    if layout.has_machinery and not clock_stopped(layout.level, before):
+        before = machinery.step_machinery(layout, before, focused, events)
+        walls = machinery.walls(layout, before)
     celsius = celsius_at(layout, player.x, player.y)
     enemies, turrets, shots = _step_actors(layout, before, now, events)
     playing = not player.dead_steps and not before.won_at
     state = before._replace(
         step=now,
-        player=step_player(layout, player, command, now, events) if playing else player,
-        energy=max(before.energy - cost, 0),
+        player=step_player(layout, walls, player, command, now, events) if playing else player,
+        energy=max(before.energy - focused * tuning.focus_cost, 0),
         millicelsius=approach(before.millicelsius, celsius * 1000, tuning.cooling_millicelsius),
         enemies=enemies,
         turrets=turrets,
         shots=shots,
     )
+    midnight = steps_left(layout.level, state) == 0
+    if midnight and steps_left(layout.level, before):
+        events.append(Event(EventKind.MIDNIGHT, now, player.x, player.y))
     if player.dead_steps:
         state = _await_respawn(layout, state, events)
     elif playing:
-        state = _meet_objects(layout, _meet_enemies(layout, state, events), events)
-        if not state.won_at and _in_danger(layout, state):
+        if not midnight:
+            state = _meet_objects(layout, _meet_enemies(layout, state, events), events)
+        if not state.won_at and (midnight or _in_danger(layout, state)):
             player = state.player
             player.dead_steps = tuning.death_steps
             events.append(Event(EventKind.DEATH, now, player.x, player.y, player.facing))
@@ -75,6 +84,12 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
         return state._replace(player=player)
     player = _spawned(layout, state.checkpoint)
     events.append(Event(EventKind.SPAWN, state.step, player.x, player.y))
+    if steps_left(layout.level, state) == 0:
+        whole = layout.level.deadline_steps
+        retry = layout.objects[state.checkpoint].retry_steps or whole
+        state = state._replace(extra_steps=state.step + retry - whole)
+    # Timeless switches go off, or dying would be a way back from one without a rewind.
+    state = state._replace(timeless=state.timeless._replace(on=()))
     # A route may need a flyer to bounce off, or energy, so a retry gets both back.
     flyers = {index for index in state.gone | state.paid if _is_flyer(layout.objects[index])}
     gone, paid = state.gone - flyers, state.paid - flyers
@@ -100,7 +115,8 @@ def _take(layout: Layout, state: State, index: int, energy: int) -> State:
 def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
     tuning, player = layout.tuning, state.player
     if not player.lethal_steps:
-        return state
+        killed = layout.returning & state.gone
+        return _bring_back(layout, state, killed, events) if killed and player.grounded else state
     for enemy in state.enemies:
         if _touches(player, enemy, tuning.half_size + tuning.enemy_half_size):
             reward_kill(player, tuning)
@@ -113,6 +129,18 @@ def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
     return state
 
 
+def _bring_back(layout: Layout, state: State, killed: frozenset[int], events: list[Event]) -> State:
+    """Each returns once the last kill has faded, and the player is well clear of its patrol."""
+    if any(event.kind is EventKind.KILL for event in state.recent):
+        return state
+    for index in sorted(killed):
+        enemy = layout.objects[index]
+        if not machinery.overlaps(state.player, 2 * TILE, enemy):
+            state = state._replace(gone=state.gone - {index}, paid=state.paid - {index})
+            events.append(Event(EventKind.RETURN, state.step, *enemy.centre))
+    return state
+
+
 def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
     tuning, player = layout.tuning, state.player
     near = layout.at(player.x, player.y)
@@ -121,7 +149,14 @@ def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
         if index not in state.gone and _touches(player, coin, tuning.coin_reach):
             state = _take(layout, state, index, tuning.coin_energy)
             events.append(Event(EventKind.COIN, state.step, coin.x, coin.y))
-    passed = [i for i in near[Kind.CHECKPOINT] if _passes(layout, player, layout.objects[i])]
+    if layout.has_machinery:
+        state = machinery.meet_machinery(layout, state, events)
+    passed = [
+        index
+        for index in near[Kind.CHECKPOINT]
+        if _passes(layout, player, layout.objects[index])
+        and layout.objects[index].order >= layout.objects[state.checkpoint].order
+    ]
     if passed and state.checkpoint not in passed:
         state, flag = state._replace(checkpoint=passed[0]), layout.objects[passed[0]]
         events.append(Event(EventKind.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
@@ -151,6 +186,8 @@ def _in_danger(layout: Layout, state: State) -> bool:
         for danger in dangers:
             if left < danger.x < right and abs(danger.y - player.y) < hurt + half:
                 return True
+    if layout.has_machinery and machinery.on_blade(layout, state):
+        return True
     fell = player.y > (layout.level.height + 1) * TILE
     return fell or on_spikes(layout.level, player.x, player.y, hurt)
 

@@ -11,6 +11,7 @@ from game.world import rules
 from game.world.cold import ColdReading
 from game.world.layout import Layout
 from game.world.level import Level
+from game.world.machinery import timeless_after_rewind
 from game.world.state import Button, Command, Event, State
 from game.world.tuning import Tuning
 
@@ -63,7 +64,9 @@ class Run:
         """With no history or energy left, the world stands still until rewind is released."""
         if self.history and self.state.energy > 0:
             energy = max(self.state.energy - self.layout.tuning.rewind_cost, 0)
-            self.state = self.history.pop()._replace(energy=energy, paid=self.state.paid)
+            earlier = self.history.pop()
+            timeless = timeless_after_rewind(self.layout, self.state, earlier)
+            self.state = earlier._replace(energy=energy, paid=self.state.paid, timeless=timeless)
             self._actors_kept -= _actors(self.state)
 
     def cold_reading(self, run_number: int) -> ColdReading:

@@ -42,6 +42,10 @@ class EventKind(IntEnum):
     SHOT = auto()
     SHOT_ENDED = auto()
     WIN = auto()
+    SWITCH = auto()
+    DOOR_SHUT = auto()
+    RETURN = auto()  # a killed enemy came back
+    MIDNIGHT = auto()  # the deadline passed
 
 
 class Event(NamedTuple):
@@ -102,6 +106,13 @@ class Score(NamedTuple):
     coins: int = 0
 
 
+class Machinery(NamedTuple):
+    """It stays at its default in a level that has none: see machinery.py."""
+
+    time: int = 0  # local time, in thousandths of a step
+    on: tuple[tuple[int, int], ...] = ()  # each switch that is on, and when it was last touched
+
+
 class State(NamedTuple):
     step: int
     player: Player
@@ -117,9 +128,12 @@ class State(NamedTuple):
     won_at: int = 0  # the step that reached the goal, or 0
     # Effects are drawn from the age of these, so they pause, slow and rewind with the world.
     recent: tuple[Event, ...] = ()
+    machinery: Machinery = Machinery()
+    timeless: Machinery = Machinery()  # never rewound
+    extra_steps: int = 0  # added to the deadline by the retries after it passed
 
 
-_RULES_1_FIELDS: dict[type, str] = {
+_FIRST_FIELDS: dict[type, str] = {
     State: "step player energy millicelsius checkpoint enemies turrets shots gone paid score "
     "won_at recent",
     Player: "x y vx vy facing grounded riding jumping can_dash dash_killed coyote_steps "
@@ -127,20 +141,21 @@ _RULES_1_FIELDS: dict[type, str] = {
     Actor: "obj born age phase x y",
     Event: "kind step x y dx dy",
     Score: "jumps kills deaths coins",
+    Machinery: "time on",
 }
-"""Never edit this: the hashes in players' replays were made from exactly these fields."""
+"""Each record's fields as first released. Never edit one: players' replays were hashed with it."""
 
 
 def state_hash(state: State) -> str:
     """A fingerprint of the whole state, the same on every machine and Python version.
 
-    A field added after rules 1 counts only when it is not at its default, so old hashes hold.
+    A field that was added later counts only when it is not at its default, so old hashes hold.
     """
     return hashlib.blake2b(json.dumps(_as_json(state)).encode(), digest_size=8).hexdigest()
 
 
 def _as_json(value: object) -> object:
-    if type(value) in _RULES_1_FIELDS:
+    if type(value) in _FIRST_FIELDS:
         first, later = _hashed_fields(type(value))  # type: ignore[arg-type]
         changed = {
             n: _as_json(now) for n, default in later if (now := getattr(value, n)) != default
@@ -153,6 +168,6 @@ def _as_json(value: object) -> object:
 
 @cache
 def _hashed_fields(record: type) -> tuple[list[str], list[tuple[str, object]]]:
-    """The names of its rules 1 fields, and the name and default of each later one."""
-    first, every = _RULES_1_FIELDS[record].split(), sorted(signature(record).parameters.items())
+    """The names of its first fields, and the name and default of each later one."""
+    first, every = _FIRST_FIELDS[record].split(), sorted(signature(record).parameters.items())
     return first, [(name, field.default) for name, field in every if name not in first]

@@ -62,8 +62,15 @@ class Tuning(NamedTuple):
     rate_per_degree: int = 30  # thousandths of full speed lost for each degree of frost
     slowest_rate: int = 200
 
+    # Machinery
+    focus_machine_rate: int = 200  # thousandths of a step that it gains in one step of focus
+    lifts_catch_jumps: int = 1  # 0: a rising mover passes through a block that is also rising
 
-ADDED_IN_RULES: dict[int, dict[str, int]] = {1: {}}
+
+ADDED_IN_RULES: dict[int, dict[str, int]] = {
+    1: {},
+    2: {"focus_machine_rate": 200, "lifts_catch_jumps": 0},
+}
 """For each version of the rules, the fields that it added to `Tuning`, each with the value that
 plays as the game did before. To change a rule, switch it with a new field under a new version."""
 

@@ -1,0 +1,126 @@
+"""Switches, doors, blades and chargers. Doors and blades run on the machinery's local time.
+
+Focus slows the whole world through the clock, and here it slows the machinery five times more, so
+the player gains on it. Slow motion only changes when steps are taken, and so gains nothing.
+Timeless machinery has a second copy of that local time, which a rewind does not restore.
+"""
+
+from game.world.actors import mover_at
+from game.world.cold import FULL_RATE
+from game.world.layout import Layout
+from game.world.level import Kind, Level, LevelObject
+from game.world.state import Event, EventKind, Machinery, Player, State
+
+
+def machinery_of(state: State, obj: LevelObject) -> Machinery:
+    return state.timeless if obj.timeless else state.machinery
+
+
+def advance(layout: Layout, before: Machinery, rate: int) -> Machinery:
+    """One world step later, without the switches whose time has run out."""
+    time = before.time + rate
+    on = tuple(
+        (index, since) for index, since in before.on if _part_left(layout, index, time - since)
+    )
+    return Machinery(time, on)
+
+
+def _part_left(layout: Layout, switch: int, elapsed: int) -> int:
+    whole = layout.objects[switch].open_steps * FULL_RATE
+    return max(-((elapsed - whole) * FULL_RATE // whole), 0) if whole else FULL_RATE
+
+
+def time_left(layout: Layout, state: State, link: str) -> int:
+    """The thousandths that are left of the time that this link's doors stay open; 0 when shut."""
+    return max(
+        (
+            _part_left(layout, index, machinery.time - since)
+            for machinery in (state.machinery, state.timeless)
+            for index, since in machinery.on
+            if layout.objects[index].link == link
+        ),
+        default=0,
+    )
+
+
+def step_machinery(layout: Layout, before: State, focused: bool, events: list[Event]) -> State:
+    rate = layout.tuning.focus_machine_rate if focused else FULL_RATE
+    state = before._replace(
+        machinery=advance(layout, before.machinery, rate),
+        timeless=advance(layout, before.timeless, rate),
+    )
+    if (state.machinery.on, state.timeless.on) != (before.machinery.on, before.timeless.on):
+        for index in layout.around(state.player.x, state.player.y)[Kind.DOOR]:
+            door = layout.objects[index]
+            if time_left(layout, before, door.link) and not time_left(layout, state, door.link):
+                events.append(Event(EventKind.DOOR_SHUT, state.step + 1, *door.centre))
+    return state
+
+
+def walls(layout: Layout, state: State) -> Level:
+    """The level with the nearby shut doors made solid. A door never shuts on the player."""
+    player, half = state.player, layout.tuning.half_size
+    shut = tuple(
+        index
+        for index in layout.at(player.x, player.y)[Kind.DOOR]
+        if not time_left(layout, state, layout.objects[index].link)
+        and not overlaps(player, half, layout.objects[index])
+    )
+    return layout.with_doors(shut) if shut else layout.level
+
+
+def meet_machinery(layout: Layout, state: State, events: list[Event]) -> State:
+    """A switch's time starts when the player leaves it. It fills the energy, as a charger does,
+    so that the focus or the rewind that its door needs can always be paid for."""
+    player, tuning = state.player, layout.tuning
+    near, charged = layout.at(player.x, player.y), False
+    for index in near[Kind.SWITCH]:
+        switch = layout.objects[index]
+        if overlaps(player, tuning.coin_reach, switch):
+            time, on = machinery_of(state, switch)
+            since = dict(on)
+            if index not in since or time - since[index] > FULL_RATE:
+                events.append(Event(EventKind.SWITCH, state.step, switch.x, switch.y))
+            pressed, charged = Machinery(time, tuple((since | {index: time}).items())), True
+            if switch.timeless:
+                state = state._replace(timeless=pressed)
+            else:
+                state = state._replace(machinery=pressed)
+    for index in near[Kind.CHARGER]:
+        charged |= overlaps(player, tuning.half_size, layout.objects[index])
+    return state._replace(energy=tuning.full_energy) if charged else state
+
+
+def overlaps(player: Player, half: int, obj: LevelObject) -> bool:
+    return (
+        obj.x - half < player.x < obj.x + obj.width + half
+        and obj.y - half < player.y < obj.y + obj.height + half
+    )
+
+
+def blade_at(blade: LevelObject, time: int) -> tuple[int, int]:
+    """Its top left corner at that local time. It travels as a moving platform does."""
+    return mover_at(blade, time, FULL_RATE)
+
+
+def cuts(blade: LevelObject, time: int, x: int, y: int, reach: int) -> bool:
+    """Whether a point is within reach of the blade: its box with fully rounded ends."""
+    left, top = blade_at(blade, time)
+    radius = min(blade.width, blade.height) // 2
+    across = max(left + radius - x, x - (left + blade.width - radius), 0)
+    down = max(top + radius - y, y - (top + blade.height - radius), 0)
+    return across * across + down * down < (radius + reach) ** 2
+
+
+def on_blade(layout: Layout, state: State) -> bool:
+    x, y, hurt = state.player.x, state.player.y, layout.tuning.hurt_half_size
+    blades = (layout.objects[index] for index in layout.at(x, y)[Kind.BLADE])
+    return any(cuts(blade, machinery_of(state, blade).time, x, y, hurt) for blade in blades)
+
+
+def timeless_after_rewind(layout: Layout, now: State, earlier: State) -> Machinery:
+    """Timeless machinery goes on forwards. Undoing a respawn undoes its reset of the switches."""
+    if not layout.has_machinery:
+        return now.timeless
+    on = earlier.timeless.on if earlier.player.dead_steps == 1 else now.timeless.on
+    return advance(layout, Machinery(now.timeless.time, on), FULL_RATE)
