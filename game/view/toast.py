@@ -5,8 +5,8 @@ from game.view.canvas import CENTRE, Canvas
 from game.view.wrapping import cut, wrap
 
 _FADE_SECONDS = 0.25
-_MOST_LINES, _MOST_LOW_LINES = 4, 3
-_LINE_COLUMNS, _LINE = 80, 26
+_MOST_LINES, _MOST_LOW_LINES = 4, 2  # Two fit between the tallest menu and the row of keys.
+_LINE_COLUMNS, _LINE = 80, 22
 
 
 class Toast:
@@ -28,9 +28,9 @@ class Toast:
         lines = cut(self._lines, _MOST_LOW_LINES if low else _MOST_LINES)
         lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in lines]
         width = max(canvas.measure(line, 18, bold=True) for line in lines) + 44
-        height = len(lines) * _LINE + 16
-        top = canvas.height - 99 if low else 96
+        height = len(lines) * _LINE + 20
+        top = canvas.height - 80 - height / 2 if low else 96
         canvas.panel(((canvas.width - width) / 2, top, width, height), radius=21)
         for number, line in enumerate(lines):
-            y = top + 8 + (number + 0.5) * _LINE
+            y = top + 10 + (number + 0.5) * _LINE
             canvas.text(line, canvas.width / 2, y, 18, bold=True, align=CENTRE)
