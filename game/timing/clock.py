@@ -6,26 +6,27 @@
         draw(previous + (current - previous) * alpha)
 
     clock.pause(); clock.resume()            # from anywhere, inside step() too
-    clock.slow_motion(0.3, seconds=1.5)      # a hold; seconds=None lasts until hold.cancel()
+    hold = clock.slow_motion(0.3, 1.5)       # seconds=None lasts until hold.release()
     clock.hitstop(0.08)                      # a hold at scale 0
     clock.time_scale = 2                     # the base speed
-    clock.schedule_world(2.0, spawn)         # slows and stops with the game
-    clock.schedule_real(2.0, hide_toast)     # does not
+    clock.schedule_world(2.0, spawn)         # slows and stops with the game; schedule_real does not
+    cooldown = clock.schedule_real(2.0)      # no callback: read .active, .remaining or .progress
+    clock.run_world(wave())                  # a sequence: a generator that yields seconds to wait
+    clock.cancel_all()                       # every hold, timer and sequence, for a restart
 
 Move the game by `fixed_dt` in step(), effects by `world_dt` and menus by `real_dt` once a frame.
 Durations are seconds unless the name says otherwise. In tests, pass `now=FakeTime()`.
 
-The law: ticking after `a` and again after `b` does exactly what one tick after `a + b` does, so
-the frame rate cannot change the game. To keep it, time is counted in integers, and `tick` walks
-the frame from one instant to the next rather than adding it whole and stepping afterwards.
+Ticking after `a` and again after `b` does exactly what one tick after `a + b` does, so the frame
+rate cannot change the game. For that, time is counted in integers, and `tick` goes through the
+frame from one event to the next, rather than adding all of it and stepping afterwards.
 
 - The speed is `time_scale` times the slowest hold. Nothing is overwritten, so nothing has to be
   restored, and holds can overlap. A hold lasts real seconds; a pause stops its countdown.
 - At one instant, holds end, then come the step, world timers and real timers. In a callback,
   `real_time` is that callback's own instant, and a hold or timer made there starts there.
-- A stall is the exception to the law. One tick feeds the world at most `max_sub_steps` steps; the
-  rest of that frame passes as if paused, shows in `dropped_time`, and is never caught up. Likewise,
-  a repeating timer is called at most 1,000 times in one tick, and skips the rest.
+- A very long frame is the exception. One tick takes at most `max_sub_steps` steps; the rest of the
+  frame passes as if paused, and shows in `dropped_time`. A timer is called at most 1,000 times.
 - If a callback raises, the clock stops at that instant, and the next tick goes on from there.
 
 Python 3.11 or later, standard library only, one thread. From Block Dash, under the MIT licence.
@@ -33,14 +34,19 @@ Python 3.11 or later, standard library only, one thread. From Block Dash, under 
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from heapq import heapify, heappop, heappush
-from itertools import count
+from collections.abc import Callable, Generator
+from contextlib import ExitStack
+from heapq import heapify, heappop, heappush, heapreplace
+from inspect import isgenerator, isgeneratorfunction
 from math import inf
 from numbers import Real
 from time import perf_counter_ns
+from typing import Any
+from warnings import warn
 
 Callback = Callable[[], object]
+Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
+_read_only: Callable[[Callable[[Clock], object]], Any] = property  # typed by its annotation
 
 _NS = 10**9  # nanoseconds in a second
 _SCALE = 10**6  # scales are whole millionths
@@ -48,6 +54,8 @@ _SCALE = 10**6  # scales are whole millionths
 # the base scale times a hold's scale is a whole number of them. Nothing is ever rounded.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
 _MAX_CALLS = 1_000  # of one timer in one tick, or waking from a night's sleep would hang the game
+_EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
+_LONGEST_FRAME_NS = _NS // 4  # a longer wait between a tick and resume() was a blocking menu
 
 
 def to_units(name: str, value: float, units_in_one: int) -> int:
@@ -64,6 +72,17 @@ def _positive_int(name: str, value: int) -> int:
     if to_units(name, value, 1) != value or value == 0:
         raise ValueError(f"{name} must be a whole number above 0, not {value!r}")
     return int(value)
+
+
+def _delay_ns(name: str, seconds: float) -> int:
+    delay_ns = to_units(name, seconds, _NS)
+    if seconds == 0:
+        raise ValueError(f"{name} must be above 0 for a timer")
+    return max(1, delay_ns)
+
+
+def _nothing() -> None:
+    """The callback of a cooldown."""
 
 
 class FakeTime:
@@ -85,10 +104,13 @@ class FakeTime:
 class Hold:
     """A slow motion or a hitstop, as returned by the clock."""
 
-    def __init__(self, clock: Clock, scale: int, left_ns: int | None) -> None:
-        self._clock = clock
-        self._scale = scale
-        self._left_ns = left_ns
+    def __init__(self, clock: Clock, scale: int, end_ns: int | None, in_ns: int, out_ns: int):
+        self._clock, self._target, self._age_ns = clock, scale, 0
+        self._end_ns, self._in_ns, self._out_ns = end_ns, in_ns, out_ns
+        self._update_scale()
+
+    def __repr__(self) -> str:
+        return f"<Hold scale={self.scale} remaining={self.remaining}>"
 
     @property
     def scale(self) -> float:
@@ -96,73 +118,139 @@ class Hold:
 
     @property
     def remaining(self) -> float | None:
-        """Real seconds left: 0 once it is over, None if it lasts until cancelled."""
-        return None if self._left_ns is None else self._left_ns / _NS
+        """Real seconds left: 0 once it is over, None if it lasts until released or cancelled."""
+        return None if self._end_ns is None else (self._end_ns - self._age_ns) / _NS
+
+    def release(self) -> None:
+        """Ease out from the scale that it has now. With no `ease_out`, end at once."""
+        if self._end_ns is None or self._end_ns > self._age_ns + self._out_ns:
+            self._target, self._in_ns, self._end_ns = self._scale, 0, self._age_ns + self._out_ns
+            self._update_scale()
+            self._clock._update_speed()
 
     def cancel(self) -> None:
-        self._left_ns = 0
+        self._end_ns = self._age_ns
         self._clock._update_speed()
+
+    def _update_scale(self) -> None:
+        """Set the scale for this age, and `_steady_ns`: how long it stays so, or 0 for ever."""
+        age_ns, end_ns = self._age_ns, self._end_ns
+        out_at_ns = age_ns if end_ns is None else end_ns - self._out_ns
+        if age_ns < self._in_ns:
+            first, last, done_ns, length_ns = _SCALE, self._target, age_ns, self._in_ns
+        elif end_ns is not None and out_at_ns <= age_ns < end_ns:
+            first, last, done_ns, length_ns = self._target, _SCALE, age_ns - out_at_ns, self._out_ns
+        else:
+            self._scale, self._steady_ns = self._target, out_at_ns - age_ns
+            return
+        self._scale = first + (last - first) * done_ns // length_ns
+        self._steady_ns = min(_EASE_GRID_NS, length_ns - done_ns)
 
 
 class Timer:
-    """A scheduled call, as returned by the clock."""
+    """A scheduled call, a cooldown or a sequence, as returned by the clock."""
 
-    def __init__(self, queue: _Timers, callback: Callback, period_ns: int | None) -> None:
-        self._queue = queue
-        self._callback: Callback | None = callback  # None once it is spent or cancelled
-        self._period_ns = period_ns
+    def __init__(self, queue: _Timers, job: Callback | Waits, delay_ns: int, repeat: bool) -> None:
+        self._job: Callback | Waits | None = job  # None once it is spent or cancelled
+        self._queue, self._delay_ns, self._repeat = queue, delay_ns, repeat
+        self._due_ns = queue.now_ns() + delay_ns
         self._tick = self._calls = 0  # the last tick in which it was due, and how often
 
+    def __repr__(self) -> str:
+        return f"<Timer active={self.active} remaining={self.remaining} repeat={self._repeat}>"
+
+    @property
+    def active(self) -> bool:
+        return self._job is not None
+
+    @property
+    def remaining(self) -> float:
+        """Seconds until it is next due, in its own kind of time; 0 once spent or cancelled."""
+        return max(0, self._due_ns - self._queue.now_ns()) / _NS if self.active else 0.0
+
+    @property
+    def progress(self) -> float:
+        """How much of the present wait has passed, from 0 to 1."""
+        return max(0.0, 1 - self.remaining / (self._delay_ns / _NS))
+
     def cancel(self) -> None:
-        if self._callback is not None:
-            self._callback = None
+        job, self._job = self._job, None
+        if job is not None:
             self._queue.note_cancelled()
+            if isgenerator(job) and not job.gi_running:
+                job.close()
+
+    def _fire(self, job: Callback | Waits, tick: int, skip_to_ns: int) -> None:
+        self._calls, self._tick = (self._calls + 1 if self._tick == tick else 1), tick
+        if self._calls > _MAX_CALLS:
+            self._due_ns += ((skip_to_ns - self._due_ns) // self._delay_ns + 1) * self._delay_ns
+        elif callable(job):
+            self._due_ns += self._delay_ns
+            self._job = job if self._repeat else None
+            job()
+        else:
+            self._run_to_yield(job)
+
+    def _run_to_yield(self, sequence: Waits) -> None:
+        waiting = False
+        try:
+            for seconds in sequence:
+                self._delay_ns, waiting = _delay_ns("the seconds yielded", seconds), self.active
+                self._due_ns += self._delay_ns
+                break
+        finally:
+            if not waiting:  # it returned, raised, or cancelled itself
+                self.cancel()
+                sequence.close()
 
 
 class _Timers:
     """The timers of one kind of time, ordered by due time and then by creation."""
 
-    def __init__(self) -> None:
+    def __init__(self, now_ns: Callable[[], int]) -> None:
+        self.now_ns = now_ns
         self.heap: list[tuple[int, int, Timer]] = []
-        self._serials = count()
-        self._cancelled = 0
+        self._serial = self._cancelled = 0
 
-    def add(self, now_ns: int, seconds: float, callback: Callback, repeat: bool) -> Timer:
-        delay_ns = max(1, to_units("seconds", seconds, _NS))
-        if seconds == 0:
-            raise ValueError("seconds must be above 0 for a timer")
+    def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
+        if isgeneratorfunction(callback) or isgenerator(callback):
+            raise TypeError("callback is a generator: pass wave() to run_world or run_real")
         if not callable(callback):
             raise TypeError(f"callback must be callable, not {callback!r}")
-        timer = Timer(self, callback, delay_ns if repeat else None)
-        heappush(self.heap, (now_ns + delay_ns, next(self._serials), timer))
+        if repeat not in (True, False, None):
+            raise TypeError(f"repeat must be a bool; pass {repeat!r} with functools.partial")
+        return self._add(Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat)))
+
+    def run(self, sequence: Waits) -> Timer:
+        if not isgenerator(sequence):
+            raise TypeError(f"sequence must be a generator, such as wave(), not {sequence!r}")
+        timer = Timer(self, sequence, 0, repeat=False)
+        timer._run_to_yield(sequence)
+        return self._add(timer) if timer.active else timer
+
+    def _add(self, timer: Timer) -> Timer:
+        self._serial += 1
+        heappush(self.heap, (timer._due_ns, self._serial, timer))
         return timer
 
     def note_cancelled(self) -> None:
         # Searching the heap for one timer is slow. Sweeping it when half is dead is cheap.
         self._cancelled += 1
         if self._cancelled * 2 > len(self.heap):
-            self.heap[:] = [entry for entry in self.heap if entry[2]._callback is not None]
+            self.heap[:] = [entry for entry in self.heap if entry[2]._job is not None]
             heapify(self.heap)
             self._cancelled = 0
 
     def fire(self, now_ns: int, tick: int, skip_to_ns: int) -> None:
-        """Call what is due. Each is put in order before its call, which may cancel or raise."""
+        """Call what is due. A timer stays in the heap during its call, in case that raises."""
         while self.heap and self.heap[0][0] <= now_ns:
-            due_ns, serial, timer = heappop(self.heap)
-            callback, period_ns = timer._callback, timer._period_ns
-            if callback is None:
-                self._cancelled -= 1
-            elif period_ns is None:
-                timer._callback = None
-                callback()
+            due_ns, serial, timer = self.heap[0]
+            if timer._job is None:
+                heappop(self.heap)
+            elif due_ns < timer._due_ns:  # it has just run, and will be due again
+                heapreplace(self.heap, (timer._due_ns, serial, timer))
             else:
-                timer._calls = timer._calls + 1 if timer._tick == tick else 1
-                timer._tick = tick
-                skipping = timer._calls > _MAX_CALLS
-                periods = (skip_to_ns - due_ns) // period_ns + 1 if skipping else 1
-                heappush(self.heap, (due_ns + periods * period_ns, serial, timer))
-                if not skipping:
-                    callback()
+                timer._fire(timer._job, tick, skip_to_ns)
 
 
 class Clock:
@@ -176,17 +264,27 @@ class Clock:
     ) -> None:
         self._step_us = _positive_int("fixed_step_us", fixed_step_us)
         self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)
+        if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
+            warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
         self._step_fine = self._step_us * _FINE_PER_US
         self._now = now
         self._reading_ns: int | None = None
-        self._real_ns = self._frame_end_ns = self._dropped_ns = 0
+        self._real_ns = self._frame_end_ns = self._resume_at_ns = self._dropped_ns = 0
         self._steps = self._ticks = self._accumulator_fine = self._budget_fine = 0
         self._before = self._after = (0, 0)  # real ns and world µs after the last two ticks
         self._time_scale = _SCALE
         self._holds: tuple[Hold, ...] = ()
-        self._real_timers, self._world_timers = _Timers(), _Timers()
+        self._real_timers, self._world_timers = _Timers(self._real_now), _Timers(self._world_now)
         self._paused = self._ticking = self._stepping = self._showing_hit = self._ending = False
         self._update_speed()
+
+    def __repr__(self) -> str:
+        times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
+        return f"<Clock {times} time_scale={self.time_scale} paused={self._paused} {self._holds}>"
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copied or unpickled clock counts time again from its first tick."""
+        return self.__dict__ | {"_reading_ns": None, "_ticking": False, "_stepping": False}
 
     def tick(self, step: Callback) -> tuple[int, float]:
         """Call once a frame. Returns how many times it called `step`, and `alpha`."""
@@ -224,15 +322,31 @@ class Clock:
         self._paused = True
 
     def resume(self) -> None:
+        """A menu that blocked without ticking counts as part of the pause, not as play."""
+        if self._paused and self._reading_ns is not None:
+            gap_ns = self._now() - self._reading_ns
+            if gap_ns > _LONGEST_FRAME_NS:
+                self._reading_ns += gap_ns
+                self._resume_at_ns = self._frame_end_ns = self._frame_end_ns + gap_ns
         self._paused = False
 
-    def slow_motion(self, scale: float = 0.3, seconds: float | None = 1.5) -> Hold:
-        """Hold the world at `scale` for real `seconds`, or until cancelled if that is None."""
-        left_ns = None if seconds is None else to_units("seconds", seconds, _NS)
-        hold = Hold(self, to_units("scale", scale, _SCALE), left_ns)
+    def slow_motion(
+        self,
+        scale: float = 0.3,
+        seconds: float | None = 1.5,
+        *,
+        ease_in: float = 0,
+        ease_out: float = 0,
+    ) -> Hold:
+        """Hold the world at `scale` for real `seconds`, both eases included. None has no end."""
+        end_ns = None if seconds is None else to_units("seconds", seconds, _NS)
+        in_ns, out_ns = to_units("ease_in", ease_in, _NS), to_units("ease_out", ease_out, _NS)
+        if end_ns is not None and max(in_ns, in_ns + out_ns - 1) > end_ns:  # 1 for rounding
+            raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
+        hold = Hold(self, to_units("scale", scale, _SCALE), end_ns, in_ns, out_ns)
         self._holds += (hold,)
         self._update_speed()
-        if self._stepping and hold._scale == 0 and left_ns != 0:
+        if self._stepping and hold._scale == 0 and end_ns != 0:
             self._showing_hit = True  # or the picture would freeze one step before the hit
         return hold
 
@@ -240,15 +354,31 @@ class Clock:
         """Freeze the world for real `seconds`. Raised inside a step, it shows that step."""
         return self.slow_motion(0, seconds)
 
-    def schedule_real(self, seconds: float, callback: Callback, repeat: bool = False) -> Timer:
+    def schedule_real(
+        self, seconds: float, callback: Callback = _nothing, repeat: bool = False
+    ) -> Timer:
         """Call `callback()` after real `seconds`, paused or not. Repeats never drift."""
-        return self._real_timers.add(self._real_ns, seconds, callback, repeat)
+        return self._real_timers.schedule(seconds, callback, repeat)
 
-    def schedule_world(self, seconds: float, callback: Callback, repeat: bool = False) -> Timer:
+    def schedule_world(
+        self, seconds: float, callback: Callback = _nothing, repeat: bool = False
+    ) -> Timer:
         """Call `callback()` right after the step that completes `seconds` of world time."""
-        # A step's timers count from its end, so that frame advance plays out as running does.
-        now_us = self._steps * self._step_us if self._stepping else self._world_us()
-        return self._world_timers.add(now_us * 1_000, seconds, callback, repeat)
+        return self._world_timers.schedule(seconds, callback, repeat)
+
+    def run_real(self, sequence: Waits) -> Timer:
+        return self._real_timers.run(sequence)
+
+    def run_world(self, sequence: Waits) -> Timer:
+        """Start a generator now. Each `yield seconds` waits, counting from the last due time."""
+        return self._world_timers.run(sequence)
+
+    def cancel_all(self) -> None:
+        """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
+        timers = [entry[2] for entry in self._real_timers.heap + self._world_timers.heap]
+        with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
+            for each in (*timers, *self._holds):
+                stack.callback(each.cancel)
 
     @property
     def time_scale(self) -> float:
@@ -265,57 +395,23 @@ class Clock:
         return 0.0 if self._paused else self._speed / _SCALE**2
 
     @property
-    def paused(self) -> bool:
-        return self._paused
-
-    @property
-    def holds(self) -> tuple[Hold, ...]:
-        return self._holds
-
-    @property
     def alpha(self) -> float:
         """Where to draw, from the state before the last step (0) to the state after it (1)."""
         return 1.0 if self._showing_hit else self._accumulator_fine // _FINE_PER_US / self._step_us
 
-    @property
-    def accumulator_us(self) -> int:
-        return self._accumulator_fine // _FINE_PER_US
-
-    @property
-    def steps(self) -> int:
-        return self._steps
-
-    @property
-    def real_time(self) -> float:
-        return self._real_ns / _NS
-
-    @property
-    def world_time(self) -> float:
-        return self._world_us() / 1_000_000
-
-    @property
-    def dropped_time(self) -> float:
-        return self._dropped_ns / _NS
-
-    @property
-    def real_dt(self) -> float:
-        return (self._after[0] - self._before[0]) / _NS
-
-    @property
-    def world_dt(self) -> float:
-        return (self._after[1] - self._before[1]) / 1_000_000
-
-    @property
-    def fixed_dt(self) -> float:
-        return self._step_us / 1_000_000
-
-    @property
-    def fixed_step_us(self) -> int:
-        return self._step_us
-
-    @property
-    def max_sub_steps(self) -> int:
-        return self._max_sub_steps
+    paused: bool = _read_only(lambda self: self._paused)
+    holds: tuple[Hold, ...] = _read_only(lambda self: self._holds)
+    steps: int = _read_only(lambda self: self._steps)
+    accumulator_us: int = _read_only(lambda self: self._accumulator_fine // _FINE_PER_US)
+    real_time: float = _read_only(lambda self: self._real_ns / _NS)
+    world_time: float = _read_only(lambda self: self._world_us() / 1_000_000)
+    world_ns: int = _read_only(lambda self: self._world_us() * 1_000)  # a local clock's `now`
+    dropped_time: float = _read_only(lambda self: self._dropped_ns / _NS)
+    real_dt: float = _read_only(lambda self: (self._after[0] - self._before[0]) / _NS)
+    world_dt: float = _read_only(lambda self: (self._after[1] - self._before[1]) / 1_000_000)
+    fixed_dt: float = _read_only(lambda self: self._step_us / 1_000_000)
+    fixed_step_us: int = _read_only(lambda self: self._step_us)
+    max_sub_steps: int = _read_only(lambda self: self._max_sub_steps)
 
     @max_sub_steps.setter
     def max_sub_steps(self, steps: int) -> None:
@@ -345,14 +441,16 @@ class Clock:
                 return
 
     def _pass_time(self, span_ns: int) -> None:
-        """Let `span_ns` pass, or less if a hold ends, a step is due or the budget runs out."""
+        """Let `span_ns` pass, or less if a hold changes, a step is due or the budget runs out."""
         if self._paused:
             pass
+        elif self._real_ns < self._resume_at_ns:
+            span_ns = min(span_ns, self._resume_at_ns - self._real_ns)
         elif self._budget_fine == 0:
             self._dropped_ns += span_ns
         else:
             for hold in self._holds:
-                span_ns = min(span_ns, hold._left_ns or span_ns)
+                span_ns = min(span_ns, hold._steady_ns or span_ns)
             gain = span_ns * self._fine_per_ns
             room = self._step_fine - self._accumulator_fine
             if gain >= room or gain >= self._budget_fine:
@@ -361,9 +459,11 @@ class Clock:
             self._accumulator_fine += gain
             self._budget_fine -= gain
             for hold in self._holds:
-                if hold._left_ns:
-                    hold._left_ns -= span_ns
-                    if hold._left_ns == 0:
+                hold._age_ns += span_ns
+                if hold._steady_ns:
+                    hold._steady_ns -= span_ns
+                    if hold._steady_ns == 0:
+                        hold._update_scale()
                         self._update_speed()
         self._real_ns += span_ns
 
@@ -381,10 +481,17 @@ class Clock:
         self._stepping = False
 
     def _update_speed(self) -> None:
-        self._holds = tuple(hold for hold in self._holds if hold._left_ns != 0)
+        self._holds = tuple(hold for hold in self._holds if hold._age_ns != hold._end_ns)
         self._speed = self._time_scale * min((h._scale for h in self._holds), default=_SCALE)
         # At most a step a nanosecond, so that at any scale each step can stop the next.
         self._fine_per_ns = min(self._speed, self._step_fine)
 
     def _world_us(self) -> int:
         return self._steps * self._step_us + self._accumulator_fine // _FINE_PER_US
+
+    def _real_now(self) -> int:
+        return self._real_ns
+
+    def _world_now(self) -> int:
+        # A step's timers count from its end, so that frame advance plays out as running does.
+        return self._steps * self._step_us * 1_000 if self._stepping else self.world_ns

@@ -498,7 +498,7 @@ print(clock.tick(list)[0])
 """
     command = [sys.executable, "-E", "-S", "-c", program]  # no installed packages in reach
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "3\n"
-    assert len(copy.read_text("utf-8").splitlines()) < 400
+    assert len(copy.read_text("utf-8").splitlines()) < 500
 
 
 def test_the_package_loads_only_the_standard_library():
