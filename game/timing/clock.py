@@ -48,6 +48,7 @@ Callback = Callable[[], object]
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
 _read_only: Callable[[Callable[[Clock], object]], Any] = property  # typed by its annotation
 
+_NO_CALL: Callback = tuple  # a cooldown's callback: anything that does nothing
 _NS = 10**9  # nanoseconds in a second
 _SCALE = 10**6  # scales are whole millionths
 # The accumulator carries its fraction of a microsecond in units so fine that a nanosecond times
@@ -81,8 +82,11 @@ def _delay_ns(name: str, seconds: float) -> int:
     return max(1, delay_ns)
 
 
-def _nothing() -> None:
-    """The callback of a cooldown."""
+def _check_callback(name: str, callback: Callback) -> None:
+    if isgeneratorfunction(callback) or isinstance(callback, Generator):
+        raise TypeError(f"{name} is a generator: start it with run_world(f()) or run_real(f())")
+    if not callable(callback):
+        raise TypeError(f"{name} must be the function to call, not {callback!r}")
 
 
 class FakeTime:
@@ -213,16 +217,13 @@ class _Timers:
         self._serial = self._cancelled = 0
 
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
-        if isgeneratorfunction(callback) or isgenerator(callback):
-            raise TypeError("callback is a generator: pass wave() to run_world or run_real")
-        if not callable(callback):
-            raise TypeError(f"callback must be callable, not {callback!r}")
+        _check_callback("callback", callback)
         if repeat not in (True, False, None):
             raise TypeError(f"repeat must be a bool; pass {repeat!r} with functools.partial")
         return self._add(Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat)))
 
     def run(self, sequence: Waits) -> Timer:
-        if not isgenerator(sequence):
+        if not isinstance(sequence, Generator):
             raise TypeError(f"sequence must be a generator, such as wave(), not {sequence!r}")
         timer = Timer(self, sequence, 0, repeat=False)
         timer._run_to_yield(sequence)
@@ -288,8 +289,8 @@ class Clock:
 
     def tick(self, step: Callback) -> tuple[int, float]:
         """Call once a frame. Returns how many times it called `step`, and `alpha`."""
-        if not callable(step):  # pygame's own tick takes a frame rate
-            raise TypeError(f"step must be the function that moves the game, not {step!r}")
+        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
+            _check_callback("step", step)
         steps_before = self._steps
         self._begin_tick()
         try:
@@ -355,13 +356,13 @@ class Clock:
         return self.slow_motion(0, seconds)
 
     def schedule_real(
-        self, seconds: float, callback: Callback = _nothing, repeat: bool = False
+        self, seconds: float, callback: Callback = _NO_CALL, repeat: bool = False
     ) -> Timer:
         """Call `callback()` after real `seconds`, paused or not. Repeats never drift."""
         return self._real_timers.schedule(seconds, callback, repeat)
 
     def schedule_world(
-        self, seconds: float, callback: Callback = _nothing, repeat: bool = False
+        self, seconds: float, callback: Callback = _NO_CALL, repeat: bool = False
     ) -> Timer:
         """Call `callback()` right after the step that completes `seconds` of world time."""
         return self._world_timers.schedule(seconds, callback, repeat)
@@ -375,10 +376,10 @@ class Clock:
 
     def cancel_all(self) -> None:
         """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
-        timers = [entry[2] for entry in self._real_timers.heap + self._world_timers.heap]
+        entries = self._real_timers.heap + self._world_timers.heap
         with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
-            for each in (*timers, *self._holds):
-                stack.callback(each.cancel)
+            for cancel in [e[2].cancel for e in entries] + [hold.cancel for hold in self._holds]:
+                stack.callback(cancel)
 
     @property
     def time_scale(self) -> float:
@@ -444,7 +445,7 @@ class Clock:
         """Let `span_ns` pass, or less if a hold changes, a step is due or the budget runs out."""
         if self._paused:
             pass
-        elif self._real_ns < self._resume_at_ns:
+        elif self._real_ns < self._resume_at_ns:  # the time spent in a blocking menu
             span_ns = min(span_ns, self._resume_at_ns - self._real_ns)
         elif self._budget_fine == 0:
             self._dropped_ns += span_ns
