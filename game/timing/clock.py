@@ -45,6 +45,7 @@ from typing import Any
 from warnings import warn
 
 Callback = Callable[[], object]
+Now = Callable[[], int]  # a time source: integer nanoseconds from any origin
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
 _read_only: Callable[[Callable[[Clock], object]], Any] = property  # typed by its annotation
 
@@ -54,7 +55,7 @@ _SCALE = 10**6  # scales are whole millionths
 # The accumulator carries its fraction of a microsecond in units so fine that a nanosecond times
 # the base scale times a hold's scale is a whole number of them. Nothing is ever rounded.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
-_MAX_CALLS = 1_000  # of one timer in one tick, or waking from a night's sleep would hang the game
+_MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
 _LONGEST_FRAME_NS = _NS // 4  # a longer wait between a tick and resume() was a blocking menu
 
@@ -175,13 +176,13 @@ class Timer:
     @property
     def progress(self) -> float:
         """How much of the present wait has passed, from 0 to 1."""
-        return max(0.0, 1 - self.remaining / (self._delay_ns / _NS))
+        return max(0.0, 1 - self.remaining / (self._delay_ns / _NS)) if self.active else 1.0
 
     def cancel(self) -> None:
         job, self._job = self._job, None
         if job is not None:
             self._queue.note_cancelled()
-            if isgenerator(job) and not job.gi_running:
+            if isgenerator(job) and not job.gi_running:  # a running one is closed at its yield
                 job.close()
 
     def _fire(self, job: Callback | Waits, tick: int, skip_to_ns: int) -> None:
@@ -211,7 +212,7 @@ class Timer:
 class _Timers:
     """The timers of one kind of time, ordered by due time and then by creation."""
 
-    def __init__(self, now_ns: Callable[[], int]) -> None:
+    def __init__(self, now_ns: Now) -> None:
         self.now_ns = now_ns
         self.heap: list[tuple[int, int, Timer]] = []
         self._serial = self._cancelled = 0
@@ -219,7 +220,7 @@ class _Timers:
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
         _check_callback("callback", callback)
         if repeat not in (True, False, None):
-            raise TypeError(f"repeat must be a bool; pass {repeat!r} with functools.partial")
+            raise TypeError(f"repeat must be a bool; to pass {repeat!r}, use functools.partial")
         return self._add(Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat)))
 
     def run(self, sequence: Waits) -> Timer:
@@ -255,13 +256,10 @@ class _Timers:
 
 
 class Clock:
-    """Turns real time into fixed steps. `now` returns integer nanoseconds from any origin."""
+    """Turns real time into fixed steps."""
 
     def __init__(
-        self,
-        fixed_step_us: int = 16_667,
-        max_sub_steps: int = 8,
-        now: Callable[[], int] = perf_counter_ns,
+        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
     ) -> None:
         self._step_us = _positive_int("fixed_step_us", fixed_step_us)
         self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)
@@ -281,7 +279,8 @@ class Clock:
 
     def __repr__(self) -> str:
         times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
-        return f"<Clock {times} time_scale={self.time_scale} paused={self._paused} {self._holds}>"
+        speed = f"time_scale={self.time_scale} paused={self._paused} holds={list(self._holds)}"
+        return f"<Clock {times} {speed}>"
 
     def __getstate__(self) -> dict[str, object]:
         """A copied or unpickled clock counts time again from its first tick."""
@@ -332,13 +331,9 @@ class Clock:
         self._paused = False
 
     def slow_motion(
-        self,
-        scale: float = 0.3,
-        seconds: float | None = 1.5,
-        *,
-        ease_in: float = 0,
-        ease_out: float = 0,
-    ) -> Hold:
+        self, scale: float = 0.3, seconds: float | None = 1.5,
+        *, ease_in: float = 0, ease_out: float = 0,
+    ) -> Hold:  # fmt: skip
         """Hold the world at `scale` for real `seconds`, both eases included. None has no end."""
         end_ns = None if seconds is None else to_units("seconds", seconds, _NS)
         in_ns, out_ns = to_units("ease_in", ease_in, _NS), to_units("ease_out", ease_out, _NS)
@@ -378,7 +373,7 @@ class Clock:
         """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
         entries = self._real_timers.heap + self._world_timers.heap
         with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
-            for cancel in [e[2].cancel for e in entries] + [hold.cancel for hold in self._holds]:
+            for cancel in [t.cancel for _, _, t in entries] + [h.cancel for h in self._holds]:
                 stack.callback(cancel)
 
     @property
@@ -412,7 +407,10 @@ class Clock:
     world_dt: float = _read_only(lambda self: (self._after[1] - self._before[1]) / 1_000_000)
     fixed_dt: float = _read_only(lambda self: self._step_us / 1_000_000)
     fixed_step_us: int = _read_only(lambda self: self._step_us)
-    max_sub_steps: int = _read_only(lambda self: self._max_sub_steps)
+
+    @property
+    def max_sub_steps(self) -> int:
+        return self._max_sub_steps
 
     @max_sub_steps.setter
     def max_sub_steps(self, steps: int) -> None:
@@ -428,6 +426,7 @@ class Clock:
         """Go from one instant at which something happens to the next, up to the frame's end."""
         self._budget_fine = self._max_sub_steps * self._step_fine
         self._finish_step()  # in case a callback raised before the last step's timers had run
+        end_ns = self._real_ns if self._ending else end_ns  # one of those may have ended the tick
         timers = self._real_timers.heap
         while True:
             until_ns = timers[0][0] if timers and timers[0][0] < end_ns else end_ns
@@ -442,7 +441,7 @@ class Clock:
                 return
 
     def _pass_time(self, span_ns: int) -> None:
-        """Let `span_ns` pass, or less if a hold changes, a step is due or the budget runs out."""
+        """Let `span_ns` pass, or less if a hold changes, a step is due or the cap is reached."""
         if self._paused:
             pass
         elif self._real_ns < self._resume_at_ns:  # the time spent in a blocking menu

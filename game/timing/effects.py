@@ -1,7 +1,7 @@
-"""Effect clocks: small bounded values for shaders, on whichever time's dt is passed in.
+"""Effect clocks: small bounded values for shaders. Pass `world_dt` or `real_dt` to `advance`.
 
-A shader never gets a running clock, because float32 cannot tell 16777216.00 from 16777216.25. These
-count in integers, so the way time is cut into `advance` calls changes nothing, even after a week.
+A shader should not get the running time, because float32 cannot tell 16777216.00 from 16777216.25.
+These count in integers, so many small `advance` calls equal one large one, even after a week.
 """
 
 import math
@@ -13,7 +13,7 @@ _UV = 10**12  # a flow's velocity is whole trillionths of a UV per second
 
 
 class Elapsed:
-    """A sum of dts, read to the nanosecond but kept finer: 144 frames of 1/144 make a second."""
+    """A sum of dts. It is kept finer than `ns`, so that 144 frames of 1/144 make one second."""
 
     def __init__(self) -> None:
         self._attoseconds = 0
@@ -66,9 +66,9 @@ def flow_offset(
 
 
 class UvFlow:
-    """A scrolling texture's offset. Each axis wraps to [0, 1) alone, so any direction is seamless.
+    """A scrolling texture's offset. Each axis wraps to [0, 1) separately, so it never jumps.
 
-    Wrapping the time instead makes the picture jump, unless both axes happen to be whole just then.
+    Wrapping the time instead would make it jump, unless both offsets were whole numbers just then.
     """
 
     def __init__(self, direction: tuple[float, float], speed: float) -> None:

@@ -4,7 +4,7 @@ pygame's versions run on real time, so they go wrong in a pause or in slow motio
 file of the folder that imports pygame. It works on pygame 2.6 and on pygame-ce.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from time import perf_counter_ns
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ import pygame
 from pygame import Vector2
 from pygame.sprite import AbstractGroup
 
-from .clock import Callback, Clock, Timer, to_units
+from .clock import Callback, Clock, Now, Timer, to_units
 
 
 class Keys:
@@ -44,10 +44,7 @@ class PygameClock(Clock):
     teleport_px: float = 64  # a longer move in one step is drawn as a jump
 
     def __init__(
-        self,
-        fixed_step_us: int = 16_667,
-        max_sub_steps: int = 8,
-        now: Callable[[], int] = perf_counter_ns,
+        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
     ) -> None:
         super().__init__(fixed_step_us, max_sub_steps, now)
         self._event_timers: dict[int, Timer] = {}

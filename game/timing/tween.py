@@ -1,4 +1,4 @@
-"""A number that eases from one value to another, on whichever time's dt is passed in."""
+"""A number that eases from one value to another. Pass `world_dt` or `real_dt` to `advance`."""
 
 import math
 from collections.abc import Callable

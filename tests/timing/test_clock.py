@@ -1,9 +1,12 @@
 import math
+import pickle
 import shutil
 import subprocess
 import sys
 import tracemalloc
 import weakref
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -405,6 +408,280 @@ def test_a_cancelled_timer_lets_go_of_its_callback(clock):
     assert watched() is None
 
 
+# Eased holds
+
+
+@at_any_rate
+def test_an_eased_hold_has_both_ramps_inside_its_seconds(rig, clock, fps):
+    hold = clock.slow_motion(0.3, seconds=1.5, ease_in=0.1, ease_out=0.4)
+    scales = [hold.scale]
+    for seconds in 0.05, 0.05, 1, 0.2, 0.2, 0.5:
+        rig.run(seconds, fps)
+        scales.append(clock.effective_scale)
+    assert scales == [1, 0.65, 0.3, 0.3, 0.65, 1, 1]
+    assert (clock.world_time, clock.holds) == (1.125, ())
+
+
+@pytest.mark.parametrize("seconds", [1.5, None])
+def test_a_released_hold_eases_out_from_the_scale_that_it_has(rig, clock, seconds):
+    hold = clock.slow_motion(0.2, seconds, ease_in=0.1, ease_out=0.4)
+    rig.run(0.05)
+    hold.release()
+    assert (hold.scale, hold.remaining) == (0.6, 0.4)
+    rig.run(0.2)
+    hold.release()
+    assert (hold.scale, hold.remaining) == (0.8, 0.2)
+    hold.cancel()
+    hold.release()
+    assert (clock.holds, hold.remaining) == ((), 0)
+
+
+def test_a_hold_with_no_ease_is_released_at_once(clock):
+    clock.slow_motion(0.3, None).release()
+    assert (clock.holds, clock.effective_scale) == ((), 1)
+
+
+def test_the_eases_must_fit_but_may_fill_the_hold(rig, clock):
+    for eases in {"ease_in": 0.6, "ease_out": 0.6}, {"ease_in": 1.000000001}:
+        with pytest.raises(ValueError, match="ease_in and ease_out must fit"):
+            clock.slow_motion(0.3, 1, **eases)
+    assert clock.holds == ()
+    clock.slow_motion(0.3, 1 / 3, ease_in=1 / 6, ease_out=1 / 6)
+    rig.run(1 / 3)
+    assert clock.holds == ()
+
+
+# Cooldowns, sequences and local time
+
+
+def state(timer):
+    return timer.active, timer.remaining, timer.progress
+
+
+@at_any_rate
+def test_a_timer_with_no_callback_is_a_cooldown(rig, clock, fps):
+    clock.time_scale = 0.5
+    real, world, cancelled = clock.schedule_real(2), clock.schedule_world(2), clock.schedule_real(9)
+    assert state(real) == state(world) == (True, 2, 0)
+    rig.run(1, fps)
+    assert (state(real), state(world)) == ((True, 1, 0.5), (True, 1.5, 0.25))
+    rig.run(3, fps)
+    cancelled.cancel()
+    assert state(real) == state(world) == state(cancelled) == (False, 0, 1)
+
+
+@at_any_rate
+def test_a_sequence_never_drifts(fps):
+    time, spawns = FakeTime(), []
+    clock = Clock(now=time)
+
+    def wave():
+        for _ in range(20):
+            yield 0.1
+            spawns.append(clock.steps)
+
+    timer = clock.run_world(wave())
+    for _ in range(3 * fps):
+        clock.tick(list)
+        time.advance(1 / fps)
+    assert (spawns, state(timer)) == (list(range(6, 121, 6)), (False, 0, 1))
+
+
+def test_a_sequence_starts_at_once_and_may_never_wait(rig, clock):
+    def no_waits():
+        rig.note()
+        yield from ()
+
+    assert (state(clock.run_real(no_waits())), rig.calls) == ((False, 0, 1), [0])
+
+
+@pytest.mark.parametrize("by", ["the game", "itself", "cancel_all"])
+def test_cancelling_a_sequence_closes_its_generator(rig, clock, by):
+    def sequence():
+        try:
+            yield 0.1
+            if by == "itself":
+                timer.cancel()
+            elif by == "cancel_all":
+                clock.cancel_all()
+            yield 0.1
+            fail()
+        finally:
+            rig.note()
+
+    generator = sequence()  # kept, or dropping it would close it too
+    timer = clock.run_real(generator)
+    rig.run(0.1)
+    if by == "the game":
+        timer.cancel()
+    assert (rig.calls, timer.active, rig.run(1)) == ([0.1], False, 100)
+
+
+@pytest.mark.parametrize(
+    ("then", "error"), [(fail, KeyError), (lambda: None, TypeError), (lambda: 0, ValueError)]
+)
+def test_an_error_ends_that_sequence_alone_and_reaches_the_caller(rig, clock, then, error):
+    def broken():
+        yield 0.02
+        yield then()
+
+    def sound():
+        yield 0.02
+        rig.note()
+
+    timer = clock.run_world(broken())
+    clock.run_world(sound())
+    with pytest.raises(error):
+        rig.frame(0.05)
+    assert (rig.frame(0), rig.calls, timer.active) == ((3, 0), [0.02], False)
+
+
+def test_an_endless_sequence_does_not_hang_after_a_nights_sleep(rig, clock):
+    def blink():
+        while True:
+            yield 0.7
+            rig.note()
+
+    clock.run_real(blink())
+    rig.frame(EIGHT_HOURS)
+    rig.frame(1)
+    assert rig.calls[999:] == [700, 28_800.1, 28_800.8]
+
+
+def test_cancel_all_leaves_nothing_even_if_a_sequence_objects(rig, clock):
+    def stubborn():
+        try:
+            yield 1
+        finally:
+            fail()
+
+    clock.slow_motion(0.3, None)
+    timers = [clock.schedule_real(0.5, fail), clock.run_real(stubborn())]
+    timers += [clock.schedule_world(0.5, fail, repeat=True)]
+    clock.time_scale = 2
+    with pytest.raises(KeyError):
+        clock.cancel_all()
+    assert ([timer.active for timer in timers], rig.run(1)) == ([False] * 3, 200)
+
+
+@at_any_rate
+def test_a_local_clock_runs_on_its_parents_world_time(rig, clock, fps):
+    local = Clock(10_000, now=lambda: clock.world_ns)
+    local.time_scale = 0.5
+    rig.step = lambda: local.tick(list)
+    clock.slow_motion()
+    rig.run(2, fps)
+    assert local.steps == 47
+
+
+def test_end_tick_returns_at_that_instant_and_the_next_tick_goes_on(rig, clock):
+    clock.schedule_real(0.025, clock.end_tick)
+    assert (rig.frame(0.05), clock.real_dt) == ((2, 0.5), 0.025)
+    clock.pause()
+    clock.resume()
+    assert (rig.frame(0), clock.real_dt, clock.real_time) == ((3, 0), 0.025, 0.05)
+
+
+# Traps for a newcomer
+
+
+@pytest.mark.parametrize("ticks_once", [False, True])
+def test_a_menu_that_blocks_is_part_of_the_pause(rig, clock, ticks_once):
+    hold = clock.slow_motion()
+    clock.pause()
+    if ticks_once:
+        rig.frame(0)
+    rig.time.advance(5)
+    clock.resume()
+    assert rig.frame(0) == (0, 0)
+    assert (hold.remaining, clock.dropped_time, clock.real_time) == (1.5, 0, 5)
+    assert rig.frame(0.1) == (3, 0)
+
+
+def test_a_menu_may_block_inside_a_step(rig, clock):
+    rig.on_step[1] = lambda: (clock.pause(), rig.time.advance(5), clock.resume())
+    assert (rig.frame(0.05), rig.frame(0.02)) == ((1, 0), (2, 0))
+    assert (clock.real_time, clock.dropped_time) == (5.07, 0)
+
+
+@pytest.mark.parametrize("frame", [0.01, 0.1, 0.25])
+def test_in_a_loop_that_ticks_the_frame_of_the_resume_is_played(rig, clock, frame):
+    clock.time_scale = 0.1
+    clock.pause()
+    rig.frame(frame)
+    rig.time.advance(frame)
+    clock.resume()
+    rig.frame(0)
+    assert clock.world_time == round(frame / 10, 6)
+
+
+@pytest.mark.parametrize("schedule", [Clock.schedule_real, Clock.schedule_world])
+def test_an_argument_for_the_callback_is_not_taken_as_repeat(rig, clock, schedule):
+    for argument in "boss", 5, [], rig:
+        with pytest.raises(TypeError, match=r"^repeat .*functools\.partial"):
+            schedule(clock, 0.1, fail, argument)
+    timers = [schedule(clock, 0.1, rig.note, repeat) for repeat in (True, 1, False, 0, None)]
+    rig.run(0.2)
+    assert ([timer.active for timer in timers], len(rig.calls)) == ([True] * 2 + [False] * 3, 7)
+
+
+def test_a_generator_is_not_a_callback_nor_a_function_a_sequence(clock):
+    def wave():
+        yield 1
+
+    for callback in wave, wave(), partial(wave):
+        with pytest.raises(TypeError, match=r"^callback .*run_world"):
+            clock.schedule_world(1, callback)
+    with pytest.raises(TypeError, match=r"^step .*run_world"):
+        Clock().tick(wave)
+    with pytest.raises(TypeError, match=r"^sequence must be a generator"):
+        clock.run_world(wave)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_rate_in_place_of_the_step_gets_a_warning():
+    for rate in 30, 60, 240:
+        with pytest.warns(UserWarning, match="microseconds") as caught:
+            Clock(rate)
+        assert caught[0].filename == __file__
+    Clock(1_000), Clock(500, max_sub_steps=64)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("copied", [deepcopy, lambda rig: pickle.loads(pickle.dumps(rig))])
+def test_a_copy_goes_on_from_where_it_was_made_without_the_gap(rig, clock, copied):
+    clock.slow_motion(0.3, 1.5, ease_out=0.4)
+    clock.schedule_world(0.1, rig.note, repeat=True)
+    rig.run(0.505)
+    twin = copied(rig)
+    assert twin.frame(3600)[0] == 0
+    assert twin.run(2) == rig.run(2)
+    assert (twin.calls, repr(twin.clock)) == (rig.calls, repr(clock))
+
+
+def test_a_copy_made_inside_a_step_can_be_ticked(rig, clock):
+    saves = []
+    rig.on_step[1] = lambda: saves.append(deepcopy(clock))
+    rig.frame(0.01)
+    assert (saves[0].tick(fail), saves[0].steps) == ((0, 0), 1)
+
+
+def test_printing_shows_the_state(rig, clock):
+    hold, timer = clock.slow_motion(0.5), clock.schedule_world(2)
+    rig.run(1)
+    assert str(hold) == "<Hold scale=0.5 remaining=0.5>"
+    assert str(timer) == "<Timer active=True remaining=1.5 repeat=False>"
+    times = "real_time=1.0 world_time=0.5 steps=50"
+    assert str(clock) == f"<Clock {times} time_scale=1.0 paused=False holds=[{hold}]>"
+
+
+def test_a_pause_in_the_last_step_shows_the_step_before_and_an_endless_freeze_shows_it():
+    paused, frozen = Rig(), Rig()
+    paused.on_step[1] = paused.clock.pause
+    frozen.on_step[1] = lambda: frozen.clock.slow_motion(0, None)
+    assert (paused.frame(1), frozen.frame(1)) == ((1, 0), (1, 1))
+
+
 # Mistakes
 
 
@@ -413,6 +690,9 @@ ARGUMENTS = [
     ("scale", lambda clock, bad: clock.slow_motion(bad)),
     ("seconds", lambda clock, bad: clock.slow_motion(0.5, bad)),
     ("seconds", lambda clock, bad: clock.hitstop(bad)),
+    ("ease_in", lambda clock, bad: clock.slow_motion(ease_in=bad)),
+    ("ease_out", lambda clock, bad: clock.slow_motion(ease_out=bad)),
+    ("the seconds yielded", lambda clock, bad: clock.run_world(wait for wait in [bad])),
     ("seconds", lambda clock, bad: clock.schedule_real(bad, fail)),
     ("seconds", lambda clock, bad: clock.schedule_world(bad, fail)),
     ("seconds", lambda clock, bad: FakeTime().advance(bad)),
