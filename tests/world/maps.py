@@ -1,5 +1,6 @@
 """Small levels drawn in text, and seeded random play, for the tests of the world."""
 
+from dataclasses import replace
 from random import Random
 
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
@@ -56,7 +57,23 @@ ARENA = level(
     box(Kind.MOVER, 11, 2, 3, 0.4, dx=3 * TILE, dy=2 * TILE, period_steps=300),
     box(Kind.COLD, 14, 0, 7, 7),
 )
-"""A little of everything, and no goal."""
+"""A little of everything but machinery, and no goal."""
+
+WORKS = replace(
+    ARENA,
+    deadline_steps=900,
+    objects=(
+        *ARENA.objects,
+        box(Kind.SWITCH, 3, 5, link="a", open_steps=60),
+        box(Kind.SWITCH, 1, 5, link="b", open_steps=200, timeless=True),
+        box(Kind.DOOR, 6, 4, 1, 2, link="a"),
+        box(Kind.DOOR, 7, 3, 2, 1, link="b"),
+        box(Kind.BLADE, 7, 0, 2, 1, dy=2 * TILE, period_steps=90),
+        box(Kind.BLADE, 4, 1, dx=2 * TILE, timeless=True),
+        box(Kind.CHARGER, 8, 5),
+    ),
+)
+"""The arena with every kind of machinery, and a deadline."""
 
 
 def hold(run, command, steps=1):
