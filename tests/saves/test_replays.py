@@ -19,7 +19,7 @@ from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Diverged, Playback, Recorder
 from game.world.run import Run
 from game.world.tuning import RULES_VERSION, Tuning
-from tests.world.maps import ARENA, flat, random_commands
+from tests.world.maps import WORKS, flat, random_commands
 
 TUNING = Tuning()
 
@@ -33,7 +33,7 @@ def recorded(level, commands, tuning=TUNING):
     return recorder.replay()
 
 
-REPLAY = recorded(ARENA, random_commands(1, 130))
+REPLAY = recorded(WORKS, random_commands(1, 130))
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def write(path, node):
 
 
 def test_a_replay_comes_back_as_it_was_with_its_own_level_and_tuning(path):
-    replay = recorded(ARENA, random_commands(2, 300), Tuning(coyote_steps=0, mild_celsius=-5))
+    replay = recorded(WORKS, random_commands(2, 300), Tuning(coyote_steps=0, mild_celsius=-5))
     save_replay(path, replay)
     assert load_replay(path) == replay
     Playback(load_replay(path))  # raises if it diverges
@@ -139,7 +139,7 @@ ODD += [-(2 * 10**10), 2 * 10**10]
 def test_odd_contents_are_refused_or_play_and_draw(path, play):
     """Hashes are made afresh, so that the odd numbers reach the world and the picture."""
     original, chance, rig, watched = read(path), Random(5), play(fps=8), 0
-    for _ in range(350):
+    for _ in range(700):
         node = json.loads(json.dumps(original))
         for _ in range(3):
             part = chance.choice([node["tuning"]] * 9 + [node["level"], *node["level"]["things"]])

@@ -19,6 +19,7 @@ from tests.world.maps import (
     JUMP,
     LEFT,
     RIGHT,
+    WORKS,
     box,
     flat,
     hold,
@@ -239,7 +240,7 @@ def leaves(value):
 
 
 def test_a_step_is_pure_and_its_state_holds_only_integers():
-    layout = Layout(ARENA, Tuning())
+    layout = Layout(WORKS, Tuning())
     state = rules.first_state(layout)
     for command in random_commands(3, 600):
         before = state_hash(state)

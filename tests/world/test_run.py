@@ -18,6 +18,7 @@ from tests.world.maps import (
     FOCUS,
     REWIND,
     RIGHT,
+    WORKS,
     box,
     flat,
     hold,
@@ -110,7 +111,7 @@ def test_history_stays_under_20_mb(enemies, steps, kept):
 
 
 def recorded(commands):
-    run = Run(ARENA)
+    run = Run(WORKS)
     recorder, states = Recorder(run), [(run.state, 0)]
     for command in commands:
         run.step(command)
