@@ -4,6 +4,9 @@
 
 The textures store `h * exp(decay * (t - epoch))`, which is constant where nothing touches. So decay
 needs no pass, and a stroke redraws only the tiles under it. Multiply a texel by `fade` to get `h`.
+
+`d` is the distance to the pointer in picture heights. Channel 0 melts the crystals. Channel 1 has a
+wider brush, and bends the light and clears the haze.
 """
 
 import math
@@ -18,12 +21,11 @@ from game.render.frost.strokes import (
     BIN_SEGMENTS,
     FAR,
     TILE_TEXELS,
-    TIME,
-    Segments,
+    Point,
+    Segment,
     Strokes,
     Tiles,
     cut,
-    no_segments,
 )
 from game.render.gl import Context, Size, Target, program, set_uniforms
 from game.view.glass import require_amounts, require_sample
@@ -52,7 +54,7 @@ class FrostHistory:
 
     stats: Stats
     _ceilings: NDArray[np.float64]
-    _waiting: Segments  # the parts of segments that lie after the last advance
+    _waiting: list[Segment]  # the parts of segments that lie after the last advance
 
     def __init__(
         self,
@@ -74,6 +76,8 @@ class FrostHistory:
         self._time = 0.0
         self._released = False
         self._program = program(ctx, "frost/tiles.vert", "frost/wipe.frag")
+        radii = radius, SMOOTH_RADIUS * radius
+        set_uniforms(self._program, {"decay": decay, "deposit": deposit, "radii": radii})
         self.generation = 0
         self._allocate(size)
 
@@ -107,20 +111,19 @@ class FrostHistory:
     @property
     def dirty(self) -> NDArray[np.bool_]:
         """The tiles that the latest `advance` redrew, with row 0 at the bottom."""
-        return self._drawn.reshape(self._tiles.shape)
+        return self._drawn
 
     @property
     def ceilings(self) -> NDArray[np.float64]:
         """For each tile, an upper bound on `h` in it and in the texels just around it."""
-        return self._ceilings.reshape(self._tiles.shape)
+        return self._ceilings
 
     def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
         """Add one sample to a finger's stroke. `u` and `v` run from 0 to 1, from the top left."""
         require_sample(t, u, v, pressure)
         u, v = min(max(u, -FAR), FAR), min(max(v, -FAR), FAR)
-        self._strokes.add(
-            finger, (t, u * self.size[0] / self.size[1], 1 - v, min(pressure, MAX_PRESSURE))
-        )
+        x, y = u * self.size[0] / self.size[1], 1 - v
+        self._strokes.add(finger, Point(t, x, y, min(pressure, MAX_PRESSURE)))
 
     def lift(self, finger: int = 0) -> None:
         """End the stroke at its last sample."""
@@ -132,7 +135,8 @@ class FrostHistory:
         if self._released:
             raise RuntimeError("this frost history has been released")
         self.stats = Stats(self.stats.bytes)
-        self._drawn &= t == self._time  # a paused history goes on showing its last update
+        if t != self._time:  # a paused history goes on showing its last update
+            self._drawn = np.zeros(self._tiles.shape, bool)
         went_back = t < self._time
         if went_back:
             self._strokes.restart(t)
@@ -142,13 +146,11 @@ class FrostHistory:
         if went_back or stroke_went_back:
             self._clear()
 
-        due = np.concatenate([self._waiting, joined])
-        if len(due):
-            due, self._waiting = cut(due, t)
-            if self._decay > 0:
-                _, due = cut(due, t - MEMORY / self._decay)
-            due = due[np.argsort(due[:, 1, TIME], kind="stable")]
-            self.stats.events = len(due)
+        due, self._waiting = cut(self._waiting + joined, t)
+        if self._decay > 0:
+            _too_old, due = cut(due, t - MEMORY / self._decay)
+        due.sort(key=lambda segment: segment[1].time)
+        self.stats.events = len(due)
         self._wipe(self._spread(due))
 
     def read(self, channel: int = 0) -> NDArray[np.float32]:
@@ -180,12 +182,13 @@ class FrostHistory:
     def _allocate(self, size: Size) -> None:
         self._front, self._back = (Target(self._ctx, size, "f4", 2) for _ in range(2))
         self._tiles = Tiles(size)
-        self._bins = self._ctx.buffer(reserve=12 * len(self._tiles.texels), dynamic=True)
+        self._bins = self._ctx.buffer(reserve=8 * self._tiles.texels.size, dynamic=True)
         self._quads = self._ctx.vertex_array(
-            self._program, [(self._bins, "2u 1u/i", "corner", "tile_bin")]
+            self._program, [(self._bins, "1u 1u/i", "tile_index", "tile_bin")]
         )
+        set_uniforms(self._program, {"size": size, "tile": TILE_TEXELS})
         self._diffuser: Diffuser | None = None
-        self._drawn = np.zeros(len(self._tiles.texels), bool)
+        self._drawn = np.zeros(self._tiles.shape, bool)
         self.stats = Stats(self._front.bytes + self._back.bytes + self._bins.size)
         self.reset()
 
@@ -200,27 +203,30 @@ class FrostHistory:
         self.generation += 1
         self._epoch = self._back_epoch = self._time
         self._ticks = ticks_at(self._time)
-        self._ceilings = np.zeros(len(self._drawn))
-        self._waiting = no_segments()
+        self._ceilings = np.zeros(self._tiles.shape)
+        self._waiting = []
         self._stale = np.zeros_like(self._drawn)  # where the back texture differs from the front
 
     def _fade_since(self, t: float) -> float:
         return math.exp(-self._decay * (self._time - t))
 
-    def _spread(self, due: Segments) -> Segments:
+    def _spread(self, due: list[Segment]) -> list[Segment]:
         """Run the diffusion ticks with the input that falls between them; return what is left."""
         # A tick waits for unfinished strokes; otherwise the result would depend on the frame rate.
         known = min(self._time, max(self._strokes.known_until, self._time - MAX_WAIT_SECONDS))
         last = ticks_at(known)
         if self._diffusion == 0:
             self._ticks = last
-        first_input = ticks_at(due[:, 0, TIME].min()) if len(due) else last
-        stride = max(math.ceil((last - max(first_input, self._ticks)) / MAX_SLICES), 1)
+            return due
+
+        def next_input() -> int:
+            return ticks_at(min(start.time for start, _ in due)) if due else last
+
+        stride = max(math.ceil((last - max(next_input(), self._ticks)) / MAX_SLICES), 1)
         while self._ticks < last:
             before, due = cut(due, time_of(self._ticks + 1))
             self._wipe(before)
-            next_input = ticks_at(due[:, 0, TIME].min()) if len(due) else last
-            reached = min(max(next_input, self._ticks + stride), last)
+            reached = min(max(next_input(), self._ticks + stride), last)
             if self._ceilings.max() > math.exp(-MEMORY):
                 self._diffuse(reached - self._ticks)
             self._ticks = reached
@@ -235,22 +241,24 @@ class FrostHistory:
             self._diffuser.draw(self.texture, axis, self._diffusion, ticks)
             self._swap(everywhere, everywhere, self._epoch)
 
-    def _wipe(self, segments: Segments) -> None:
+    def _wipe(self, segments: list[Segment]) -> None:
         if self._radius == 0 or self._deposit == 0:
             return
-        for start in range(0, len(segments), BIN_SEGMENTS):
-            batch = segments[start : start + BIN_SEGMENTS]
-            touched = self._tiles.touched(batch, SMOOTH_RADIUS * self._radius)
-            if touched.any():
-                self._wipe_tiles(batch, touched if self._sparse else np.ones_like(touched))
+        for first in range(0, len(segments), BIN_SEGMENTS):
+            batch = segments[first : first + BIN_SEGMENTS]
+            bins = self._tiles.bins(batch, SMOOTH_RADIUS * self._radius)
+            if np.count_nonzero(bins):
+                if not self._sparse:
+                    bins[:] = 2 ** len(batch) - 1
+                self._wipe_tiles(batch, bins)
 
-    def _wipe_tiles(self, batch: Segments, touched: NDArray[np.bool_]) -> None:
-        occupancy = touched.sum(axis=1)
-        changed = occupancy > 0
-        self.stats.bins += int(changed.sum())
-        self.stats.fullest_bin = max(self.stats.fullest_bin, int(occupancy.max()))
-        newest = self._fade_since(batch[:, 1, TIME].max())
-        self._ceilings = np.maximum(self._ceilings, changed * newest)
+    def _wipe_tiles(self, batch: list[Segment], bins: NDArray[np.uint32]) -> None:
+        changed = bins > 0
+        masks = bins[changed].tolist()
+        self.stats.bins += len(masks)
+        self.stats.fullest_bin = max(self.stats.fullest_bin, *map(int.bit_count, masks))
+        newest = self._fade_since(max(end.time for _, end in batch))
+        np.maximum(self._ceilings, newest, out=self._ceilings, where=changed)
 
         epoch = self._epoch
         if self._decay * (self._time - epoch) > MEMORY:
@@ -258,27 +266,23 @@ class FrostHistory:
             changed[:] = True
         # The back texture is one pass out of date, so redraw the previous pass's tiles too.
         drawn = changed | self._stale
-        bits = touched[drawn] @ (1 << np.arange(len(batch)))
-        self._bins.write(np.column_stack([self._tiles.corners[drawn], bits]).astype("u4").tobytes())
+        instances = np.array([drawn.ravel().nonzero()[0], bins[drawn]], np.uint32).T
+        self._bins.write(instances.tobytes())
 
         # Absolute times would lose precision in float32, so the shader gets durations.
-        packed = np.zeros((BIN_SEGMENTS, 2, 4), np.float32)
-        packed[: len(batch)] = batch
-        packed[: len(batch), 0, TIME] = self._decay * (batch[:, 0, TIME] - epoch)
-        packed[: len(batch), 1, TIME] = batch[:, 1, TIME] - batch[:, 0, TIME]
+        ends = np.zeros((BIN_SEGMENTS, 8), np.float32)
+        ends[: len(batch)] = [
+            (self._decay * (start.time - epoch), *start[1:], end.time - start.time, *end[1:])
+            for start, end in batch
+        ]
         self._bind_back()
         uniforms: dict[str, object] = {
             "previous": self.texture,
             "rebase": math.exp(-self._decay * (epoch - self._epoch)),
-            "ends": packed.tobytes(),
-            "size": self.size,
-            "tile": TILE_TEXELS,
-            "decay": self._decay,
-            "deposit": self._deposit,
-            "radii": (self._radius, SMOOTH_RADIUS * self._radius),
+            "ends": ends.tobytes(),
         }
         set_uniforms(self._program, uniforms)
-        self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(bits))
+        self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(instances))
         self._swap(drawn, changed, epoch)
 
     def _bind_back(self) -> None:

@@ -1,6 +1,7 @@
 """Joins pointer samples into line segments, and finds the tiles that each segment touches."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,17 @@ from game.render.gl import Size
 TILE_TEXELS = 16  # texels a side
 BIN_SEGMENTS = 32  # segments per pass: a tile lists those that touch it in a 32-bit mask, its bin
 FAR = 100.0  # a pointer is clamped to this many pictures away, to keep float32 precise enough
-
-Point = tuple[float, float, float, float]  # time, x and y in heights from the bottom left, pressure
-Segments = NDArray[np.float64]  # (count, 2, 4): the two ends of each, as points
-TIME, PLACE = 0, slice(1, 3)
+_MARGIN_TEXELS = 2  # the composite's filtering reads this far across a tile's edge
 
 
-def no_segments() -> Segments:
-    return np.empty((0, 2, 4))
+class Point(NamedTuple):
+    time: float
+    x: float  # in picture heights, from the bottom left
+    y: float
+    pressure: float
+
+
+Segment = tuple[Point, Point]  # position and pressure are linear in time between the two
 
 
 class Strokes:
@@ -34,65 +38,65 @@ class Strokes:
     def restart(self, t: float) -> None:
         """Time went back to `t`: end all strokes, and drop the samples that are later than `t`."""
         self._heads.clear()
-        self._queue = [(finger, at) for finger, at in self._queue if not at or at[TIME] <= t]
+        self._queue = [(finger, at) for finger, at in self._queue if not at or at.time <= t]
 
-    def join(self) -> tuple[Segments, bool]:
+    def join(self) -> tuple[list[Segment], bool]:
         """The segments that the queue completes, and whether a stroke went back in time."""
-        ends: list[tuple[Point, Point]] = []
+        segments: list[Segment] = []
         went_back = False
         for finger, point in self._queue:
             head = self._heads.pop(finger, None)
             if point is None:
                 continue
-            if head and point[TIME] < head[TIME]:
+            if head and point.time < head.time:
                 went_back = True
-                ends.clear()
+                segments.clear()
                 self._heads.clear()
-            elif head and point[TIME] > head[TIME] and (head[3] > 0 or point[3] > 0):
-                ends.append((head, point))
+            elif head and point.time > head.time and (head.pressure > 0 or point.pressure > 0):
+                segments.append((head, point))
             self._heads[finger] = point
         self._queue.clear()
-        return np.array(ends).reshape(-1, 2, 4), went_back
+        return segments, went_back
 
     @property
     def known_until(self) -> float:
         """The time up to which all input is known: that of the stalest unfinished stroke."""
-        return min((head[TIME] for head in self._heads.values()), default=math.inf)
+        return min((head.time for head in self._heads.values()), default=math.inf)
 
 
-def cut(segments: Segments, t: float) -> tuple[Segments, Segments]:
+def cut(segments: list[Segment], t: float) -> tuple[list[Segment], list[Segment]]:
     """Split the segments into their parts before and after time `t`."""
-    before = segments[segments[:, 0, TIME] < t]
-    after = segments[segments[:, 1, TIME] > t]
-    for part, end, crosses in ((before, 1, np.greater), (after, 0, np.less)):
-        which = crosses(part[:, end, TIME], t)
-        if which.any():
-            first, last = part[which, 0], part[which, 1]
-            along = (t - first[:, :1]) / (last[:, :1] - first[:, :1])
-            part[which, end] = first + along * (last - first)
-            part[which, end, TIME] = t
+    before, after = [], []
+    for start, end in segments:
+        if end.time <= t:
+            before.append((start, end))
+        elif start.time >= t:
+            after.append((start, end))
+        else:
+            along = (t - start.time) / (end.time - start.time)
+            middle = Point(t, *(start[n] + along * (end[n] - start[n]) for n in (1, 2, 3)))
+            before.append((start, middle))
+            after.append((middle, end))
     return before, after
 
 
 class Tiles:
-    """The grid of tiles over a history, as flat arrays in rows from the bottom left."""
+    """The grid of tiles over a history. Arrays are indexed by row, from the bottom, and column."""
 
     def __init__(self, size: Size) -> None:
-        width, height = size
-        self.shape = (math.ceil(height / TILE_TEXELS), math.ceil(width / TILE_TEXELS))
-        y, x = np.indices(self.shape).reshape(2, -1) * TILE_TEXELS
-        self.corners = np.stack([x, y], axis=1)
-        self.texels = np.minimum(TILE_TEXELS, width - x) * np.minimum(TILE_TEXELS, height - y)
-        self._centres = (self.corners + TILE_TEXELS / 2) / height
-        # A margin of two texels, because the composite's filtering reads across a tile's edge.
-        self._half_diagonal = (TILE_TEXELS * math.sqrt(0.5) + 2) / height
+        width, self._height = size
+        self.shape = (math.ceil(self._height / TILE_TEXELS), math.ceil(width / TILE_TEXELS))
+        y, x = np.indices(self.shape) * TILE_TEXELS
+        self.texels = np.minimum(TILE_TEXELS, width - x) * np.minimum(TILE_TEXELS, self._height - y)
 
-    def touched(self, segments: Segments, reach: float) -> NDArray[np.bool_]:
-        """For each tile and each segment, whether the brush can get to the tile."""
-        start = segments[:, 0, PLACE]
-        travel = segments[:, 1, PLACE] - start
-        offset = self._centres[:, None] - start
-        along = (offset * travel).sum(2) / np.maximum((travel * travel).sum(1), 1e-30)
-        miss = offset - along.clip(0, 1)[..., None] * travel
-        near: NDArray[np.bool_] = (miss * miss).sum(2) <= (reach + self._half_diagonal) ** 2
-        return near
+    def bins(self, segments: list[Segment], radius: float) -> NDArray[np.uint32]:
+        """For each tile, bit n is set if the tile is in the bounding box of segment n's brush."""
+        bins = np.zeros(self.shape, np.uint32)
+        for n, (start, end) in enumerate(segments):
+            bins[self._span(start.y, end.y, radius), self._span(start.x, end.x, radius)] |= 1 << n
+        return bins
+
+    def _span(self, a: float, b: float, radius: float) -> slice:
+        first = ((min(a, b) - radius) * self._height - _MARGIN_TEXELS) // TILE_TEXELS
+        last = ((max(a, b) + radius) * self._height + _MARGIN_TEXELS) // TILE_TEXELS
+        return slice(max(int(first), 0), max(int(last) + 1, 0))
