@@ -5,6 +5,7 @@ It has no clock: each `GlassFrame` says what the real time is.
 
 import logging
 import math
+import struct
 from dataclasses import dataclass
 
 import moderngl
@@ -27,6 +28,7 @@ BRUSH_DEPOSIT = 120.0  # high enough for a quick flick to wipe through the thick
 MELTS_WEAKEST = 0.04  # Below this history value all ice is back: 16 s after a wipe.
 FULL_GROWTH = 0.5 + crystals.LAG + 0.12  # far enough to cover the centre with all its ice
 _MOST_TAPS = 3  # along each side of a blur texel
+_NO_CLEARING = struct.pack("3f", -100, -100, 0)
 
 _CONSTANTS = (f"LAG {crystals.LAG}", f"MELTS_WEAKEST {MELTS_WEAKEST}", f"BLUR_ROWS {BLUR_ROWS}.0")
 
@@ -144,7 +146,7 @@ class Frost:
             self._blurred_with = None  # The scene may change before the next draw.
 
         wipes = None
-        if self._wiped.any() or frame.view is not FrostView.FINAL:
+        if self.history.ceilings.max() > MELTS_WEAKEST or frame.view is not FrostView.FINAL:
             wipes = (frame.time, self.history.generation, frame.samples)
         look = (frame.growth, frame.chill, frame.clearings, frame.view, wipes)
         before, self._look = self._look, look if frame.visible else None
@@ -182,12 +184,14 @@ class Frost:
             "chill": frame.chill * FULL_GROWTH,
             "colour_grade": mood,
         }
-        # Over a still scene and grown ice, only the wipes can differ from the last picture.
         look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
-        wiped = self._wiped
-        only = np.ones_like(wiped)
+        wiped = self.history.ceilings > MELTS_WEAKEST  # the tiles where some ice may be missing
         if target_kept and not blurs and self._drawn and self._drawn[0] == look:
-            only = wiped | self._drawn[1]
+            # Over a still scene and grown ice, only the wipes can differ from the last picture.
+            parts = {"WIPED": regions.runs(wiped | self._drawn[1], self._tile_pixels)}
+        else:
+            reach = max(frame.growth, frame.chill) * FULL_GROWTH
+            parts = regions.parts(self._size, reach, wiped, self._tile_pixels)
         self._drawn = look, wiped
 
         target.use()
@@ -199,7 +203,7 @@ class Frost:
             elif isinstance(picture, moderngl.Texture) and (composite := self._computer()):
                 composite.draw(picture, uniforms)
             else:
-                pixels = self._composite(target, frame, uniforms, only)
+                pixels = self._composite(target, frame, uniforms, parts)
         small = targets.blur_y.bytes + 8 * math.prod(self.history.size)
         self._count(small * pixels // everything + (8 + 4 + 4) * pixels)  # scene, crystals, picture
 
@@ -208,9 +212,9 @@ class Frost:
         return self._size[0] / self._size[1], 1.0
 
     @property
-    def _wiped(self) -> NDArray[np.bool_]:
-        """The history's tiles where some ice may still be missing."""
-        return self.history.ceilings > MELTS_WEAKEST
+    def _tile_pixels(self) -> tuple[float, float]:
+        (width, height), (columns, rows) = self._size, self.history.size
+        return TILE_TEXELS * width / columns, TILE_TEXELS * height / rows
 
     def _computer(self) -> compute.ComputeComposite | None:
         try:
@@ -236,9 +240,9 @@ class Frost:
     ) -> None:
         """The scene is opaque, so the blur has no alpha to weigh."""
         _, blur_x, blur_y = targets
-        circles = np.full((MAX_CLEARINGS, 3), -100.0, np.float32)
-        for circle, (u, v, radius) in zip(circles, clearings, strict=False):
-            circle[:] = (u * self._heights[0], 1 - v, radius)
+        heights = self._heights
+        circles = [struct.pack("3f", u * heights[0], 1 - v, radius) for u, v, radius in clearings]
+        packed = b"".join([*circles, *[_NO_CLEARING] * MAX_CLEARINGS][:MAX_CLEARINGS])
         with self.timer.timing("shrink"), filtered(scene, moderngl.LINEAR):
             blur_y.framebuffer.use()
             taps = min(math.ceil(scene.height / blur_y.size[1] / 2), _MOST_TAPS)
@@ -250,12 +254,8 @@ class Frost:
         ):
             with self.timer.timing(name):
                 result.framebuffer.use()
-                self._shader("blur", *defines).draw(
-                    source=source.texture,
-                    axis=axis,
-                    clearings=circles.tobytes(),
-                    heights=self._heights,
-                )
+                blur = self._shader("blur", *defines)
+                blur.draw(source=source.texture, axis=axis, clearings=packed, heights=heights)
                 self._count(source.bytes + result.bytes)
         self._blurred_with = clearings
 
@@ -264,33 +264,17 @@ class Frost:
         target: moderngl.Framebuffer,
         frame: GlassFrame,
         uniforms: dict[str, object],
-        only: NDArray[np.bool_],
+        parts: dict[str, list[regions.PixelBox]],
     ) -> int:
-        """Draw `only` these tiles, each with the cheapest shader, and count the pixels."""
-        iced, bare = regions.border(self._size, max(frame.growth, frame.chill) * FULL_GROWTH)
-        tile_pixels = (TILE_TEXELS * np.divide(self._size, self.history.size)).tolist()
-        plain = ["NO_GRADE"] * (uniforms["colour_grade"] == (0, 0))
+        """Draw each part's boxes with its variant of the shader, and count the pixels."""
         cold = ["COLD"] * (frame.chill > frame.growth)
-
-        def within(
-            area: list[regions.PixelBox], tiles: NDArray[np.bool_]
-        ) -> list[regions.PixelBox]:
-            return (
-                area if tiles.all() else regions.overlaps(area, regions.runs(tiles, *tile_pixels))
-            )
-
-        wiped = within(iced, only & self._wiped)
-        # A wipe that misses the ice, as the player's mostly does, need not cut it into pieces.
-        whole = within(iced, only & ~self._wiped if wiped else only)
+        plain = ["NO_GRADE"] * (uniforms["colour_grade"] == (0, 0))
+        defines = {"WIPED": [*cold, "WIPED"], "ICED": cold, "BARE": ["BARE", *plain]}
         pixels = 0
-        for boxes, defines in (
-            (wiped, [*cold, "WIPED"]),
-            (whole, cold),
-            (within(bare, only), ["BARE", *plain]),
-        ):
+        for part, boxes in parts.items():
             for number, box in enumerate(boxes):
                 target.scissor = box
-                self._shader("composite", *defines).draw(**({} if number else uniforms))
+                self._shader("composite", *defines[part]).draw(**({} if number else uniforms))
                 pixels += box[2] * box[3]
         target.scissor = (0, 0, *self._size)
         return pixels
