@@ -121,7 +121,7 @@ def set_uniforms(shader: Shader, uniforms: dict[str, object]) -> None:
     A value that is already there is not sent again, so values must not be changed in place.
     """
     members, sent, files = shader.extra
-    unit = 0
+    unit = 8  # Units 0 to 7 are left to the program around a FrostFilter.
     for name, value in uniforms.items():
         if name not in members:
             raise KeyError(f"there is no uniform named {name!r} in {' or '.join(files)}")
