@@ -145,10 +145,10 @@ class Glass:
         self,
         t: float,
         frosted: bool,
-        reading: ColdReading | None,
-        step: int,
-        run: int,
-        clearings: Sequence[Clearing],
+        reading: ColdReading | None = None,
+        step: int = 0,
+        run: int = 0,
+        clearings: Sequence[Clearing] = (),
     ) -> None:
         """Move on to `t`. `frosted` holds from then on; `step` and `run` are the world's."""
         require_amounts(time=t)

@@ -7,9 +7,13 @@ out vec4 colour;
 
 void main() {
 #ifdef BARE
-    vec3 light = texture(scene, uv).rgb;
+    vec3 light = to_light(texture(scene, uv).rgb);
 #else
     vec3 light = light_through(ice_at(uv), uv);
 #endif
+#ifdef UNGRADED
+    colour = vec4(to_display(light), texture(scene, uv).a);
+#else
     colour = vec4(grade(light, uv), 1.0);
+#endif
 }

@@ -1,5 +1,7 @@
 // Where the ice is at this pixel, and what it does to the light behind it.
 // With software GL, texture fetches are most of the cost, so only the history is filtered.
+#include "frost/light.glsl"
+
 uniform sampler2D scene;
 uniform sampler2D blurred;  // alpha is the distance to the nearest clearing, in picture heights
 uniform sampler2D crystals;  // slope x, slope y, lit whiteness, melt resistance
@@ -85,7 +87,7 @@ Ice ice_at(vec2 uv) {
 
 vec3 light_through(Ice ice, vec2 uv) {
     // Refraction clamps at the picture's edges. With no bend this is the scene's own texel.
-    vec3 sharp = texture(scene, uv + 0.12 * ice.bend * per_height).rgb;
+    vec3 sharp = to_light(texture(scene, uv + 0.12 * ice.bend * per_height).rgb);
     vec3 behind = sharp + (ice.soft + VEIL - sharp) * (0.86 * ice.veil);
 
     float grazing = 1.0 - inversesqrt(1.0 + 9.0 * dot(ice.slope, ice.slope));

@@ -49,9 +49,13 @@ class Counters:
 
 
 class Frost:
-    """Drawing leaves blending off. Shaders and targets are made when they are first needed."""
+    """Drawing leaves blending off. Shaders and targets are made when they are first needed.
 
-    def __init__(self, ctx: Context, size: Size) -> None:
+    `graded=False` is for FrostFilter, whose scene is in display colours and gets no colour grade.
+    """
+
+    def __init__(self, ctx: Context, size: Size, *, graded: bool = True) -> None:
+        self._defines = _CONSTANTS if graded else (*_CONSTANTS, "UNGRADED")
         self.timer = PassTimer(ctx)
         self.computes = compute.pays_off(ctx)  # where the target is a texture, not a window
         self._compute: compute.ComputeComposite | None = None
@@ -296,7 +300,7 @@ class Frost:
     def _shader(self, name: str, *defines: str) -> Pass:
         key = (name, *defines)
         if key not in self._shaders:
-            self._shaders[key] = Pass(self._ctx, f"frost/{name}.frag", *_CONSTANTS, *defines)
+            self._shaders[key] = Pass(self._ctx, f"frost/{name}.frag", *self._defines, *defines)
         return self._shaders[key]
 
     def _count(self, traffic_bytes: int) -> None:

@@ -1,0 +1,113 @@
+"""Frost for any moderngl program: an ordinary picture goes in, and comes out behind ice."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import moderngl
+
+from game.actions import Lift, Touch
+from game.render.frost.passes import Frost
+from game.render.frost.targets import filtered
+from game.render.gl import Pass, Target
+from game.timing.clock import to_units
+from game.view.glass import Glass
+
+
+class FrostFilter:
+    """Call `draw` once a frame. The ice grows from the first call on, and the pointer wipes it.
+
+    Pixels with no ice on them keep exactly their values. The bound framebuffer, the viewport, the
+    scissor, moderngl's enable flags, the texture's settings and texture units 0 to 7 stay as they
+    were. docs/frost.md has a whole program.
+    """
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        if not isinstance(ctx, moderngl.Context):
+            raise TypeError(f"ctx must be a moderngl Context, not {ctx!r}")
+        self._ctx = ctx
+        self._glass = Glass()
+        self._frost = Frost(ctx, (1, 1), graded=False)
+        self._frost.computes = False  # the compute pass would take the caller's image unit
+        self._iced = Target(ctx, (1, 1), "f1")
+        self._copy = Pass(ctx, "frost/copy.frag")
+        self._released = False
+
+    def draw(
+        self,
+        texture: moderngl.Texture,
+        target: moderngl.Framebuffer,
+        time: float,
+        pointer: Sequence[float] | None = None,
+        *,
+        frozen: bool = True,
+    ) -> None:
+        """Fill the viewport of `target` with `texture` as seen through the ice.
+
+        `time` is real seconds, from any origin. `pointer` is (x, y) in the texture's pixels, from
+        the top left, or None while nothing wipes. With `frozen=False` the ice thaws.
+        """
+        if self._released:
+            raise RuntimeError("this FrostFilter has been released")
+        self._check(texture, target)
+        to_units("time", time, 1)
+        event = Lift(0) if pointer is None else _touch(pointer, texture)
+
+        self._glass.handle(event, time)
+        self._glass.update(time, bool(frozen))
+        frame = self._glass.frame()
+        with _keeping_state(self._ctx, target):
+            if texture.size != self._iced.size:
+                self._iced.release()
+                self._iced = Target(self._ctx, texture.size, "f1")
+                self._frost.resize(texture.size)
+            self._frost.update(frame)
+            if frame.visible:
+                self._frost.draw(texture, self._iced.framebuffer, frame, (0, 0), scene_changed=True)
+                texture = self._iced.texture
+            target.use()
+            with filtered(texture, moderngl.NEAREST):
+                self._copy.draw(picture=texture)
+
+    def release(self) -> None:
+        """Free the GL objects. The texture and the target are the caller's."""
+        self._released = True
+        for part in self._frost, self._iced, self._copy:
+            part.release()
+
+    def _check(self, texture: moderngl.Texture, target: moderngl.Framebuffer) -> None:
+        arguments = ("texture", texture, moderngl.Texture), ("target", target, moderngl.Framebuffer)
+        for name, value, kind in arguments:
+            if not isinstance(value, kind):
+                raise TypeError(f"{name} must be a moderngl {kind.__name__}, not {value!r}")
+            if isinstance(value.mglo, moderngl.InvalidObject):
+                raise ValueError(f"{name} has been released")
+        if texture.dtype != "f1" or texture.samples:
+            raise ValueError("texture must have 8-bit colours (dtype 'f1') and no multisampling")
+        if 0 in texture.size:
+            raise ValueError(f"texture must not be empty, but its size is {texture.size}")
+        if texture in (target.color_attachments or ()):
+            raise ValueError("target draws into texture, which GL cannot read at the same time")
+
+
+def _touch(pointer: Sequence[float], texture: moderngl.Texture) -> Touch:
+    try:
+        x, y = pointer
+        finite = math.isfinite(x) and math.isfinite(y)
+    except (TypeError, ValueError):
+        raise TypeError(f"pointer must be two numbers or None, not {pointer!r}") from None
+    if not finite:
+        raise ValueError(f"pointer must be finite, not {pointer!r}")
+    return Touch(0, x / texture.width, y / texture.height, 1.0)
+
+
+@contextmanager
+def _keeping_state(ctx: moderngl.Context, target: moderngl.Framebuffer) -> Iterator[None]:
+    """A scope is moderngl's only way to restore the enable flags. It leaves `ctx.fbo` to us."""
+    bound, scope = ctx.fbo, ctx.scope(target, moderngl.NOTHING)
+    try:
+        with scope:
+            yield
+    finally:
+        ctx.fbo = bound
+        scope.release()
