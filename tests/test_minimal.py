@@ -88,10 +88,8 @@ def demo(start):
     return demo
 
 
-def test_it_is_short_and_imports_nothing_of_the_game_but_the_clock():
-    source = PATH.read_text("utf-8")
-    assert len(source.splitlines()) <= 280
-    nodes = list(ast.walk(ast.parse(source)))
+def test_it_imports_nothing_of_the_game_but_the_clock():
+    nodes = list(ast.walk(ast.parse(PATH.read_text("utf-8"))))
     names = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     names |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
     outside = {name for name in names if name.split(".")[0] not in sys.stdlib_module_names}
