@@ -1,0 +1,78 @@
+"""Every code block of docs/time.md and docs/convert.md runs, beside a copy of the timing folder."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BLOCKS = {
+    page: re.findall(r"(?ms)^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
+    for page in ("time.md", "convert.md")
+}
+SAMPLES = [code for kind, code in BLOCKS["time.md"] if kind == "python"]
+DIFFS = [code for kind, code in BLOCKS["convert.md"] if kind == "diff"]
+each_style = pytest.mark.parametrize("diff", DIFFS, ids=["locked", "dt"])
+
+FAKE_SLEEP = """
+import time
+_slept = []
+time.sleep, time.perf_counter_ns = _slept.append, lambda: round(sum(_slept) * 1e9)
+"""
+
+
+def run(folder, *arguments):
+    command = [sys.executable, *arguments]
+    return subprocess.check_output(command, cwd=folder, text=True, timeout=60)
+
+
+def play(folder, diff, side, trial):
+    """Run one side of a diff as game.py, with the folder copied under another name."""
+    lines = [line[1:] for line in diff.splitlines() if line[:1] in ("", " ", side)]
+    program = "\n".join(lines).replace("from timing.", "from my_clock.")
+    (folder / "game.py").write_text(program, "utf-8")
+    shutil.copytree(ROOT / "game" / "timing", folder / "my_clock")
+    player = shutil.copy(Path(__file__).with_name("player.py"), folder)
+    return json.loads(run(folder, player, trial).splitlines()[-1])
+
+
+def test_no_block_is_left_out():
+    assert (len(SAMPLES), len(DIFFS)) == (len(BLOCKS["time.md"]), len(BLOCKS["convert.md"]))
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
+def test_a_sample_runs(sample, tmp_path):
+    shutil.copy(ROOT / "game" / "timing" / "clock.py", tmp_path)
+    shutil.copytree(ROOT / "game" / "timing", tmp_path / "timing")
+    assert run(tmp_path, "-c", FAKE_SLEEP + sample + "print('done')").endswith("done\n")
+
+
+@each_style
+def test_the_game_runs_before_it_is_converted(diff, tmp_path):
+    assert play(tmp_path, diff, "-", "before") == {"range": 510}
+
+
+@each_style
+def test_the_converted_game_is_right_in_pause_and_slow_motion(diff, tmp_path, each_pygame):
+    assert play(tmp_path, diff, "+", "after") == {
+        "range": 510,
+        "range at 0.3x": 510,
+        "range across a pause": 510,
+        "enemy shots made in a pause": 0,
+        "taps that fire in a hitstop": 20,
+        "taps that fire at 0.3x": 20,
+        "pictures in 60 frames at 0.3x": 60,
+    }
+
+
+def test_the_reference_names_everything_public():
+    from game import timing
+    from game.timing.pygame_clock import PygameClock
+
+    page = (ROOT / "docs" / "time.md").read_text("utf-8")
+    names = {*timing.__all__, *dir(PygameClock), *dir(timing.Hold), *dir(timing.Timer)}
+    assert {n for n in names if n[0] != "_" and not re.search(rf"[`.=]{n}\b", page)} == set()
