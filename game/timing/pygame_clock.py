@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import chain
 from time import perf_counter_ns
 from typing import Any, NamedTuple
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 import pygame
 from pygame import Vector2
-from pygame.sprite import AbstractGroup
+from pygame.sprite import AbstractGroup, Sprite
 
 from .clock import Callback, Clock, Now, Timer, to_units
 
@@ -50,8 +50,9 @@ class PygameClock(Clock):
         self._event_timers: dict[int, Timer] = {}
         self._taps: set[int] = set()
         self._posted_keys: set[int] = set()
+        # Weak, so that the groups and sprites of a finished level are not tracked for ever.
         self._groups: WeakSet[AbstractGroup[Any]] = WeakSet()
-        self._centres: dict[pygame.sprite.Sprite, tuple[float, float]] = {}
+        self._centres: WeakKeyDictionary[Sprite, tuple[float, float]] = WeakKeyDictionary()
         self._seen: dict[object, _Seen] = {}
         self._paused_music = False
 
@@ -155,8 +156,8 @@ class PygameClock(Clock):
         return move * (1 - self.alpha) if move.length() <= self.teleport_px else Vector2()
 
     def _take_step(self, step: Callback) -> None:
-        sprites = (sprite for group in self._groups for sprite in group)
-        self._centres = {s: s.rect.center for s in sprites if getattr(s, "rect", None) is not None}
+        sprites = (s for group in self._groups for s in group if getattr(s, "rect", None))
+        self._centres = WeakKeyDictionary({sprite: sprite.rect.center for sprite in sprites})
         oldest = self.steps - self.max_sub_steps
         self._seen = {name: seen for name, seen in self._seen.items() if seen.steps >= oldest}
         try:
