@@ -68,7 +68,7 @@ def launch(flags: Namespace, started: float) -> int:
             elif headless or flags.level is not None or flags.script:
                 playthrough.open(path, level, built_in=is_built_in(name_or_file))
             else:
-                playthrough.menus.title()
+                playthrough.show_title()
             try:
                 end_ns = _ending(app, flags.seconds, script)
                 _start(app, end_ns(), started)

@@ -107,7 +107,7 @@ class Player:
         level = load_level(find_level(campaign.PLAYGROUND))
         self.app = App(self._backend, level, Store(folder, folder))
         self._game, self._playthrough = self.app.game, self.app.game.playthrough
-        self._playthrough.menus.title()
+        self._playthrough.show_title()
         self.app.draw()
         self.app.renderer.warm_up()
         gc_control.freeze()  # as the game does

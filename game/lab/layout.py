@@ -11,8 +11,6 @@ _MARGIN = 16
 _UNDER_HUD = 90
 _HUD_WIDTHS = 284, 356  # its left and right panels
 _CONTROLS_WIDTH = 308
-_BANNER_WIDTH = 620
-_MENU_FOOT = 50
 
 
 class PanelLayout(NamedTuple):
@@ -49,11 +47,7 @@ def lay_out(
 
 def _menu_box(canvas: Canvas, game: Game) -> Box | None:
     menu = game.menu_stack.top
-    if menu is None or game.menu_stack.hidden:
-        return None
-    width = _BANNER_WIDTH if menu.banner else menu.width
-    bottom = menu.row(canvas, len(menu.items))[1] + _MENU_FOOT
-    return (canvas.width - width) / 2, canvas.height - bottom, width, 2 * bottom - canvas.height
+    return None if menu is None or game.menu_stack.hidden else menu.bounds(canvas)
 
 
 def contains(box: Box, x: float, y: float) -> bool:

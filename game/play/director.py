@@ -43,19 +43,27 @@ class Director:
         self._timers: list[Timer] = []
         self.start(run)
 
-    def start(self, run: Run, command_source: Iterator[Command] | None = None) -> None:
-        """Begin a run with no hold or timer left over. A `command_source` replaces the player."""
+    def start(
+        self, run: Run, command_source: Iterator[Command] | None = None, *, live: bool = False
+    ) -> None:
+        """Begin a run with no hold or timer left over. A `command_source` replaces the player.
+
+        Its commands run at full speed, as a replay does. `live` ones get hitstops and focus.
+        """
         leftovers: list[Hold | Timer] = [*self.clock.holds, *self._timers]
         for leftover in leftovers:
             leftover.cancel()
         self._timers.clear()
         self.run, self.command_source = run, command_source
+        self._live = live or command_source is None
         self.recorder = Recorder(run)
+        self.real_seconds_at_goal: float | None = None
+        self._started_at = self.clock.real_time
         self.hitstops = 0
         self.assisted = False  # A free time key was used, so the run sets no best time.
         self.bugged = False  # One of the lab's bugs was on, so it sets no record at all.
         self._latched: Command = 0
-        self._focus_toggled = False
+        self._focus_toggled = self._source_focuses = False
         self._focus: Hold | None = None
         self._update_speed()
 
@@ -63,6 +71,17 @@ class Director:
         """Make a timer end with this run."""
         self._timers.append(timer)
         return timer
+
+    @property
+    def real_seconds(self) -> float:
+        """Real time since this run began, pauses included, up to its goal."""
+        if self.run.state.won_at and self.real_seconds_at_goal is not None:
+            return self.real_seconds_at_goal
+        return self.clock.real_time - self._started_at
+
+    @property
+    def focusing(self) -> bool:
+        return self._focus is not None
 
     @property
     def slowed(self) -> bool:
@@ -106,9 +125,14 @@ class Director:
             self.run.rest()
             return None
         events = self.run.step(command)
-        if self.command_source is None:  # A replay runs at full speed, with the holds taken out.
+        if self.run.state.won_at and not self.run.previous.won_at:
+            self.real_seconds_at_goal = self.clock.real_time - self._started_at
+        if self.command_source:
+            self._source_focuses = self._live and bool(command & Button.FOCUS)
+        else:
             self.recorder.add(command)
             self.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
+        if self._live:
             self._hold_for(events)
         self._update_speed()
         return events
@@ -144,7 +168,8 @@ class Director:
 
         self._focus_toggled &= can_focus(self.run.state)
         playing = not (self.command_source or self.ignores_input or Action.REWIND in self.held)
-        focusing = playing and self._wants_focus() and can_focus(self.run.state)
+        wanted = self._wants_focus() if playing else self._source_focuses
+        focusing = wanted and can_focus(self.run.state)
         if focusing and self._focus is None:
             self._focus = self._hooks.start_hold(SLOW_SCALE, None)
         elif not focusing and self._focus is not None:

@@ -2,7 +2,9 @@
 
 from game.play.devices import Devices
 from game.play.director import Director
-from game.world.level import TILE
+from game.view.hud import LAST_SECONDS
+from game.world.deadline import steps_left
+from game.world.level import STEPS_PER_SECOND, TILE
 from game.world.run import Run
 from game.world.state import Event, EventKind
 
@@ -17,6 +19,10 @@ _SOUNDS = {
     EventKind.CHECKPOINT: "checkpoint",
     EventKind.SHOT: "shot",
     EventKind.WIN: "win",
+    EventKind.SWITCH: "switch",
+    EventKind.DOOR_SHUT: "shut",
+    EventKind.RETURN: "spawn",
+    EventKind.MIDNIGHT: "toll",
 }
 _RUMBLES = {EventKind.KILL: (0.8, 0.1), EventKind.DEATH: (1.0, 0.2), EventKind.DASH: (0.2, 0.06)}
 _EARSHOT = 18 * TILE
@@ -36,23 +42,26 @@ class Feedback:
         if self._devices:
             self._devices.audio.play_menu(name)
 
-    def clear(self) -> None:
+    def start(self, run: Run) -> None:
         if self._devices:
+            self._devices.audio.set_theme(run.layout.level.theme)
             self._devices.audio.clear()
 
-    def stepped(self, run: Run, events: list[Event]) -> None:
+    def stepped(self, run: Run, events: list[Event], *, attract: bool) -> None:
         if not self._devices:
             return
         audio, player = self._devices.audio, run.state.player
         if run.previous.energy and not run.state.energy:
             audio.play("empty")
+        if _is_last_seconds_tick(run):
+            audio.play("tick")
         for event in events:
             away = event.x - player.x
             if event.kind in _SOUNDS and max(abs(away), abs(event.y - player.y)) < _EARSHOT:
                 audio.play(_SOUNDS[event.kind], away / _EARSHOT, _pitch(run, event))
             if event.kind is EventKind.KILL:
                 audio.play_menu("hit")  # The world's own sound waits for the hitstop to end.
-            if event.kind in _RUMBLES and self.rumbles:
+            if event.kind in _RUMBLES and self.rumbles and not attract:
                 self._devices.controls.rumble(*_RUMBLES[event.kind])
 
     def follow(self, director: Director, countdown: int) -> None:
@@ -71,8 +80,16 @@ class Feedback:
         audio.update(speed)
 
 
+def _is_last_seconds_tick(run: Run) -> bool:
+    """Whether this step took a deadline's countdown to one of its last whole seconds."""
+    left = steps_left(run.layout.level, run.state)
+    if not left or run.rewinding or run.state.won_at:
+        return False
+    return left <= LAST_SECONDS * STEPS_PER_SECOND and left % STEPS_PER_SECOND == 0
+
+
 def _pitch(run: Run, event: Event) -> float:
     if event.kind is not EventKind.COIN:
-        return 1.0
+        return 2.0 if event.kind is EventKind.RETURN else 1.0
     streak = sum(earlier.kind is EventKind.COIN for earlier in run.state.recent)
     return _COIN_PITCHES[min(streak, len(_COIN_PITCHES)) - 1]

@@ -15,7 +15,7 @@ from game.timing import Clock
 from game.view.canvas import Canvas, Labels
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.glass import Glass
-from game.view.hud import Hud, Keys
+from game.view.hud import Hud, Keys, RunStatus
 from game.view.menu_stack import MenuStack
 from game.view.scene import Scene, player_position
 from game.view.signs import draw_signs
@@ -71,7 +71,7 @@ class Game:
         events = self.director.step()
         if events is not None:
             self.scene.stepped(self.director.slowed)
-            self._feedback.stepped(self.director.run, events)
+            self._feedback.stepped(self.director.run, events, attract=self.menu_stack.on_title)
             self.playthrough.stepped(events)
 
     def advance_effects(self, world_dt: float) -> None:
@@ -97,7 +97,9 @@ class Game:
         if self.store.settings != self._applied_settings:
             self._apply_settings()
         menus, viewer, run = self.menu_stack, self.playthrough.viewer, self.director.run
-        if menus.pauses or (viewer and viewer.stopped):
+        attract = self.playthrough.attract
+        paused = menus.pauses or bool(attract and attract.paused)
+        if paused or (viewer and viewer.stopped):
             self.clock.pause()
         else:
             self.clock.resume()
@@ -106,7 +108,7 @@ class Game:
         number = self.playthrough.run_number
         cold = run.cold_reading(number)
         clearings = self.scene.clearings(self.size, self.clock.alpha) if cold.celsius < 0 else []
-        frosted = menus.pauses and not menus.hidden
+        frosted = paused and not menus.hidden
         self.glass.update(self.clock.real_time, frosted, cold, run.state.step, number, clearings)
 
     def _apply_settings(self) -> None:
@@ -212,6 +214,12 @@ class Game:
     def energy_bar(self) -> EnergyBar:
         return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.director.run))
 
+    def _run_status(self) -> RunStatus:
+        director = self.director
+        playing = director.command_source is None
+        assisted, bugged = playing and director.assisted, playing and director.bugged
+        return RunStatus(director.real_seconds, director.focusing, assisted, bugged)
+
     def draw_list(self, alpha: float) -> DrawList:
         """The picture, `alpha` of the way through the last step. Building it changes nothing."""
         size, run, viewer = self.size, self.director.run, self.playthrough.viewer
@@ -228,8 +236,11 @@ class Game:
         layers = [
             under.layer,
             self.menu_stack.layer(size, self.typeface, self.labels),
-            *self.hud.layers(size, self.clock, run, keys, counts=not self.director.assisted),
+            *self.hud.layers(size, self.clock, run, self._run_status(), keys),
         ]
+        attract, menu = self.playthrough.attract, self.menu_stack.top
+        if attract and attract.caption and menu and menu.banner:
+            layers.append(self.hud.caption(size, attract.caption, self.labels))
         glass = self.hooks.glass(self.glass.peek())
         return DrawList(size, scenery, glass, layers, self.energy_bar())
 

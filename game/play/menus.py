@@ -12,14 +12,15 @@ from game.play.options import Options
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
 from game.timing import Timer
-from game.view.hud import run_time
+from game.view.hud import in_seconds, run_time, world_seconds
 from game.view.menu import Item, Menu
 from game.view.menu_stack import MenuStack
-from game.world.level import Kind
+from game.world.deadline import steps_left
+from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
 
 COUNTDOWN_SECONDS = 6
-_CARD_DEAF_SECONDS = 0.7  # Jump is ignored for this long, as it may be meant for the level.
+_IGNORE_JUMP_SECONDS = 0.7  # on the results card, as the press may be meant for the level
 
 
 class Actions(Protocol):
@@ -30,6 +31,7 @@ class Actions(Protocol):
     def watch(self) -> None: ...
     def watch_best(self, name: str, older: bool) -> None: ...
     def quit(self) -> None: ...
+    def real_seconds(self) -> float: ...
     def every_second(self, callback: Callable[[], None]) -> Timer: ...
 
 
@@ -65,14 +67,22 @@ class Menus:
         menu.footer, menu.dismissable = lambda: "Press {confirm} to start", False
         self._menu_stack.push(menu)
 
-    def pause(self, *extra: Item) -> None:
+    def pause(self, run: Run, *extra: Item) -> None:
         """It opens over the title too, where there is a world to stop but no run to restart."""
         self.stop_countdown()
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
         items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
         menu.footer = lambda: "Drag to wipe the frost   {step} steps once"
+        if not self._menu_stack.on_title:
+            menu.facts = partial(self._times, run, decimals=1)
         self._menu_stack.push(menu)
+
+    def _times(self, run: Run, decimals: int) -> list[tuple[str, str]]:
+        return [
+            ("World", in_seconds(world_seconds(run), decimals)),
+            ("Real", in_seconds(self._game.real_seconds(), decimals)),
+        ]
 
     def levels(self) -> None:
         items = [
@@ -110,12 +120,16 @@ class Menus:
             ("Coins", f"{score.coins}/{len(run.layout.all[Kind.COIN])}"),
             ("Deaths", str(score.deaths)),
             ("Best", "none" if best is None else run_time(best)),
+            *self._times(run, decimals=2),
         ]
+        if (spare_steps := steps_left(level, run.state)) is not None:
+            spare = (
+                f"You stopped the clock with {in_seconds(spare_steps / STEPS_PER_SECOND)} to spare"
+            )
+            remark = f"{spare}\n{remark}"
         items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
-        menu = Menu(
-            level.title, [*items, self._levels], remark, facts, width=500, dismissable=False
-        )
-        menu.deaf_seconds = _CARD_DEAF_SECONDS
+        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=620)
+        menu.dismissable, menu.ignore_jump_seconds = False, _IGNORE_JUMP_SECONDS
         if built_in and level.name in campaign.CAMPAIGN:
             following = campaign.after(level.name)
             onward = partial(self._game.play, following) if following else self._ending
@@ -153,8 +167,9 @@ class Menus:
             ("Played", f"{minutes}:{seconds:02}"),
         ]
         again = Item("Race your ghosts", partial(self._game.play, campaign.CAMPAIGN[0]))
-        menu = Menu("Midnight can wait", [again, self._levels, self._quit], facts=facts, width=560)
-        menu.subtitle = "You stopped the clock. Thank you for playing."
+        menu = Menu("Midnight can wait", [again, self._levels, self._quit], width=560)
+        menu.subtitle = "The clock has stopped, and the day will not end.\nThank you for playing."
+        menu.facts = lambda: facts
         menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
         menu.pauses = True  # so the last picture is the frost
         self._menu_stack.push(menu)

@@ -8,7 +8,8 @@ from pathlib import Path
 from game import gc_control
 from game.errors import BadInput
 from game.levels.loading import LevelWatcher, find_level, load_level
-from game.play import campaign
+from game.play import attract, campaign
+from game.play.attract import Attract
 from game.play.director import Director
 from game.play.feedback import Feedback
 from game.play.menus import Menus
@@ -24,7 +25,7 @@ from game.view.menu_stack import MenuStack
 from game.view.scene import Scene
 from game.view.toast import Toast
 from game.world.level import Level
-from game.world.replay import MOST_STEPS, Diverged, Playback, Replay
+from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
 from game.world.run import Run
 from game.world.state import Command, Event, EventKind
 
@@ -49,6 +50,7 @@ class Playthrough:
         self.running = True
         self.toast = Toast()
         self.viewer: Viewer | None = None
+        self.attract: Attract | None = None  # the demo, while the title is up
         self.ghost: Run | None = None
         self.run_number = 0  # grows with each new run, and each seek in a replay
         self._director, self._clock = director, director.clock
@@ -62,6 +64,22 @@ class Playthrough:
         self._winning_run: Replay | None = None
         self._last_played: Replay | None = None
         self._way_out: Item | None = None  # the pause menu's row for leaving a replay
+
+    def show_title(self) -> None:
+        level = load_level(attract.MAP)
+        self._leave_run()
+        self._start_attract(level)
+        self.menus.title()
+
+    def _start_attract(self, level: Level) -> None:
+        run = Run(level)
+        self.attract = Attract(self._director, run)
+        self._director.start(run, self.attract.commands(), live=True)
+        self._restart_view()
+
+    def _repeat_attract(self) -> None:
+        if not self._menu_stack.pauses:  # Nothing may move behind the player's own pause.
+            self._start_attract(self._director.run.layout.level)
 
     def open(self, path: Path, level: Level, *, built_in: bool = False) -> None:
         """A built-in level keeps records. Any other is reloaded when `path` is saved."""
@@ -87,12 +105,15 @@ class Playthrough:
     def quit(self) -> None:
         self.running = False
 
+    def real_seconds(self) -> float:
+        return self._director.real_seconds
+
     def pause(self) -> None:
-        self.menus.pause(*[self._way_out] if self._way_out else [])
+        self.menus.pause(self._director.run, *[self._way_out] if self._way_out else [])
 
     def recording(self) -> Replay:
         """What `--record` saves: the latest run that had any input, or else this one."""
-        recorder = self._director.recorder
+        recorder = Recorder(Run(self._level)) if self.attract else self._director.recorder
         if recorder.has_input or self._last_played is None:
             return recorder.replay()
         return self._last_played
@@ -108,7 +129,8 @@ class Playthrough:
 
     def advance(self, real_dt: float) -> None:
         self.toast.advance(real_dt)
-        self._store.records.seconds_played += real_dt
+        if not self.attract:
+            self._store.records.seconds_played += real_dt
         change, self._due_change = self._due_change, None
         if change:
             change()
@@ -121,6 +143,10 @@ class Playthrough:
             if self.viewer.playback.finished:  # Stop on its last state, at this very instant.
                 self._director.run.rest()
                 self._clock.end_tick()
+        elif self.attract and self.attract.paused:
+            again = partial(self._change_screen, self._repeat_attract)
+            self._director.own(self._clock.schedule_real(attract.PAUSE_SECONDS, again, repeat=True))
+            self._clock.end_tick()  # so that the pause begins at this very instant
         elif events and any(event.kind is EventKind.WIN for event in events):
             self._won()
 
@@ -135,21 +161,25 @@ class Playthrough:
         """The run is a new one or has jumped, so the camera, frost and sounds start afresh."""
         self.run_number += 1
         self._scene.start(self._director.run, self.ghost)
-        self._feedback.clear()
+        self._scene.pan_tiles = attract.PAN_TILES if self.attract else 0.0
+        self._feedback.start(self._director.run)
 
-    def _begin(
-        self, run: Run, playback: Playback | None = None, best: Replay | None = None
-    ) -> None:
+    def _leave_run(self) -> None:
         self.menus.stop_countdown()
         self._menu_stack.clear()
         if self.viewer:
             self._director.set_speed(extra=1)
-        self.viewer = self.ghost = self._way_out = self._due_change = None
+        self.viewer = self.attract = self.ghost = self._way_out = self._due_change = None
         self.toast = Toast()
-        if best:
-            self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
         if self._director.recorder.has_input:
             self._last_played = self._director.recorder.replay()
+
+    def _begin(
+        self, run: Run, playback: Playback | None = None, best: Replay | None = None
+    ) -> None:
+        self._leave_run()
+        if best:
+            self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
         self._director.start(run, playback)
         if self._watcher and not playback:
             poll = partial(self._poll_files, self._watcher)
@@ -206,11 +236,13 @@ class Playthrough:
         """Show the run that has just been won, with a way back to its results."""
         director, card = self._director, self._menu_stack.top
         run, recorder, hitstops = director.run, director.recorder, director.hitstops
+        assisted, real_seconds = director.assisted, director.real_seconds
         assert card and self._winning_run
 
         def back_to_card() -> None:
             self._begin(run)
             director.recorder, director.hitstops = recorder, hitstops
+            director.assisted, director.real_seconds_at_goal = assisted, real_seconds
             self._menu_stack.push(card)
 
         self._watch(self._winning_run, Item("Leave the replay", back_to_card))

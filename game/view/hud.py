@@ -1,4 +1,7 @@
-"""The HUD: the energy bar, the game's speed, world time beside real time, and the key strip."""
+"""The HUD: the energy bar, the game's speed, and this run's world time beside its real time.
+
+Each part is a layer, cached on the words that it shows, so text is laid out only when it changes.
+"""
 
 from collections.abc import Set
 from functools import lru_cache
@@ -9,29 +12,20 @@ from game.timing import Clock, UvFlow
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import EnergyBar, Layer, Size, Typeface, faded
+from game.view.key_strip import SMALLEST_PX, key_strip
+from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
 
 FLOW_DIRECTION, FLOW_SPEED = (3, 4), 0.25
+LAST_SECONDS = 10  # of a deadline, in which its countdown turns red and ticks
 
-_MARGIN = 16
-_BAR: Box = (_MARGIN + 14, _MARGIN + 36, 256, 16)
-_CLOCKS_WIDTH = 356
+_MARGIN, _PANEL_HEIGHT = 16, 66
+_BAR: Box = (_MARGIN + 14, _MARGIN + 28, 256, 16)
+_ENERGY_WIDTH, _CLOCKS_WIDTH, _DEADLINE_WIDTH = 284, 356, 170
+_ABOVE_BAR, _BELOW_BAR = _MARGIN + 15, _MARGIN + 55
 _CAPTIONS, _FIGURES = _MARGIN + 19, _MARGIN + 44
-_KEYS = (
-    ("Move", Action.LEFT, Action.RIGHT),
-    ("Jump", Action.JUMP),
-    ("Dash", Action.DASH),
-    ("Focus", Action.FOCUS),
-    ("Rewind", Action.REWIND),
-    ("Pause", Action.PAUSE),
-    ("Slow", Action.SLOW_MOTION),
-    ("Hitstop", Action.HITSTOP),
-    ("Fast", Action.FAST_FORWARD),
-    ("Step", Action.STEP),
-    ("Lab", Action.LAB),
-)
-_KEY_ACTIONS = tuple(action for _, *actions in _KEYS for action in actions)
+_INK_ALARM = (1.0, 0.42, 0.32, 1.0)
 
 
 class Keys(NamedTuple):
@@ -39,9 +33,36 @@ class Keys(NamedTuple):
     held: Set[Action]
 
 
+class RunStatus(NamedTuple):
+    """What the director knows about a run, and the world does not."""
+
+    real_seconds: float
+    focusing: bool
+    assisted: bool
+    bugged: bool
+
+
+class Caption(NamedTuple):
+    """In both lines, "{pause}" is drawn as the player's key for that action."""
+
+    name: str
+    detail: str
+
+
 def run_time(steps: int) -> str:
     minutes, hundredths = divmod(steps * 100 // STEPS_PER_SECOND, 6000)
     return f"{minutes}:{hundredths // 100:02}.{hundredths % 100:02}"
+
+
+def in_seconds(seconds: float, decimals: int = 2) -> str:
+    """Rounded down, as `run_time` is. Long times lose decimals, to keep their width."""
+    decimals = min(decimals, 2 if seconds < 100 else 1 if seconds < 1000 else 0)
+    return f"{int(seconds * 10**decimals + 1e-6) / 10**decimals:.{decimals}f} s"
+
+
+def world_seconds(run: Run) -> float:
+    """The age of the run's world, up to its goal. Unlike the clock's, it falls in a rewind."""
+    return (run.state.won_at or run.state.step) / STEPS_PER_SECOND
 
 
 class Hud:
@@ -54,32 +75,59 @@ class Hud:
         return EnergyBar(Canvas(size, self._typeface).pixels(_BAR), fill, self.stripes.offset)
 
     def layers(
-        self, size: Size, clock: Clock, run: Run, keys: Keys | None, counts: bool
+        self, size: Size, clock: Clock, run: Run, status: RunStatus, keys: Keys | None
     ) -> list[Layer]:
-        """`counts`: the run can still set a best time. If not, its timer is struck through."""
-        times = Canvas(size, self._typeface)
-        _draw_times(times, clock, run, counts)
-        panels = _panels(size, self._typeface, _speed(clock, run), _coins(run))
-        if keys is None:
-            return [panels, times.layer]
-        names = tuple(keys.labels[action] for action in _KEY_ACTIONS)
-        held = frozenset(keys.held).intersection(_KEY_ACTIONS)
-        return [panels, times.layer, _key_strip(size, self._typeface, names, held)]
+        typeface, state, why_untimed = self._typeface, run.state, _why_untimed(status)
+        coins = f"{state.score.coins}/{len(run.layout.all[Kind.COIN])}"
+        times = in_seconds(world_seconds(run)), in_seconds(status.real_seconds)
+        layers = [
+            _panels(
+                size, typeface, coins, not state.energy, why_untimed, _speed(clock, run, status)
+            ),
+            _times(size, typeface, run_time(run.timer_steps), bool(why_untimed), *times),
+        ]
+        if keys:
+            layers.append(key_strip(size, typeface, *keys))
+        if (left := steps_left(run.layout.level, state)) is not None:
+            tenths = -(-10 * left // STEPS_PER_SECOND)  # rounded up: 0.0 only once time is out
+            layers.append(_deadline(size, typeface, tenths, stopped=bool(state.won_at)))
+        return layers
+
+    def caption(self, size: Size, caption: Caption, labels: Labels) -> Layer:
+        return _caption(size, self._typeface, caption, tuple(labels.items()))
+
+
+def _why_untimed(status: RunStatus) -> str:
+    if status.bugged:
+        return "No record: a lab bug was switched on"
+    return "No best time: a free time control was used" if status.assisted else ""
+
+
+def _speed(clock: Clock, run: Run, status: RunStatus) -> tuple[str, float]:
+    scale = clock.effective_scale
+    if scale == 0:
+        return "PAUSED" if clock.paused else "HITSTOP" if clock.time_scale else "FROZEN", 0
+    if run.rewinding:
+        return "REWIND", scale * (run.state.step - run.previous.step)
+    if status.focusing:
+        return "FOCUS", scale
+    return "SLOW" if scale < 1 else "FAST" if scale > 1 else "SPEED", scale
 
 
 @lru_cache(maxsize=1)
-def _panels(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str) -> Layer:
+def _panels(
+    size: Size,
+    typeface: Typeface,
+    coins: str,
+    empty: bool,
+    why_untimed: str,
+    speed: tuple[str, float],
+) -> Layer:
     canvas = Canvas(size, typeface)
-    left, top, width, height = _BAR
-    canvas.panel((_MARGIN, _MARGIN, width + 28, 66))
-    canvas.box((left - 2, top - 2, width + 4, height + 4), palette.PANEL, 4, palette.PANEL_EDGE)
-    canvas.text("ENERGY", left, _CAPTIONS, 12, palette.INK_SOFT, bold=True)
-    canvas.box((left + 94, _CAPTIONS - 6, 12, 12), palette.INK_AMBER, 6)
-    canvas.text(coins, left + 112, _CAPTIONS, 14, bold=True)
-
+    _draw_energy_panel(canvas, coins, empty, why_untimed)
     left, (name, scale) = canvas.width - _MARGIN - _CLOCKS_WIDTH, speed
     ink = palette.INK if scale == 1 else palette.INK_AMBER
-    canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, 66))
+    canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, left + 60, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
     figure = f"{scale:.2f}\N{MULTIPLICATION SIGN}"
     canvas.text(figure, left + 60, _FIGURES, 22, ink, bold=True, align=CENTRE)
@@ -89,53 +137,62 @@ def _panels(size: Size, typeface: Typeface, speed: tuple[str, float], coins: str
     return canvas.layer
 
 
-def _draw_times(canvas: Canvas, clock: Clock, run: Run, counts: bool) -> None:
-    left = canvas.width - _MARGIN - _CLOCKS_WIDTH
-    timer, right = run_time(run.timer_steps), _BAR[0] + _BAR[2]
-    ink = palette.INK if counts else faded(palette.INK_SOFT, 0.7)
-    canvas.text(timer, right, _CAPTIONS, 14, ink, bold=True, align=RIGHT)
-    if not counts:
-        width = canvas.measure(timer, 14, bold=True) + 6
-        canvas.box((right + 3 - width, _CAPTIONS - 1, width, 2), palette.INK_AMBER)
-    canvas.text(_seconds(clock.world_time), left + 134, _FIGURES, 22, palette.INK_CYAN, bold=True)
-    canvas.text(_seconds(clock.real_time), left + 248, _FIGURES, 22, bold=True)
+def _draw_energy_panel(canvas: Canvas, coins: str, empty: bool, why_untimed: str) -> None:
+    left, top, width, height = _BAR
+    ink, rim = (_INK_ALARM, _INK_ALARM) if empty else (palette.INK_SOFT, palette.PANEL_EDGE)
+    canvas.panel((_MARGIN, _MARGIN, _ENERGY_WIDTH, _PANEL_HEIGHT))
+    canvas.box((left - 2, top - 2, width + 4, height + 4), palette.PANEL, 4, rim)
+    canvas.text("EMPTY" if empty else "ENERGY", left, _ABOVE_BAR, 12, ink, bold=True)
+    canvas.box((left + 94, _ABOVE_BAR - 6, 12, 12), palette.INK_AMBER, 6)
+    canvas.text(coins, left + 112, _ABOVE_BAR, 14, bold=True)
+    if empty:
+        note = "Out of energy. Coins and kills refill it"
+    elif why_untimed:
+        note, ink = why_untimed, palette.INK_AMBER
+    else:
+        note = "Focus and Rewind spend it"
+    if 11 * canvas.scale >= SMALLEST_PX - 0.5:
+        canvas.text(note, left, _BELOW_BAR, 11, ink)
 
 
-def _coins(run: Run) -> str:
-    return f"{run.state.score.coins}/{len(run.layout.all[Kind.COIN])}"
-
-
-def _seconds(seconds: float) -> str:
-    return f"{seconds:.{2 if seconds < 100 else 1 if seconds < 1000 else 0}f} s"
-
-
-def _speed(clock: Clock, run: Run) -> tuple[str, float]:
-    scale = clock.effective_scale
-    if scale == 0:
-        return "PAUSED" if clock.paused else "HITSTOP" if clock.time_scale else "FROZEN", 0
-    if run.rewinding:
-        return "REWIND", scale * (run.state.step - run.previous.step)
-    return "SLOW" if scale < 1 else "FAST" if scale > 1 else "SPEED", scale
-
-
-@lru_cache(maxsize=32)
-def _key_strip(
-    picture: Size, typeface: Typeface, caps: tuple[str, ...], held: Set[Action]
+@lru_cache(maxsize=1)
+def _times(
+    size: Size, typeface: Typeface, timer: str, struck: bool, world: str, real: str
 ) -> Layer:
-    canvas, cap_of = Canvas(picture, typeface), dict(zip(_KEY_ACTIONS, caps, strict=True))
+    canvas = Canvas(size, typeface)
+    left, right = canvas.width - _MARGIN - _CLOCKS_WIDTH, _BAR[0] + _BAR[2]
+    ink = faded(palette.INK_SOFT, 0.7) if struck else palette.INK
+    canvas.text(timer, right, _ABOVE_BAR, 14, ink, bold=True, align=RIGHT)
+    if struck:
+        width = canvas.measure(timer, 14, bold=True) + 6
+        canvas.box((right + 3 - width, _ABOVE_BAR - 1, width, 2), palette.INK_AMBER)
+    canvas.text(world, left + 134, _FIGURES, 22, palette.INK_CYAN, bold=True)
+    canvas.text(real, left + 248, _FIGURES, 22, bold=True)
+    return canvas.layer
 
-    def span(size: float) -> float:
-        names = sum(canvas.measure(name, size) + size * 1.2 for name, *_ in _KEYS)
-        return names + sum(canvas.key_width(cap, size) + size * 0.25 for cap in caps) + size * 0.5
 
-    size = 13.0
-    while size > 6 and span(size) > canvas.width - 2 * _MARGIN:
-        size -= 0.5
-    x, y = (canvas.width - span(size)) / 2, canvas.height - 28
-    canvas.panel((x, y - 18, span(size), 36))
-    x += size * 0.7
-    for name, *actions in _KEYS:
-        for action in actions:
-            x = canvas.key(cap_of[action], x, y, size, action in held) + size * 0.25
-        x = canvas.text(name, x + size * 0.2, y, size, palette.INK_SOFT) + size
+@lru_cache(maxsize=1)
+def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool) -> Layer:
+    canvas = Canvas(size, typeface)
+    middle = (canvas.width + _ENERGY_WIDTH - _CLOCKS_WIDTH) / 2  # between the two panels
+    urgent = tenths <= 10 * LAST_SECONDS
+    ink = palette.INK_CYAN if stopped else _INK_ALARM if urgent else palette.INK_AMBER
+    canvas.panel((middle - _DEADLINE_WIDTH / 2, _MARGIN, _DEADLINE_WIDTH, _PANEL_HEIGHT))
+    name = "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
+    canvas.text(name, middle, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
+    canvas.text(f"{tenths / 10:.1f} s", middle, _FIGURES, 28, ink, bold=True, align=CENTRE)
+    return canvas.layer
+
+
+@lru_cache(maxsize=1)
+def _caption(
+    size: Size, typeface: Typeface, caption: Caption, keys: tuple[tuple[Action, str], ...]
+) -> Layer:
+    """Under the action and clear of the title menu, which is at the left."""
+    canvas, labels = Canvas(size, typeface), dict(keys)
+    middle, top = canvas.width / 2 + 100, canvas.height - 166
+    width = max(canvas.prose_width(caption.detail, 16, labels) + 48, 420)
+    canvas.panel((middle - width / 2, top, width, 100), radius=18)
+    canvas.prose(caption.name, middle, top + 36, 28, labels, palette.INK_CYAN)
+    canvas.prose(caption.detail, middle, top + 78, 16, labels)
     return canvas.layer

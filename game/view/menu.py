@@ -16,6 +16,7 @@ _PADDING = 24
 _MAX_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
 _SLIDER_WIDTH = 130
 _CLICK_SLOP = 16
+_BANNER_LEFT, _BANNER_WIDTH = 40, 520
 
 
 class Slider(NamedTuple):
@@ -38,14 +39,14 @@ class Item:
 class Menu:
     title: str
     items: Sequence[Item]
-    subtitle: str = ""
-    facts: Sequence[tuple[str, str]] = ()  # (caption, value) pairs, shown in a row above the items
+    subtitle: str = ""  # it may have several lines
+    facts: Callable[[], Sequence[tuple[str, str]]] = tuple  # a row of (caption, value) pairs
     footer: Callable[[], str] = str
     width: float = 340
     pauses: bool = False  # the game is paused while it is open
     dismissable: bool = True
-    banner: bool = False  # draw the title as a large logo above the panel
-    deaf_seconds: float = 0.0  # ignore jump for this long, as the player may still be jumping
+    banner: bool = False  # the title screen: a logo and a panel, at the left to show the game
+    ignore_jump_seconds: float = 0.0  # counts down; the player may still be jumping
     selected: int = 0
     _highlight: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
     _dragged: Slider | None = None
@@ -57,13 +58,13 @@ class Menu:
 
     def advance(self, real_dt: float) -> None:
         self._highlight.advance(real_dt)
-        self.deaf_seconds = max(round(self.deaf_seconds - real_dt, 9), 0.0)
+        self.ignore_jump_seconds = max(round(self.ignore_jump_seconds - real_dt, 9), 0.0)
 
     @property
     def look(self) -> object:
         """A cache key for the drawing: everything that can change while the menu is open."""
         values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
-        return self._highlight.value, self.footer(), values
+        return self._highlight.value, self.facts(), self.footer(), values
 
     def press(self, action: Action) -> str | None:
         """Handle a key. Returns the name of the sound to play, or None if it did nothing."""
@@ -74,7 +75,7 @@ class Menu:
         if action in (Action.LEFT, Action.RIGHT) and item.adjust:
             item.adjust(1 if action is Action.RIGHT else -1)
             return "move"
-        if action is Action.CONFIRM or (action is Action.JUMP and not self.deaf_seconds):
+        if action is Action.CONFIRM or (action is Action.JUMP and not self.ignore_jump_seconds):
             item.choose()
             return "select"
         return None
@@ -116,7 +117,7 @@ class Menu:
     def _header_height(self) -> float:
         if self.banner:
             return 16
-        return 80 + 24 * bool(self.subtitle) + 74 * bool(self.facts)
+        return 80 + 24 * len(self.subtitle.splitlines()) + 74 * (self.facts is not tuple)
 
     def _footer_height(self) -> float:
         return 50 if self.footer is not str else 16
@@ -130,15 +131,21 @@ class Menu:
         height = (
             self._header_height() + len(self.items) * self._row_height() + self._footer_height()
         )
-        top = canvas.height / 2 - (24 if self.banner else height / 2)
-        return (canvas.width - self.width) / 2, top, self.width, height
+        if self.banner:
+            return _BANNER_LEFT, canvas.height / 2 - 80, self.width, height
+        return (canvas.width - self.width) / 2, (canvas.height - height) / 2, self.width, height
+
+    def bounds(self, canvas: Canvas) -> Box:
+        """All that it covers, the logo included."""
+        left, top, _, height = panel = self._panel(canvas)
+        return (left, top - 150, _BANNER_WIDTH, height + 150) if self.banner else panel
 
     def draw(self, canvas: Canvas, labels: Labels) -> None:
-        _, top, _, height = panel = self._panel(canvas)
-        middle = canvas.width / 2
+        left, top, width, height = panel = self._panel(canvas)
+        middle = left + width / 2
         canvas.panel(panel, radius=18)
         if self.banner:
-            self._draw_banner(canvas, middle, top)
+            self._draw_banner(canvas, left, top)
         else:
             self._draw_header(canvas, panel)
         left, y, width, row_height = self.row(canvas, self._highlight.value)
@@ -148,26 +155,25 @@ class Menu:
             _draw_item(canvas, item, self.row(canvas, index), lit)
         canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
 
-    def _draw_banner(self, canvas: Canvas, middle: float, top: float) -> None:
+    def _draw_banner(self, canvas: Canvas, left: float, top: float) -> None:
         first, _, second = self.title.upper().partition(" ")
-        x = middle - canvas.measure(self.title.upper(), 92, bold=True) / 2
-        x = canvas.text(first + " ", x, top - 122, 92, bold=True)
-        for trail, opacity in (22, 0.08), (11, 0.18), (0, 1.0):
-            canvas.text(
-                second, x - trail, top - 122, 92, faded(palette.INK_CYAN, opacity), bold=True
-            )
-        canvas.text(self.subtitle, middle, top - 48, 20, palette.INK_AMBER, align=CENTRE)
+        x = canvas.text(first + " ", left - 4, top - 108, 80, bold=True)
+        for trail, opacity in (20, 0.08), (10, 0.18), (0, 1.0):
+            ink = faded(palette.INK_CYAN, opacity)
+            canvas.text(second, x - trail, top - 108, 80, ink, bold=True)
+        canvas.text(self.subtitle, left, top - 44, 20, palette.INK_AMBER)
 
     def _draw_header(self, canvas: Canvas, panel: Box) -> None:
         left, top, width, _ = panel
         middle, room = left + width / 2, width - 2 * _PADDING
         title = canvas.shortened(self.title, 30, room, bold=True)
         canvas.text(title, middle, top + 42, 30, bold=True, align=CENTRE)
-        subtitle = canvas.shortened(self.subtitle, 15, room)
-        canvas.text(subtitle, middle, top + 77, 15, palette.INK_AMBER, align=CENTRE)
-        y = top + self._header_height() - 66
-        for number, (caption, figure) in enumerate(self.facts):
-            x = left + _PADDING + room * (number + 0.5) / len(self.facts)
+        for number, line in enumerate(self.subtitle.splitlines()):
+            words, y = canvas.shortened(line, 15, room), top + 77 + 24 * number
+            canvas.text(words, middle, y, 15, palette.INK_AMBER, align=CENTRE)
+        y, facts = top + self._header_height() - 66, self.facts()
+        for number, (caption, figure) in enumerate(facts):
+            x = left + _PADDING + room * (number + 0.5) / len(facts)
             canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)
             canvas.text(figure, x, y + 34, 22, palette.INK_CYAN, bold=True, align=CENTRE)
 

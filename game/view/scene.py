@@ -34,6 +34,7 @@ class Scene:
 
     def __init__(self, run: Run) -> None:
         self.shakes = self.flashes = self.shows_ghost = True
+        self.pan_tiles = 0.0  # moves the camera sideways
         self.start(run)
 
     def start(self, run: Run, ghost: Run | None = None) -> None:
@@ -68,7 +69,9 @@ class Scene:
 
     def frustum(self, size: Size, alpha: float) -> Frustum:
         shake = effects.shake(self._moment(alpha)) if self.shakes else glm.dvec2()
-        return self._camera.frustum(self._run.layout.level, size, alpha, shake)
+        return self._camera.frustum(
+            self._run.layout.level, size, alpha, shake + glm.dvec2(self.pan_tiles, 0)
+        )
 
     def scenery(self, size: Size, alpha: float) -> Scenery:
         """While nothing moves this is the same object, and the renderer keeps its picture."""

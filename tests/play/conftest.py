@@ -22,13 +22,16 @@ class FakeDesk:
         self.controls.bind(settings.keys)
 
     def play(self, name, pan=0.0, pitch=1.0):
-        assert name in WORLD_SOUNDS
+        assert name in (*WORLD_SOUNDS, "tick")
         self.heard.append(name)
         self.pitches.append(pitch)
 
     def play_menu(self, name):
         assert name in MENU_SOUNDS
         self.heard.append(name)
+
+    def set_theme(self, theme):
+        self.theme = theme
 
     def clear(self):
         self.clears += 1

@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from game.actions import Notice, Pointer
+from game.actions import Pointer
 from game.saves.progress import Record
 from game.saves.store import Store
 from tests.play.hands import (
@@ -29,7 +29,7 @@ def test_every_page_can_be_reached_and_left(play, devices, choose):
     win(rig)
     rig.run(0.5)
     choose(rig, "Play again")
-    rig.game.playthrough.menus.title()
+    rig.game.playthrough.show_title()
     choose(rig, "Options")
     for page in labels(rig)[:-1]:
         choose(rig, page)
@@ -66,26 +66,15 @@ def test_dash_goes_back_a_page_but_never_undoes_a_pause(play):
 def test_one_key_on_the_title_starts_the_first_unfinished_level(play):
     rig = play()
     rig.game.store.records.add("first_steps", Record(True))
-    rig.game.playthrough.menus.title()
+    rig.game.playthrough.show_title()
     assert labels(rig)[0] == "Continue"
     rig.tap("confirm")
     assert (rig.reading["level"], rig.reading["menu"]) == ("impact", None)
 
 
-def test_the_game_runs_behind_the_title_and_takes_none_of_its_keys(play):
-    rig = play(fps=10)
-    rig.game.playthrough.menus.title()
-    by_keyboard(rig, "Options")
-    spawn = rig.reading["player"]
-    rig.send(Notice.FOCUS_LOST)
-    rig.press("right", "focus", "restart")
-    after = rig.run(1)
-    assert (after["menu"], after["player"], after["world_time"]) == ("Options", spawn, 1)
-
-
 def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play):
     rig = play(fps=10)
-    rig.game.playthrough.menus.title()
+    rig.game.playthrough.show_title()
     for key, scale in ("slow_motion", 0.3), ("hitstop", 0):
         rig.tap(key)
         assert rig.reading["effective_scale"] == scale

@@ -24,7 +24,14 @@ def test_the_card_gives_the_results_and_counts_down_aloud_on_real_time(play, dev
     assert rig.run(2.6)["menu"] is None  # The win is at step 52, and the card 113 steps later.
     assert rig.run(0.4)["menu"] == "Sketch"
     card = rig.game.menu_stack.top
-    assert dict(card.facts) == {"Time": "0:00.41", "Coins": "1/1", "Deaths": "0", "Best": "0:00.41"}
+    assert dict(card.facts()) == {
+        "Time": "0:00.41",
+        "Coins": "1/1",
+        "Deaths": "0",
+        "Best": "0:00.41",
+        "World": "0.41 s",
+        "Real": "0.83 s",
+    }
     assert {"New best time", "Next level in 6"} <= set(shown(rig))
     assert rig.run(5.63)["level"] == "first_steps"
     assert (rig.run(0.02)["level"], rig.reading["menu"]) == ("impact", None)
@@ -52,7 +59,7 @@ def test_the_last_level_leads_to_the_ending_and_round_again(play):
     rig = play(replace(SPRINT, name="midnight"), fps=8)
     win(rig)
     assert rig.run(6)["menu"] == "Midnight can wait"
-    assert dict(rig.game.menu_stack.top.facts)["Levels"] == "1/6"
+    assert dict(rig.game.menu_stack.top.facts())["Levels"] == "1/6"
     by_keyboard(rig, "Race your ghosts")
     assert (rig.reading["level"], rig.reading["paused"]) == ("first_steps", False)
 
@@ -154,7 +161,7 @@ def test_the_best_run_of_a_changed_level_does_not_race_and_can_always_be_watched
     rig = play(LONGER, fps=8, store=Store(home, home))
     assert rig.game.playthrough.ghost is None
     card = win(rig)
-    assert (card.subtitle, dict(card.facts)["Best"]) == ("New best time", "0:00.62")
+    assert (card.subtitle, dict(card.facts())["Best"]) == ("New best time", "0:00.62")
 
     rig = play(LONGER, fps=8, store=Store(home, home))
     assert rig.game.playthrough.ghost.layout.level == LONGER

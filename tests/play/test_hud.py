@@ -1,0 +1,157 @@
+"""What the HUD and the cards say about a run, and that it all fits."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from game.actions import Action
+from game.desktop.controls import DEFAULT_LABELS
+from game.play.game import Game
+from tests.play.hands import SPRINT, by_keyboard, shown, win
+from tests.world.maps import flat
+
+TIMED = replace(flat("S" + "." * 20), deadline_steps=1500)
+WORDY_PAD = {
+    Action.JUMP: "Cross",
+    Action.DASH: "Square",
+    Action.FOCUS: "R2",
+    Action.REWIND: "L2",
+    Action.PAUSE: "Options",
+    Action.LAB: "Triangle",
+}
+
+
+def times(rig):
+    """The HUD's world time and real time."""
+    [layer] = [layer for layer in rig.draw_list().layers[2:4] if len(layer.texts) == 3]
+    return tuple(text.words for text in layer.texts[1:])
+
+
+def facts(rig):
+    return dict(rig.game.menu_stack.top.facts())
+
+
+def test_both_times_are_this_runs_and_world_time_falls_in_a_rewind(play):
+    rig = play(fps=25)
+    rig.run(3)
+    rig.tap("restart")
+    rig.run(2)
+    assert times(rig) == ("2.00 s", "2.00 s")
+    rig.press("rewind")
+    reading = rig.run(0.8)
+    assert times(rig) == ("1.20 s", "2.80 s") and "-1.00\N{MULTIPLICATION SIGN}" in shown(rig)
+    assert (reading["world_time"], reading["real_time"]) == (5.8, 5.8), (
+        "the report's are the clock's"
+    )
+
+
+def test_the_pause_menu_shows_both_times_and_real_time_goes_on(play):
+    rig = play(script="0 tap slow_motion\n1 tap pause", fps=10)
+    rig.run(2)
+    assert {"0.2 s", "2.0 s"} <= set(shown(rig))
+    rig.run(1.5)
+    assert {"0.2 s", "3.5 s"} <= set(shown(rig))
+
+
+def test_the_results_card_and_the_hud_keep_both_times_at_the_goal(play):
+    rig = play(SPRINT, "0 tap hitstop\n0.2 tap pause\n1.2 tap pause", fps=10, size=(640, 360))
+    win(rig, wait=1.28)
+    assert (facts(rig)["World"], facts(rig)["Real"]) == times(rig) == ("0.61 s", "1.69 s")
+    by_keyboard(rig, "Watch replay")
+    rig.run(2)
+    rig.tap("pause")
+    by_keyboard(rig, "Leave the replay")
+    rig.run(1)
+    assert times(rig) == ("0.61 s", "1.69 s")
+    assert "No best time: a free time control was used" in shown(rig)
+
+
+def test_the_hud_says_when_energy_is_out_and_why_the_timer_is_struck_through(play):
+    def notes():
+        return [
+            words.split(":")[0][:13] for words in shown(rig) if words.startswith(("No ", "Out"))
+        ]
+
+    rig = play(fps=8, size=(640, 360))
+    rig.press("focus")
+    rig.run(1)
+    assert notes() == [] and "FOCUS" in shown(rig)
+    rig.run(5)
+    assert notes() == ["Out of energy"]
+    rig.release("focus")
+    rig.tap("restart", "slow_motion")
+    assert notes() == ["No best time"] and "SLOW" in shown(rig)
+    rig.game.director.bugged = True
+    assert notes() == ["No record"]
+
+
+def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
+    assert "MIDNIGHT IN" not in shown(play())
+    rig = play(TIMED, fps=10)
+    rig.run(1.6)
+    assert {"MIDNIGHT IN", "10.4 s"} <= set(shown(rig))
+    rig.press("rewind")
+    rig.run(0.8)
+    rig.release("rewind")
+    assert "11.2 s" in shown(rig) and devices.heard == []
+    rig.run(11.3)
+    assert devices.heard == ["tick"] * 10 + ["toll", "death"]
+
+
+def test_winning_against_a_deadline_stops_the_clock(play):
+    rig = play(replace(SPRINT, deadline_steps=1250), fps=10)
+    win(rig)
+    said = {"You stopped the clock with 9.58 s to spare", "New best time", "CLOCK STOPPED", "9.6 s"}
+    rig.run(0.5)
+    assert said <= set(shown(rig))
+
+
+def test_a_level_plays_the_music_of_its_theme(play, devices):
+    rig = play(replace(SPRINT, theme="ember"))
+    assert devices.theme == "ember"
+    rig.game.playthrough.show_title()
+    assert devices.theme == ""
+
+
+def test_only_the_times_are_laid_out_again_from_frame_to_frame(play):
+    rig = play(TIMED)
+    rig.run(0.11)
+    before = rig.draw_list().layers[2:]
+    rig.run(0.03)
+    after = rig.draw_list().layers[2:]
+    assert [old is new for old, new in zip(before, after, strict=True)] == [True, False, True, True]
+
+
+@pytest.mark.parametrize("pad", [{}, WORDY_PAD], ids=["keyboard", "pad"])
+@pytest.mark.parametrize(
+    "size", [(320, 180), (427, 240), (640, 360), (640, 480), (360, 900), (1001, 777), (2560, 400)]
+)
+def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, size, pad):
+    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **pad})
+    rig = play(replace(SPRINT, deadline_steps=7500), "0 tap hitstop", size=size, fps=10)
+
+    def check():
+        boxes = []
+        for text in (text for layer in rig.draw_list().layers for text in layer.texts):
+            right = text.x + rig.game.typeface.width(text.words, text.size_px, text.bold)
+            top, bottom = text.y - 0.4 * text.size_px, text.y + 0.4 * text.size_px
+            assert 0 <= text.x <= right <= size[0] and 0 <= top <= bottom <= size[1], text.words
+            boxes.append((text.words, text.x, right, top, bottom))
+        for one, other in combinations(boxes, 2):
+            apart = (
+                one[2] <= other[1] or other[2] <= one[1] or one[4] <= other[3] or other[4] <= one[3]
+            )
+            assert apart or other[0] == "DASH", (one, other)  # the logo has a trail
+        assert "Rewind" in shown(rig)
+
+    rig.tap("pause")
+    rig.run(0.3)
+    check()
+    rig.tap("pause")
+    win(rig)
+    rig.run(0.5)
+    check()
+    rig.game.playthrough.show_title()
+    rig.run(4)
+    check()
