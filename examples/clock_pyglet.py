@@ -8,7 +8,10 @@ Both lamps blink twice a second until you slow or pause the world. In arcade, ti
 import argparse
 import math
 
-import pyglet
+try:
+    import pyglet
+except ModuleNotFoundError:
+    raise SystemExit("This example needs pyglet: pip install pyglet") from None
 from pyglet.shapes import Arc, Circle
 from pyglet.text import Label
 

@@ -33,3 +33,10 @@ def test_an_example_runs(path, tmp_path):
 @every_example
 def test_an_example_is_short(path):
     assert len(path.read_text("utf-8").splitlines()) <= (280 if path.stem == "minimal" else 99)
+
+
+def test_without_pyglet_its_example_says_in_one_line_what_to_install():
+    program = "import sys; sys.modules['pyglet'] = None; import examples.clock_pyglet"
+    command = [sys.executable, "-c", program]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
+    assert (run.returncode, run.stderr) == (1, "This example needs pyglet: pip install pyglet\n")
