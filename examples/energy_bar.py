@@ -2,8 +2,8 @@
 
     python -m examples.energy_bar
 
-The shader never hears of time. The host advances a `UvFlow` by the world's dt, and uploads an
-offset that stays between 0 and 1, so it is as exact after a week as after a second.
+The shader is never told the time. The program advances a `UvFlow` by the world's dt, and uploads
+its offset. That stays between 0 and 1, so it is as precise after a week as after a second.
 """
 
 import argparse

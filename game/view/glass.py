@@ -1,7 +1,9 @@
-"""When the glass is frosted, how far, and what has touched it. Real time, in seconds.
+"""Decides how much frost covers the screen, and collects the touches that wipe it. Real seconds.
 
 The loop tells a `Glass` what happens, and takes a `GlassFrame` from it for each picture. The world
-only publishes a temperature: what that looks like is decided here.
+only reports a temperature. A reading that is missing, stale or from another run is ignored, and the
+cold's frost then thaws. A clearing is a circle that the cold's frost stays out of; the first one is
+the player, who wipes the frost as a finger does.
 """
 
 import math
@@ -15,15 +17,15 @@ from game.actions import Action, Lift, Touch
 from game.world.cold import ColdReading
 
 GROW_SECONDS = 2.8
-CLEAR_SECONDS = 0.2  # soon enough that nobody resumes blind
+CLEAR_SECONDS = 0.2  # short, so that the player can see at once after resuming
 COLDEST_CELSIUS = -40.0
-COLDEST_REACH = 0.2  # as a part of full growth: the middle of the picture stays clear
-STALE_STEPS = 30
+COLDEST_REACH = 0.2  # as a fraction of full growth, so the middle of the picture stays clear
+STALE_STEPS = 30  # a reading further than this from the world's step is ignored
 MAX_CLEARINGS = 8
-MAX_SAMPLES = 16_384  # two seconds of the fastest mouse, for when no frame is taken
-PLAYER_FINGER = -(2**63)  # no device numbers a finger so
-POLL_SECONDS = 0.1  # the longest that one poll's samples are taken to have lasted
-TELEPORT = 0.2  # a move longer than this part of the picture is a respawn, and wipes nothing
+MAX_SAMPLES = 16_384  # limits memory while nothing is drawn: two seconds of an 8 kHz mouse
+PLAYER_FINGER = -(2**63)  # an id that no real finger has
+POLL_SECONDS = 0.1  # the samples of one poll are spread over at most this long
+TELEPORT = 0.2  # a move longer than this fraction of the picture is a respawn, and wipes nothing
 
 Clearing = tuple[float, float, float]  # u and v from the top left; radius in screen heights
 
@@ -93,7 +95,7 @@ class Glass:
         self._time = self._history_time = 0.0
         self._run: int | None = None
         self._epoch = 0
-        self._handed_over = False  # whether the renderer has anything of this epoch to forget
+        self._handed_over = False  # whether the renderer has had any samples in this epoch
         self._frosted = False
         self._grown = 0.0  # linear in time, so that it is the same at every frame rate
         self._chill = 0.0
@@ -121,7 +123,7 @@ class Glass:
             if self._down.pop(event.finger, None) is None:
                 return
         if len(self._samples) >= MAX_SAMPLES:
-            # What was wiped before the samples that go is older still, so it goes with them.
+            # Drop the older half, and with it the wipes that came before it.
             del self._samples[: MAX_SAMPLES // 2]
             self._epoch += 1
         self._samples.append(Sample(t, event))
@@ -174,7 +176,7 @@ class Glass:
         if not self.enabled:
             self._frosted, self._grown, self._chill = False, 0.0, 0.0
 
-        # Bare glass keeps no wipes, so each new frost starts whole.
+        # Forget the wipes while there is no frost, so that each new frost starts unwiped.
         if was_bare or self._bare:
             self._forget(t)
         self._frosted = frosted and self.enabled
@@ -217,7 +219,8 @@ class Glass:
         """Share the time since a device's last poll among the samples of this one.
 
         Live events carry no timestamps, and equal times mean no time, so a fast mouse would wipe
-        only the first piece of each frame's path. Negative fingers are exact, and are left alone.
+        only the first piece of each frame's path. Scripts and the player have exact times, and
+        negative finger ids, so their samples are left alone.
         """
         left = Counter((t, event.finger) for t, event in samples if isinstance(event, Touch))
         spread, sampled_at = [], dict(self._sampled_at)
@@ -243,5 +246,5 @@ class Glass:
 
 
 def _reach(celsius: float) -> float:
-    """How far in from the edges this cold grows frost. The first degrees count for most."""
+    """How far in from the edges the frost grows. The first degrees below zero count the most."""
     return COLDEST_REACH * math.sqrt(min(celsius / COLDEST_CELSIUS, 1.0)) if celsius < 0 else 0.0

@@ -1,4 +1,8 @@
-"""The ice pattern: a texture baked by scripts/make_crystals.py, cropped to fit the picture."""
+"""The ice pattern: a texture baked by scripts/make_crystals.py, cropped to fit the picture.
+
+Its texels are data, not colour. R and G are the slope, B is the whiteness, and A is the melt
+resistance. Resistant ice also freezes first, so feathers grow along their spines.
+"""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache

@@ -50,7 +50,12 @@ class Stats:
 
 
 class FrostHistory:
-    """Drawing leaves blending off and one of the history's own framebuffers bound."""
+    """Drawing leaves blending off and one of the history's own framebuffers bound.
+
+    Two samples with equal times wipe nothing. The part of a segment that is later than `advance`
+    waits for its time. `generation` goes up whenever the history is cleared. `sparse=False` redraws
+    every tile, to check the sparse update against.
+    """
 
     stats: Stats
     _ceilings: NDArray[np.float64]

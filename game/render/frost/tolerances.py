@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.actions import Touch
+from game.render.frost.filter import FrostFilter
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
 from game.render.gl import Context, Size, Target
@@ -53,6 +54,7 @@ def checks(ctx: Context) -> list[tuple[str, str, bool]]:
             control > 1e-3,
         ),
         ("frost: least traffic at 1280x720", f"{megabytes:.1f} MB, limit 48", megabytes <= 48),
+        within("FrostFilter keeps pixels with no ice", _filter_error(ctx), 0),
     ]
 
 
@@ -118,6 +120,21 @@ def _between(fields: list[Field]) -> float:
 
 def _against(fields: list[Field], exact: Field) -> float:
     return float(np.abs(np.array(fields) - exact).max())
+
+
+def _filter_error(ctx: Context) -> float:
+    """The most that any of the 256 levels changes: in the bare middle, and in a wiped corner."""
+    frost = FrostFilter(ctx)
+    picture, shown = Target(ctx, (512, 512), "f1"), Target(ctx, (512, 512), "f1")
+    levels = np.tile(np.arange(256, dtype=np.uint8).reshape(16, 16, 1), (32, 32, 4))
+    picture.texture.write(levels.tobytes())
+    for t in 0.0, 0.3:
+        frost.draw(picture.texture, shown.framebuffer, t, pointer=(8, 504))
+    pixels = np.frombuffer(shown.texture.read(), np.uint8).reshape(levels.shape)
+    for owned in frost, picture, shown:
+        owned.release()
+    change = np.abs(pixels.astype(int) - levels)
+    return float(max(change[:16, :16].max(), change[248:264, 248:264].max()))
 
 
 def _traffic_bytes(ctx: Context, size: Size = (1280, 720)) -> int:

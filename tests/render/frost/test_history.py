@@ -37,7 +37,7 @@ def differ(a, b):
 def test_every_tolerance_holds_and_the_control_fails(ctx):
     results = checks(ctx)
     assert [result for result in results if not result[2]] == []
-    assert len(results) == 7
+    assert len(results) == 8
 
 
 @pytest.mark.parametrize("seconds", [1 / 144, 0.3, 4.0])
