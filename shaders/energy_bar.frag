@@ -2,6 +2,7 @@
 uniform vec2 offset;
 uniform bool repeat;  // or clamp
 uniform float fill;
+uniform float drain;  // from 0 to 1: how strongly to show that energy is being spent
 uniform vec2 size_px;
 in vec2 uv;
 out vec4 colour;
@@ -9,6 +10,7 @@ out vec4 colour;
 const vec3 DARK = vec3(0.025, 0.10, 0.18);
 const vec3 BRIGHT = vec3(0.10, 0.82, 0.92);
 const vec3 EMPTY = vec3(0.012, 0.025, 0.06);
+const vec3 SPENT = vec3(1.0, 0.74, 0.30);
 
 void main() {
     // The two middle rows are the plain stripes. Away from them they bend into chevrons.
@@ -19,5 +21,11 @@ void main() {
 
     // A bright rim runs the filled length, so the level can be read under a dark stripe too.
     float rim = step(0.5 * size_px.y - 1.0 - max(size_px.y / 12.0, 1.0), bend_px) * min(bend_px, 1.0);
-    colour = vec4(uv.x <= fill ? mix(stripes, BRIGHT, rim) : EMPTY, 1.0);
+    vec3 bar = uv.x <= fill ? mix(stripes, BRIGHT, rim) : EMPTY;
+
+    // While it drains, the rim turns amber and the end burns, trailing streaks behind it.
+    float past_end = uv.x - fill;
+    float streaks = step(0.5, fract(bend_px * 5.0 / size_px.y + 0.3)) * (0.9 - 6.0 * past_end);
+    float burning = past_end <= 0.0 ? max(rim, 1.0 + 14.0 * past_end) : max(streaks, 0.0);
+    colour = vec4(mix(bar, SPENT, drain * burning * min(bend_px, 1.0)), 1.0);
 }

@@ -1,36 +1,64 @@
-// Ground is dark within and lit along its edges, brightest where it can be stood on.
-uniform float pixel;
-in vec2 local;
+// Rock, or with WALL masonry. EDGE is for the cells that touch the air, which are blended.
+// Only what can be stood on has a hard, bright top. A wall's edges crumble and fade instead.
+#include "frame.glsl"
+#include "waves.glsl"
+in vec2 place;
+#ifdef EDGE
+in vec4 to_box;
 flat in vec4 sides;
 flat in vec4 corners;
-flat in float shade;
+flat in float pixels_per_tile;
+#endif
 out vec4 colour;
 
-const vec3 DEEP = vec3(0.0014, 0.0045, 0.0200);
+#ifdef WALL
+void main() {
+    float row = floor(2.0 * place.y);
+    vec2 bricks = vec2(place.x + 0.5 * row, 2.0 * place.y);
+    vec2 in_brick = fract(bricks) - 0.5;
+    float chance = scatter(floor(bricks));
+    float joint = ramp(7.0 - 14.0 * max(abs(in_brick.x), 0.25 + 0.5 * abs(in_brick.y)));
+    float lamplight = wave(0.071 * place.x) * wave(0.11 * place.y);
+    colour = vec4((wall + topsoil * (0.3 * lamplight)) * (0.72 + joint * (0.18 + 0.2 * chance)), 1.0);
+#ifdef EDGE
+    vec4 to_air = to_box + sides;
+    vec4 from_centre = to_air + vec4(-0.5, 1.0, 0.5, -1.0) * in_brick.yxyx;
+    float depth = min(min(from_centre.x, from_centre.y), min(from_centre.z, from_centre.w));
+    vec2 nearest = min(to_air.xy, to_air.zw);
+    colour *= ramp(0.3 + depth * (0.7 + 0.8 * chance)) * ramp(1.5 * nearest.x) * ramp(1.5 * nearest.y);
+#endif
+}
+#else
 const float ROUND = 0.16;
 
 void main() {
-#if defined(MASONRY)
-    float joint = min(0.5 - abs(local.y - 0.5), 1.0 - 2.0 * abs(fract(local.x) - 0.5));
-    float stone = 0.88 + 0.24 * fract(0.618 * floor(local.x) + 0.37 * shade);
-    colour = vec4(vec3(0.005, 0.017, 0.064) * stone * min(0.62 + 8.0 * joint, 1.0), 1.0);
-#elif defined(RUN)
-    colour = vec4(DEEP, 1.0);
-#else
-    vec4 to = vec4(local.y, 1.0 - local.x, 1.0 - local.y, local.x);
-    vec4 to_side = to + sides;
-    vec4 to_corner = to * to + to.wxyz * to.wxyz + corners;
+    // Wavy strata, each with a tone of its own and a row of stones.
+    float level = 0.75 * place.y + 0.45 * wave(0.083 * place.x) + 0.3 * zigzag(0.29 * place.x);
+    vec2 grid = vec2(0.6 * place.x + 0.37 * floor(level), level);
+    float chance = scatter(floor(grid));
+    vec2 in_stone = (fract(grid) - 0.3 - 0.4 * chance) * vec2(1.0, 1.3);
+    float stone = ramp(12.0 * chance - 4.0 - 200.0 * dot(in_stone, in_stone));
+    float seam = fract(level);
+    float tone = 0.65 + 0.5 * fract(0.618 * floor(level)) + 0.35 * min(12.0 * seam, 1.0 - seam);
+    vec3 light = rock * (tone + stone * (0.45 - 2.5 * in_stone.y));
+#ifdef EDGE
+    vec4 to_side = to_box + sides;
+    vec4 to_corner = to_box * to_box + to_box.wxyz * to_box.wxyz + corners;
     vec2 nearest = min(to_side.xy, to_side.zw);
-    float depth = min(min(nearest.x, nearest.y), sqrt(min(min(to_corner.x, to_corner.y), min(to_corner.z, to_corner.w))));
+    to_corner.xy = min(to_corner.xy, to_corner.zw);
+    float depth = min(min(nearest.x, nearest.y), sqrt(min(to_corner.x, to_corner.y)));
     vec2 in_corner = max(ROUND - nearest, 0.0);
     depth = min(in_corner.x, in_corner.y) > 0.0 ? ROUND - length(in_corner) : depth;
 
-    float lit = max(1.0 - depth, 0.0);
-    float joint = clamp(min(to.y, to.w) / pixel * 0.6, 0.45, 1.0);
-    vec3 light = DEEP + vec3(0.008, 0.030, 0.075) * (lit * lit * shade * joint);
-    float on_top = clamp(1.6 - 8.0 * to_side.x, 0.0, 1.0);
-    vec3 rim = mix(vec3(0.020, 0.105, 0.250), vec3(0.05, 0.68, 0.92), on_top);
-    light = mix(light, rim, clamp((0.045 + 0.035 * on_top - depth) / pixel + 0.5, 0.0, 1.0));
-    colour = vec4(light, 1.0) * clamp(depth / pixel, 0.0, 1.0);
+    float lit = ramp(1.0 - depth);
+    float turf = ramp((0.2 + 0.14 * wave(1.3 * place.x) * wave(0.37 * place.x) - to_side.x) * pixels_per_tile);
+    light += topsoil * (0.6 * lit * lit + 1.1 * turf);
+    float on_top = ramp(1.6 - 8.0 * to_side.x);
+    float rim = ramp((0.045 + 0.035 * on_top - depth) * pixels_per_tile + 0.5);
+    light = mix(light, mix(topsoil + 0.16 * ledge, ledge, on_top), rim);
+    colour = vec4(light, 1.0) * ramp(depth * pixels_per_tile);
+#else
+    colour = vec4(light, 1.0);
 #endif
 }
+#endif

@@ -1,25 +1,27 @@
-// A solid cell that touches the air, or with RUN a row of cells that have no edge to light.
+// A box of cells that are all alike: rock or, with WALL, the masonry behind the player.
+#include "frame.glsl"
 #include "quad.glsl"
-in vec3 in_cell;  // column, row, then a bit for each open neighbour, or with RUN the run's length
+in vec4 in_box;    // left, top, right, bottom
+in float in_open;  // a bit for each neighbour that is open air, in the order of view/terrain.py
 
-out vec2 local;
-flat out vec4 sides;    // 0 where open, and far otherwise: top, right, bottom, left
-flat out vec4 corners;  // top left, top right, bottom right, bottom left
-flat out float shade;
+out vec2 place;
+#ifdef EDGE
+out vec4 to_box;        // the distance to each side: top, right, bottom, left
+flat out vec4 sides;    // 0 where that side is open, and far otherwise
+flat out vec4 corners;  // the same: top left, top right, bottom right, bottom left
+flat out float pixels_per_tile;
+#endif
 
 void main() {
-    local = corner();
-#ifdef RUN
-    local.x *= in_cell.z;
-#else
-    ivec4 open = ivec4(in_cell.z) >> ivec4(0, 1, 2, 3);
+    // A box that is out of view shrinks to nothing, which is cheaper than clipping it.
+    vec2 offset = clamp(mix(in_box.xy, in_box.zw, corner()) - view.xy, -0.5 * view.zw, 0.5 * view.zw);
+    gl_Position = to_clip(offset, view.zw);
+    place = view.xy + offset;
+#ifdef EDGE
+    to_box = vec4(place.y - in_box.y, in_box.zw - place, place.x - in_box.x);
+    ivec4 open = ivec4(in_open) >> ivec4(0, 1, 2, 3);
     sides = 9.0 * vec4(1 - (open & 1));
     corners = 9.0 * vec4(1 - (open >> 4 & 1));
-    shade = 0.85 + 0.3 * fract(dot(in_cell.xy, vec2(0.618034, 0.414214)));
-#endif
-    gl_Position = project(in_cell.xy + local);
-#ifdef MASONRY
-    local.x = 0.5 * (local.x + in_cell.x + mod(in_cell.y, 2.0));  // in stones, two tiles long
-    shade = in_cell.y;
+    pixels_per_tile = rows / view.w;
 #endif
 }

@@ -4,5 +4,5 @@ in vec2 uv;
 out vec4 colour;
 
 void main() {
-    colour = vec4(grade(texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb, uv), 1.0);
+    colour = vec4(grade(texture(scene, uv).rgb, uv), 1.0);
 }

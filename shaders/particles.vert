@@ -1,11 +1,10 @@
 // Each particle is computed from its age, so a burst is uploaded once and never touched again.
 // An instance is a burst; each particle is one triangle, which costs half of what a quad does.
-#include "quad.glsl"
+#include "frame.glsl"
 #include "random.glsl"
-uniform float seconds;  // world time since the bursts' epoch
-in vec4 in_origin;      // place, birth, seed
-in vec4 in_motion;      // heading, spread, speed, gravity
-in vec3 in_life;        // seconds, size, count
+in vec4 in_origin;  // place, birth, seed
+in vec4 in_motion;  // heading, spread, speed, gravity
+in vec3 in_life;    // seconds, size, count
 in vec4 in_light;
 
 out vec2 local;
@@ -16,7 +15,7 @@ const float DRAG = 6.0;
 void main() {
     int number = gl_VertexID / 3;
     vec4 chance = random4(uint(in_origin.w) * 64u + uint(number));
-    float age = seconds - in_origin.z;
+    float age = spark_seconds - in_origin.z;
     float left = 1.0 - age / (in_life.x * (0.45 + 0.55 * chance.x));
     bool alive = age >= 0.0 && left > 0.0 && float(number) < in_life.z;
 

@@ -1,59 +1,56 @@
-// The backdrop. It is all arithmetic: without a GPU, one texture fetch would cost more than the lot.
-uniform float rows;
-in float y;
+// The sky has clouds, or with AURORA an aurora. HILLS draws the nearer ridges instead.
+#include "frame.glsl"
+#include "waves.glsl"
+in vec2 place;
 in vec3 along;
 in vec3 above;
-flat in vec3 horizon;
+flat in float pixels_per_unit;
 out vec4 colour;
 
-const vec3 PINES = vec3(0.0025, 0.009, 0.042);
-
-// From 0 to 0.5 and back, once for each unit of x.
-float zigzag(float x) {
-    return abs(fract(x) - 0.5);
+// How much of this pixel is covered by something whose edge is `depth` away.
+float covered(float depth) {
+    return ramp(depth * pixels_per_unit + 0.5);
 }
 
-// The same from 0 to 1, with its corners rounded.
-float wave(float x) {
-    float t = zigzag(x);
-    return t * t * (12.0 - 16.0 * t);
-}
-
-float covered(float depth, float sharpness) {
-    return clamp(depth * rows * sharpness + 0.5, 0.0, 1.0);
-}
-
+#ifdef HILLS
 void main() {
-    float haze = min(1.45 - 1.45 * y, 1.0);
-    haze *= haze;
-    vec3 light = vec3(0.0012, 0.0035, 0.026) + haze * (vec3(0.004, 0.020, 0.130) + haze * horizon);
-
-#if BAND == 4
-    float swell = wave(along.x), ripple = wave(along.y);
-    float over_hem = y - 0.57 - 0.13 * swell - 0.04 * ripple;
-    float fading = max(1.0 - 3.6 * over_hem, 0.0);
-    float curtain = clamp(24.0 * over_hem, 0.0, 1.0) * fading;
-    float rays = (1.0 - 0.75 * swell) * (0.65 + 0.7 * zigzag(along.z + ripple) * ripple);
-    light += mix(vec3(0.050, 0.004, 0.160), vec3(0.0, 0.10, 0.115), fading) * (curtain * curtain * rays);
-#elif BAND > 0
-    vec3 far = mix(vec3(0.010, 0.052, 0.170), vec3(0.005, 0.018, 0.085), clamp(5.0 * above.z + 0.4, 0.0, 1.0));
-#if BAND == 1
-    light = far;
-#else
-    float crest = 0.24 * zigzag(1.13 * along.z) + 0.11 * zigzag(2.9 * along.z) + 0.028 * zigzag(8.3 * along.z);
-    light = mix(light, far, covered(crest - above.z, 0.7));
-#endif
-#if BAND <= 2
-    vec3 middle = mix(vec3(0.006, 0.030, 0.110), vec3(0.003, 0.011, 0.056), clamp(5.0 * above.y + 0.45, 0.0, 1.0));
-    float ridge = 0.20 * zigzag(0.83 * along.y) + 0.09 * zigzag(2.3 * along.y);
-    light = mix(light, middle, covered(ridge - above.y, 0.7));
-#endif
-#if BAND == 1
-    float trees = 0.07 * wave(0.71 * along.x) + zigzag(31.0 * along.x) * (0.032 + 0.18 * zigzag(4.7 * along.x));
-    light = mix(light, PINES, covered(trees - above.x, 0.3));
-#endif
-#else
-    light = PINES;
-#endif
-    colour = vec4(light, 1.0);
+    // Mist lies in the valleys, so each ridge is darkest at its crest.
+    float middle = 1.5 * wave(0.047 * along.y) + 0.55 * wave(0.131 * along.y) - above.y;
+    float near = 1.5 * wave(0.039 * along.z) + 0.6 * wave(0.103 * along.z) - above.z;
+    vec3 light = mix(middle_hills, far_hills, ramp(0.16 * middle));
+    light = mix(light, mix(near_hills, middle_hills, ramp(0.12 * near)), covered(near));
+    colour = vec4(light, 1.0) * covered(middle);
 }
+#else
+void main() {
+    float low = ramp(1.0 - 0.095 * above.x);
+    float haze = low * low * low;
+    vec3 light = mix(mix(zenith, sky, low), horizon, haze * low);
+
+    vec2 from_sun = place - sun.xy;
+    float squared = dot(from_sun, from_sun);
+    float shine = 1.0 / (1.0 + 0.09 * squared);
+    light += halo * (shine + 1.6 * covered(0.5 * (sun.z * sun.z - squared) / (sun.z + 0.01)));
+
+    // Whole numbers of laps per minute, so that nothing jumps when `drift` wraps.
+#ifdef AURORA
+    float swell = wave(0.032 * along.x + drift), ripple = wave(0.1 * along.x - 2.0 * drift);
+    float over_hem = above.x - 3.2 - 2.4 * swell - 0.7 * ripple;
+    float fading = ramp(1.0 - 0.2 * over_hem);
+    float curtain = ramp(1.5 * over_hem) * fading;
+    float rays = (1.0 - 0.7 * swell) * (0.6 + zigzag(0.65 * along.x + 6.0 * drift + ripple) * ripple);
+    light += mix(cloud.gbr, cloud, fading) * (curtain * curtain * rays);
+#else
+    // Each row of the sky has long flat clouds of its own, lit from below.
+    float row = floor(0.6 * above.x), inside = 0.6 * above.x - row;
+    float x = 0.031 * along.x + 0.37 * row * row + drift;
+    float thickness = (1.5 * wave(x) - 0.85) * (0.6 + 0.4 * wave(5.0 * x));
+    float body = ramp(14.0 * (thickness - max(inside - 0.25, 1.0 - 4.0 * inside)));
+    light += cloud * (body * (0.9 - inside) * (0.25 * low + shine));
+#endif
+
+    float crest = 4.0 * zigzag(0.052 * along.x) + 1.7 * zigzag(0.137 * along.x) + 0.4 * zigzag(0.43 * along.x);
+    float depth = crest - above.x;
+    colour = vec4(mix(light, mix(far_hills, horizon, ramp(0.11 * depth)), covered(depth)), 1.0);
+}
+#endif

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from game.actions import Action
 from game.play.hooks import BugHooks
 from game.timing import Clock, Hold, Timer
+from game.view.impacts import Impacts
 from game.world.level import STEP_US
 from game.world.replay import Recorder
 from game.world.rules import can_focus
@@ -18,6 +19,7 @@ MAX_SUB_STEPS = 16  # 128 ms of world time: a longer frame is a stall
 SLOW_SCALE, SLOW_SECONDS, HITSTOP_SECONDS = 0.3, 1.5, 0.08
 FAST_FORWARD = 2
 
+_HITSTOPS = {EventKind.KILL: HITSTOP_SECONDS, EventKind.DEATH: 0.12}  # real seconds
 _HELD = {
     Action.LEFT: Button.LEFT,
     Action.RIGHT: Button.RIGHT,
@@ -35,6 +37,7 @@ class Director:
     def __init__(self, clock: Clock, run: Run, hooks: BugHooks) -> None:
         self.clock = clock
         self.held: set[Action] = set()
+        self.impacts = Impacts(clock)
         self.kills_stop_time = True
         self.focus_toggles = False
         self.ignores_input = False  # A menu has the controls, and the world runs on behind it.
@@ -54,6 +57,7 @@ class Director:
         for leftover in leftovers:
             leftover.cancel()
         self._timers.clear()
+        self.impacts.clear()
         self.run, self.command_source = run, command_source
         self._live = live or command_source is None
         self.recorder = Recorder(run)
@@ -110,7 +114,8 @@ class Director:
         if action is Action.SLOW_MOTION:
             self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
-            self._hitstop()
+            self.hitstops += 1
+            self.impacts.add(self.run.state.player, self._hooks.start_hold(0, HITSTOP_SECONDS))
         self._update_speed()
 
     def release(self, *actions: Action) -> None:
@@ -132,8 +137,8 @@ class Director:
         else:
             self.recorder.add(command)
             self.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
-        if self._live:
-            self._hold_for(events)
+        for event in events:
+            self._react_to(event)
         self._update_speed()
         return events
 
@@ -145,16 +150,16 @@ class Director:
             command |= _HELD.get(action, 0)
         return command
 
-    def _hold_for(self, events: list[Event]) -> None:
-        for event in events:
-            if event.kind is EventKind.KILL and self.kills_stop_time:
-                self._hitstop()
-            elif event.kind is EventKind.CLEARED:
-                self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
-
-    def _hitstop(self) -> None:
-        self._hooks.start_hold(0, HITSTOP_SECONDS)
-        self.hitstops += 1
+    def _react_to(self, event: Event) -> None:
+        """A replay shows its impacts too, but runs at full speed, with no holds."""
+        if event.kind in _HITSTOPS:
+            hold = None
+            if self._live and self.kills_stop_time:
+                hold = self._hooks.start_hold(0, _HITSTOPS[event.kind])
+                self.hitstops += event.kind is EventKind.KILL
+            self.impacts.add(event, hold)
+        elif self._live and event.kind is EventKind.CLEARED:
+            self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
 
     def _wants_focus(self) -> bool:
         return self._focus_toggled if self.focus_toggles else Action.FOCUS in self.held

@@ -43,7 +43,7 @@ class Game:
         self.typeface = typeface
         self.hooks = BugHooks(clock)
         self.director = Director(clock, Run(level), self.hooks)
-        self.scene = Scene(self.director.run)
+        self.scene = Scene(self.director.run, self.director.impacts)
         self.hud = Hud(typeface)
         self.menu_stack = MenuStack()
         self.glass = Glass()

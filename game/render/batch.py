@@ -1,17 +1,29 @@
 """Instanced quads: one shader, one buffer, one draw call."""
 
-from itertools import chain
+import struct
+from itertools import starmap
 
 import moderngl
-import numpy as np
 
-from game.render.gl import Context, set_uniforms
+from game.render.gl import Context
 from game.view.draw import Floats, Rows
 
 Attributes = dict[str, int]
 """The name of each per-instance attribute, in row order, and how many floats it takes."""
 
-SHAPE: Attributes = {"in_box": 4, "in_form": 4, "in_fill": 4, "in_rim": 4, "in_material": 2}
+SPRITE: Attributes = {
+    "in_box": 4,
+    "in_form": 4,
+    "in_fill": 4,
+    "in_rim": 4,
+    "in_motion": 4,
+    "in_material": 3,
+}
+
+
+def packed(rows: Rows) -> bytes:
+    """Rows of equal length as float32."""
+    return b"".join(starmap(struct.Struct(f"{len(rows[0])}f").pack, rows)) if rows else b""
 
 
 class Batch:
@@ -20,9 +32,8 @@ class Batch:
     def __init__(
         self, ctx: Context, shader: moderngl.Program, attributes: Attributes, triangles: int = 0
     ) -> None:
-        self._shader = shader
-        self._floats = sum(attributes.values())
-        self._buffer = ctx.buffer(reserve=4 * self._floats, dynamic=True)
+        self.floats = sum(attributes.values())
+        self._buffer = ctx.buffer(reserve=4 * self.floats, dynamic=True)
         # A driver drops an attribute that goes unused, and then its floats are padding.
         used = [name for name in attributes if shader.get(name, None) is not None]
         layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items())
@@ -33,21 +44,16 @@ class Batch:
         self._source: object = None
         self._count = 0
 
-    def draw(self, rows: Rows | Floats, /, **uniforms: object) -> None:
+    def draw(self, rows: Rows | Floats | bytes) -> None:
         """If `rows` is the same object as last time, it is not uploaded again."""
         if rows is not self._source:
-            self._source, self._count = rows, len(rows)
+            data = packed(rows) if isinstance(rows, list) else bytes(rows)
+            self._source, self._count = rows, len(data) // (4 * self.floats)
             if self._count:
-                self._upload(rows)
+                self._buffer.orphan(len(data))
+                self._buffer.write(data)
         if self._count:
-            set_uniforms(self._shader, uniforms)
             self._array.render(instances=self._count)
-
-    def _upload(self, rows: Rows | Floats) -> None:
-        if isinstance(rows, list):
-            rows = np.fromiter(chain.from_iterable(rows), np.float32, len(rows) * self._floats)
-        self._buffer.orphan(rows.nbytes)
-        self._buffer.write(rows)
 
     def release(self) -> None:
         self._array.release()

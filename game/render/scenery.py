@@ -1,134 +1,124 @@
 """Draws the world once, back to front, in linear light."""
 
-from contextlib import ExitStack
+import struct
+from typing import NamedTuple
 
 import moderngl
-from pyglm import glm
 
-from game.render.batch import SHAPE, Attributes, Batch
-from game.render.gl import Context, Pass, Target, program, set_uniforms
+from game.render.batch import SPRITE, Attributes, Batch
+from game.render.gl import Context, Target, program
 from game.view.atlas import Atlas
-from game.view.draw import Scenery
+from game.view.draw import Floats, Rows, Scenery
 from game.view.effects import PARTICLES_PER_BURST
 
-_GLOW: Attributes = {"in_box": 4, "in_radius": 1, "in_light": 3}
+_FRAME = struct.Struct("20f")  # shaders/frame.glsl, up to the theme
+_FRAME_BYTES = 512  # room for all of it
+_FLAKES = 260
+
+
+class _Material(NamedTuple):
+    shaders: tuple[str, ...]  # vertex, fragment, defines
+    attributes: Attributes
+    blended: bool = True
+    triangles: int = 0  # for each row; 0 is one quad
+
+
+_GAP: Attributes = {"in_gap": 4}
+_CELLS: Attributes = {"in_box": 4, "in_open": 1}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
-_SKY_BANDS = 5
-_STARS_PER_HEIGHT, _FLAKES_PER_TILE = 80, 0.3
+_SKY, _GROUND = ("sky.vert", "sky.frag"), ("ground.vert", "ground.frag")
+_SPRITES = _Material(("sprite.vert", "sprite.frag"), SPRITE)
+_GEARS = _Material(("sprite.vert", "gear.frag"), SPRITE)
+_MATERIALS = {  # one for each draw call
+    "cloudy sky": _Material(_SKY, _GAP, blended=False),
+    "aurora": _Material((*_SKY, "AURORA"), _GAP, blended=False),
+    "far gears": _GEARS,
+    "backdrop": _SPRITES,
+    "hills": _Material((*_SKY, "HILLS"), _GAP),
+    "walls": _Material((*_GROUND, "WALL"), _CELLS, blended=False),
+    "wall edges": _Material((*_GROUND, "WALL", "EDGE"), _CELLS),
+    "dial": _SPRITES,
+    "snow": _Material(("snow.vert", "particles.frag"), {"in_zone": 4}, triangles=_FLAKES),
+    "rock": _Material(_GROUND, _CELLS, blended=False),
+    "rock edges": _Material((*_GROUND, "EDGE"), _CELLS),
+    "gears": _GEARS,
+    "flows": _Material(("flow.vert", "flow.frag"), _FLOW),
+    "fixtures": _SPRITES,
+    "sprites": _SPRITES,
+    "sparks": _Material(("particles.vert", "particles.frag"), _BURST, True, PARTICLES_PER_BURST),
+}
 
 
 class SceneryPainter:
+    """Each program is compiled when it is first needed, so that the first frame comes sooner."""
+
     def __init__(self, ctx: Context, atlas: Atlas) -> None:
         self._ctx = ctx
-        self._owned = ExitStack()
-        self._shaders: list[moderngl.Program] = []
-        self._sky = [
-            self._batch(self._shader("sky.vert", "sky.frag", f"BAND {band}"), {"in_gap": 4})
-            for band in range(_SKY_BANDS)
-        ]
-        self._stars = self._bare("specks.vert", "glow.frag")
-        self._snow = self._bare("specks.vert", "glow.frag", "SNOW")
-        self._moon = Pass(ctx, "moon.frag")
+        self._frame = ctx.buffer(reserve=_FRAME_BYTES, dynamic=True)
         self._atlas = ctx.texture(atlas.pixels.shape[::-1], 1, atlas.pixels.tobytes())
-        self._owned.callback(self._moon.release)
-        self._owned.callback(self._atlas.release)
-
-        shapes = self._shader("shape.vert", "shape.frag", "MATERIALS")
-        glows = self._shader("glow.vert", "glow.frag")
-        self._spikes, self._shapes = (self._batch(shapes, SHAPE) for _ in range(2))
-        self._ground_glows, self._glows = (self._batch(glows, _GLOW) for _ in range(2))
-        self._edges, self._rock, self._decor = (
-            self._batch(self._shader("ground.vert", "ground.frag", *defines), {"in_cell": 3})
-            for defines in ((), ("RUN",), ("RUN", "MASONRY"))
-        )
-        self._flows = self._batch(self._shader("flow.vert", "flow.frag"), _FLOW)
-        particles = self._shader("particles.vert", "particles.frag")
-        self._particles = self._batch(particles, _BURST, PARTICLES_PER_BURST)
-
-    def _shader(self, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
-        shader = program(self._ctx, vertex, fragment, *defines)
-        self._shaders.append(shader)
-        self._owned.callback(shader.release)
-        return shader
-
-    def _bare(self, vertex: str, fragment: str, *defines: str) -> moderngl.VertexArray:
-        """Quads with no vertex buffer: the shader places each one from `gl_VertexID`."""
-        shader = program(self._ctx, vertex, fragment, *defines)
-        array = self._ctx.vertex_array(shader, [])
-        self._owned.callback(shader.release)
-        self._owned.callback(array.release)
-        return array
-
-    def _batch(self, shader: moderngl.Program, attributes: Attributes, triangles: int = 0) -> Batch:
-        batch = Batch(self._ctx, shader, attributes, triangles)
-        self._owned.callback(batch.release)
-        return batch
+        self._programs: dict[tuple[str, ...], moderngl.Program] = {}
+        self._batches: dict[str, Batch] = {}
 
     def draw(self, scenery: Scenery, target: Target, ornaments: bool = True) -> None:
-        ctx, ground, (x, y, width, height) = self._ctx, scenery.ground, scenery.frustum
-        camera = glm.ortho(x - width / 2, x + width / 2, y + height / 2, y - height / 2, -1, 1)
-        shared = {"camera": camera.to_bytes(), "pixel": height / target.size[1]}
-        for shader in self._shaders:
-            set_uniforms(shader, shared)
-
-        target.framebuffer.use()
-        self._draw_sky(scenery, target, shared, ornaments)
-        self._decor.draw(ground.decor)
-        ctx.enable(moderngl.BLEND)
-        for zone in scenery.snow:
-            self._draw_specks(
-                self._snow, round(width * height * _FLAKES_PER_TILE), scenery, zone=zone, **shared
-            )
-        if ornaments:
-            self._ground_glows.draw(ground.glows)
-        self._spikes.draw(ground.spikes)
-        self._edges.draw(ground.edges)
-        ctx.disable(moderngl.BLEND)
-        self._rock.draw(ground.rock)
-        ctx.enable(moderngl.BLEND)
-        self._glows.draw(scenery.glows)
-        self._flows.draw(scenery.flows, atlas=self._atlas)
-        self._shapes.draw(scenery.shapes)
-        self._particles.draw(scenery.sparks.bursts, seconds=scenery.sparks.seconds)
-        ctx.disable(moderngl.BLEND)
+        """Without `ornaments` it leaves out the gears in the ground, for slow machines."""
+        backdrop, ground, fixtures = scenery.sky.backdrop, scenery.ground, scenery.fixtures
+        self._write_frame(scenery, target.size[1])
+        self._draw(
+            target,
+            {
+                "aurora" if backdrop.aurora else "cloudy sky": ground.gaps,
+                "far gears": backdrop.gears,
+                "backdrop": backdrop.shapes,
+                "hills": ground.gaps,
+                "walls": ground.walls,
+                "wall edges": ground.wall_edges,
+                "rock": ground.rock,
+                "gears": ground.gears if ornaments else [],
+                "dial": backdrop.deadline_dial,
+                "rock edges": ground.rock_edges,
+                "snow": fixtures.snow,
+                "flows": fixtures.flows,
+                "fixtures": fixtures.sprites,
+                "sprites": scenery.glows + scenery.shapes,
+                "sparks": scenery.sparks.bursts,
+            },
+        )
 
     def warm_up(self, target: Target) -> None:
-        """Draw with the shaders that a level's first frame may not need. It overwrites `target`."""
+        """Draw one empty row with every program. It may overwrite `target`."""
+        self._draw(target, {name: [(0.0,) * self._batch(name).floats] for name in _MATERIALS})
+
+    def _write_frame(self, scenery: Scenery, rows: int) -> None:
+        sky, (drift, machine, dial, flows) = scenery.sky, scenery.phases
+        camera = *scenery.frustum, *flows, *sky.scroll, sky.progress, rows
+        values = drift, machine, dial, sky.brightness, scenery.sparks.seconds, 0, 0, 0
+        self._frame.orphan()
+        self._frame.write(_FRAME.pack(*camera, *values) + sky.colours.tobytes())
+
+    def _draw(self, target: Target, draws: dict[str, Rows | Floats]) -> None:
+        ctx = self._ctx
         target.framebuffer.use()
-        self._decor.draw([(0.0,) * 3])
-        self._ctx.enable(moderngl.BLEND)
-        self._spikes.draw([(0.0,) * sum(SHAPE.values())])
-        self._snow.render(vertices=6)
-        self._flows.draw([(0.0,) * sum(_FLOW.values())], atlas=self._atlas)
-        self._particles.draw([(0.0,) * sum(_BURST.values())])
-        self._ctx.disable(moderngl.BLEND)
+        self._frame.bind_to_uniform_block(0)
+        self._atlas.use(0)
+        for name, rows in draws.items():
+            if len(rows):
+                ctx.enable_only(moderngl.BLEND if _MATERIALS[name].blended else moderngl.NOTHING)
+                self._batch(name).draw(rows)
+        ctx.disable(moderngl.BLEND)
 
-    def _draw_sky(
-        self, scenery: Scenery, target: Target, camera: dict[str, object], starry: bool
-    ) -> None:
-        framebuffer, (width, height), sky = target.framebuffer, target.size, scenery.sky
-        shared = {"aspect": width / height, "rows": height, **sky._asdict()}
-        del shared["dial"]  # Only the moon shows it.
-        for band in self._sky:
-            band.draw(scenery.ground.gaps, **shared)
-
-        self._ctx.enable(moderngl.BLEND)
-        if starry:
-            stars = round(_STARS_PER_HEIGHT * min(width / height, 4))
-            self._draw_specks(self._stars, stars, scenery, **camera)
-        radius = round(0.15 * height)
-        left, bottom = round(0.86 * width) - radius, round(0.72 * height) - radius
-        framebuffer.viewport = left, bottom, 2 * radius, 2 * radius
-        self._moon.draw(dial=sky.dial, radius_px=radius)
-        self._ctx.disable(moderngl.BLEND)
-        framebuffer.viewport = 0, 0, width, height
-
-    def _draw_specks(
-        self, specks: moderngl.VertexArray, count: int, scenery: Scenery, **more: object
-    ) -> None:
-        set_uniforms(specks.program, {"drift": scenery.sky.drift, "view": scenery.frustum, **more})
-        specks.render(vertices=6 * count)
+    def _batch(self, name: str) -> Batch:
+        if name not in self._batches:
+            shaders, attributes, _, triangles = _MATERIALS[name]
+            if shaders not in self._programs:
+                self._programs[shaders] = program(self._ctx, *shaders)
+            self._batches[name] = Batch(self._ctx, self._programs[shaders], attributes, triangles)
+        return self._batches[name]
 
     def release(self) -> None:
-        self._owned.close()
+        for batch in self._batches.values():
+            batch.release()
+        for shader in self._programs.values():
+            shader.release()
+        self._frame.release()
+        self._atlas.release()

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from game.render.batch import packed
 from game.render.gl import Context
-from game.view.draw import Rows, Text, Typeface
+from game.view.draw import Layer, Rows, Text, Typeface
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
 _MOST_LINES = 256  # cached lines; without a limit, timers would grow the cache for ever
+_TEXT_FORM, _UNUSED = (0, 0, 0, -1), (0,) * 9  # A piece of text is a row as long as a shape.
 
 
 class _Full(Exception):
@@ -25,46 +27,47 @@ class TextAtlas:
     def _empty(self) -> None:
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
         self._x = self._y = self._shelf_height = 0
-        self._lines: dict[Text, Rows] = {}
-        self._laid_out: dict[int, tuple[list[Text], Rows]] = {}
+        self._lines: dict[Text, bytes] = {}
+        # By id. Holding the layer as well keeps that id from being reused.
+        self._layers: dict[int, tuple[Layer, bytes]] = {}
 
-    def rows(self, layers: list[list[Text]]) -> list[Rows]:
-        """The quads for every layer of a frame. A layer seen last frame gives the same object."""
+    def quads(self, layers: list[Layer]) -> bytes:
+        """Rows for shaders/overlay.vert. Only new layers and new lines of text are laid out."""
         emptied = False
         while True:
             try:
-                self._laid_out = {
-                    id(texts): self._laid_out.get(id(texts)) or (texts, self._quads(texts))
-                    for texts in layers
+                self._layers = {
+                    id(layer): self._layers.get(id(layer)) or (layer, self._layer(layer))
+                    for layer in layers
                 }
-                return [self._laid_out[id(texts)][1] for texts in layers]
+                return b"".join([self._layers[id(layer)][1] for layer in layers])
             except _Full:
                 if emptied:
                     if self.texture.width == _LARGEST_SIDE:
-                        return [[] for _ in layers]
+                        return b"".join(packed(layer.shapes) for layer in layers)
                     side = 2 * self.texture.width
                     self.texture.release()
                     self.texture = self._ctx.texture((side, side), 1)
                 emptied = True
                 self._empty()
 
-    def _quads(self, texts: list[Text]) -> Rows:
+    def _layer(self, layer: Layer) -> bytes:
         if len(self._lines) > _MOST_LINES:
             self._lines.clear()
-        quads: Rows = []
-        for text in texts:
-            quads += self._lines.get(text) or self._line(text)
-        return quads
+        lines = [self._lines.get(text) or self._line(text) for text in layer.texts]
+        return b"".join([packed(layer.shapes), *lines])
 
-    def _line(self, text: Text) -> Rows:
+    def _line(self, text: Text) -> bytes:
         words, x, y, size_px, bold, colour = text
-        quads: Rows = []
+        rows: Rows = []
         for piece, along in self._typeface.pieces(words, size_px, bold):
             key = piece, size_px, bold
             width, height, u, v, middle = self._placed.get(key) or self._place(key)
-            quads.append((x + along, y - middle, width, height, u, v, *colour))
-        self._lines[text] = quads
-        return quads
+            across, down = width / 2, height / 2
+            box = x + along + across, y - middle + down, across, down
+            rows.append((*box, *_TEXT_FORM, *colour, u + across, v + down, *_UNUSED))
+        line = self._lines[text] = packed(rows)
+        return line
 
     def _place(self, key: tuple[str, int, bool]) -> tuple[int, int, int, int, int]:
         coverage, middle = self._typeface.picture(*key)

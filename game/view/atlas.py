@@ -49,11 +49,14 @@ def flow(
     box: tuple[float, float, float, float],
     region: Region,
     repeats: tuple[float, float],
-    offset: tuple[float, float],
+    scrolls: tuple[float, float],
     light: Colour,
 ) -> tuple[float, ...]:
-    """An additive quad that shows a region. `box` is its left, top, width and height."""
-    return *box, *region[:4], *repeats, *offset, *light, region.tileable
+    """An additive quad that shows a region. `box` is its left, top, width and height.
+
+    Its UV offset is the conveyors' offset times `scrolls[0]`, plus the field's times `scrolls[1]`.
+    """
+    return *box, *region[:4], *repeats, *scrolls, *light, region.tileable
 
 
 @cache

@@ -5,6 +5,7 @@ World lengths are tiles and screen lengths are pixels; y points down in both.
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -16,10 +17,37 @@ Size = tuple[int, int]
 Rect = tuple[int, int, int, int]
 Colour = tuple[float, float, float, float]
 Floats = NDArray[np.float32]
-Rows = list[tuple[float, ...]]
+Row = tuple[float, ...]
+Rows = list[Row]
 """Instances of one shader, a tuple of attributes each."""
 
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
+ROUND = 99.0
+"""A corner radius that makes a circle or a capsule of any box."""
+
+_STILL = (0.0,) * 5  # no motion, in world space
+_MOTION, _SPACE = 16, 20  # where those columns start in a row
+
+
+class Motion(IntEnum):
+    """How shaders/sprite.vert animates a row."""
+
+    STILL = 0
+    SPIN = 1
+    SWING = 2
+    COIN = 3  # turns over and bobs
+    PULSE = 4
+    RISE = 5  # travels along its arm, fading in and out
+    HAND = 6  # turns with the moon's dial
+    COUNTDOWN = 7  # goes out once the dial has passed its phase
+
+
+class Space(IntEnum):
+    """What a row's position is measured from. The last two are in the units of the sky."""
+
+    WORLD = 0
+    SKY = 1  # the picture's centre
+    HORIZON = 2  # the same, but it slides a little with the camera
 
 
 def shape(
@@ -33,21 +61,36 @@ def shape(
     rim: Colour = CLEAR,
     rim_width: float = 0.0,
     angle: float = 0.0,
-    pointed: bool = False,
+    pointed: int = 0,
     flash: float = 0.0,
     dissolve: float = 0.0,
-) -> tuple[float, ...]:
-    """A rounded box centred on (x, y); `pointed` makes it a triangle with its tip up."""
+) -> Row:
+    """A rounded box centred on (x, y), or a row of `pointed` triangles with their tips up."""
     form = radius, angle, rim_width, pointed
-    return x, y, width / 2, height / 2, *form, *fill, *rim, flash, dissolve
+    return x, y, width / 2, height / 2, *form, *fill, *rim, *_STILL, flash, dissolve
 
 
-def glow(
-    x: float, y: float, radius: float, colour: Colour, along: float = 0.0, up: float = 0.0
-) -> tuple[float, ...]:
+def glow(x: float, y: float, radius: float, colour: Colour, along: float = 0, up: float = 0) -> Row:
     """Additive light round a point, or round a box with half sizes `along` and `up`."""
-    red, green, blue, strength = colour
-    return x, y, along, up, radius, red * strength, green * strength, blue * strength
+    radius *= 0.92  # The rest would be too faint to be worth its pixels.
+    box = x, y, along + radius, up + radius
+    return *box, radius, 0, 0, -1, *colour[:3], 1.6 * colour[3], *CLEAR, *_STILL, 0, 0
+
+
+def gear(x: float, y: float, radius: float, colour: Colour, large: bool) -> Row:
+    """For shaders/gear.frag. A large gear has 16 teeth, and a small one 8."""
+    return shape(x, y, 2 * radius, 2 * radius, colour, pointed=large)
+
+
+def animated(
+    row: Row, motion: Motion, per_minute: int = 0, phase: float = 0, arm: float = 0
+) -> Row:
+    """The row with a motion. `arm` moves it that far up from the point that it turns about."""
+    return *row[:_MOTION], motion, per_minute, phase, arm, *row[_SPACE:]
+
+
+def placed(space: Space, rows: Rows) -> Rows:
+    return [(*row[:_SPACE], space, *row[_SPACE + 1 :]) for row in rows]
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
@@ -104,45 +147,77 @@ class Frustum(NamedTuple):
         return abs(x - self.x) < across and abs(y - self.y) < down
 
 
-class Sky(NamedTuple):
-    scroll: tuple[float, float]  # the camera, in tiles from the level's bottom left
-    variety: float  # 0 to 1: each level has its own ridges and aurora
-    drift: float  # 0 to 1, periodic: the aurora, the stars and the snow
-    dial: float  # 0 to 1, periodic: the hand on the moon
+class Phases(NamedTuple):
+    """All that the shaders know of time. Every value stays small, so float32 holds it exactly."""
 
-
-@dataclass(eq=False, slots=True)
-class Ground:
-    """The part of a level that never moves. It is the same object until the camera moves on."""
-
-    gaps: Floats  # where the sky can be seen
-    edges: Floats
-    rock: Floats
-    decor: Floats
-    spikes: Rows
-    glows: Rows
-    conveyors: list[tuple[int, int, int, int]]  # column, row, length, direction
-
-
-class Sparks(NamedTuple):
-    """Bursts of particles, which are uploaded only when `bursts` is a new array."""
-
-    bursts: Floats
-    seconds: float  # since the epoch from which their births are counted
+    drift: float = 0.0  # the effect clock, from 0 to 1 in a minute
+    machine: float = 0.0  # the same from the run's step, so it turns back in a rewind
+    dial: float = 0.0  # the hand on the moon, in turns
+    flows: tuple[float, ...] = (0.0,) * 4  # the UV offsets of conveyors and of the goal's field
 
 
 @dataclass(slots=True)
-class Scenery:
-    """The world, in linear light, from back to front."""
+class Backdrop:
+    """What is in the sky. It is built once for each level."""
+
+    aurora: bool = False  # instead of clouds
+    gears: Rows = field(default_factory=list)
+    shapes: Rows = field(default_factory=list)
+    deadline_dial: Rows = field(default_factory=list)  # It shows in front of walls, too.
+
+
+class Sky(NamedTuple):
+    backdrop: Backdrop
+    colours: Floats  # the theme's part of shaders/frame.glsl
+    scroll: tuple[float, float] = (0.0, 0.0)  # the camera, in tiles from the level's bottom left
+    progress: float = 0.0  # how far the camera is across the level, from 0 to 1
+    brightness: float = 1.0
+
+
+class Ground(NamedTuple):
+    """A level's cells, as boxes for shaders/ground.vert. It is built once for each level."""
+
+    gaps: Rows  # where the sky can be seen
+    walls: Rows
+    wall_edges: Rows
+    rock: Rows
+    rock_edges: Rows
+    gears: Rows
+
+
+class Sparks(NamedTuple):
+    """Bursts of particles, which are uploaded only when `bursts` is a new object."""
+
+    bursts: Rows | Floats
+    seconds: float  # since the epoch from which their births are counted
+
+
+@dataclass(slots=True, kw_only=True)
+class Sprites:
+    """Glows are drawn first, and shapes over them."""
+
+    glows: Rows = field(default_factory=list)
+    shapes: Rows = field(default_factory=list)
+
+
+class Fixtures(NamedTuple):
+    """Objects that stay in one place, such as coins and flags. The shaders animate them."""
+
+    snow: Rows  # the corners of each cold zone
+    flows: Rows
+    sprites: Rows
+
+
+@dataclass(slots=True)
+class Scenery(Sprites):
+    """The world, in linear light, from back to front. Only its own sprites are new each frame."""
 
     frustum: Frustum
+    phases: Phases
     sky: Sky
     ground: Ground
+    fixtures: Fixtures
     sparks: Sparks
-    snow: list[tuple[float, float, float, float]] = field(default_factory=list)  # box corners
-    glows: Rows = field(default_factory=list)
-    flows: Rows = field(default_factory=list)
-    shapes: Rows = field(default_factory=list)
     colour_grade: tuple[float, float] = (0.0, 0.0)  # the slow-motion and rewind looks
 
 
@@ -151,6 +226,7 @@ class EnergyBar(NamedTuple):
     fill: float
     offset: tuple[float, float]
     repeat: bool = True
+    drain: float = 0.0  # from 0 to 1: how strongly to show that energy is being spent
 
 
 @dataclass(slots=True)

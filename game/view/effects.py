@@ -5,31 +5,29 @@ pause, and runs backwards in a rewind.
 """
 
 import math
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
 from pyglm import glm
 
 from game.view import palette
-from game.view.draw import Colour, Floats, Sparks, faded
+from game.view.draw import Colour, Frustum, Rows, Sparks, faded
 from game.world.level import STEPS_PER_SECOND, TILE
 from game.world.state import Event, EventKind
 
 PARTICLES_PER_BURST = 32
 
 
-class Moment(NamedTuple):
+class Moment:
     """The time that a frame shows, as a fractional step number, and the recent events."""
 
-    steps: float
-    recent: tuple[Event, ...]
+    def __init__(self, steps: float, recent: tuple[Event, ...]) -> None:
+        self.steps = steps
+        # Each with its age in seconds, which is 0 all through its own hitstop.
+        self.events = [(event, max(steps - event.step, 0) / STEPS_PER_SECOND) for event in recent]
 
-    def since(self, *kinds: EventKind) -> Iterator[tuple[Event, float]]:
-        """Each such event with its age in seconds, which is 0 all through its own hitstop."""
-        for event in self.recent:
-            if event.kind in kinds:
-                yield event, max(self.steps - event.step, 0.0) / STEPS_PER_SECOND
+    def since(self, *kinds: EventKind) -> list[tuple[Event, float]]:
+        return [pair for pair in self.events if pair[0].kind in kinds]
 
 
 def stretch(moment: Moment) -> float:
@@ -98,8 +96,8 @@ _BURSTS = {
     ],
     EventKind.SPAWN: [Burst(16, palette.CYAN_LIGHT, 8, 0.45, 0.06)],
     EventKind.CHECKPOINT: [Burst(22, palette.CYAN, 13, 0.9, 0.07, 0.5, -4, below=-0.3)],
-    EventKind.SHOT: [Burst(5, palette.AMBER, 8, 0.2, 0.05, 0.6, heading=(1, 0))],
-    EventKind.SHOT_ENDED: [Burst(7, palette.EMBER, 6, 0.3, 0.05, gravity=6)],
+    EventKind.SHOT: [Burst(5, palette.SHOT, 8, 0.2, 0.05, 0.6, heading=(1, 0))],
+    EventKind.SHOT_ENDED: [Burst(7, palette.SHOT, 6, 0.3, 0.05, gravity=6)],
     EventKind.WIN: [
         Burst(32, palette.AMBER_LIGHT, 24, 1.0, 0.09, 1.1, 7),
         Burst(32, palette.CYAN, 17, 1.0, 0.09, gravity=4),
@@ -107,29 +105,33 @@ _BURSTS = {
 }
 
 
-class Fireworks:
-    """Turns recent events into particle bursts, cached until the events change."""
+_LONGEST_SECONDS = {kind: max(b.seconds for b in bursts) for kind, bursts in _BURSTS.items()}
+_EPOCH_STEPS = 4096
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
-        self._events: tuple[Event, ...] = ()
-        self._bursts: Floats = np.zeros(0, "f4")
 
-    def at(self, moment: Moment) -> Sparks:
-        # Births count from the oldest event, so the shader's float32 never sees a large time.
-        epoch = moment.recent[0].step if moment.recent else moment.steps
-        if moment.recent is not self._events:
-            self._events = moment.recent
-            rows = [
-                burst.row(
-                    event.x / TILE,
-                    event.y / TILE,
-                    (event.step - epoch) / STEPS_PER_SECOND,
-                    self._seed + event.step * 7 + event.x // TILE + number,
-                    event.dx or 1,
-                )
-                for event in moment.recent
-                for number, burst in enumerate(_BURSTS.get(event.kind, ()))
-            ]
-            self._bursts = np.array(rows, "f4")
-        return Sparks(self._bursts, (moment.steps - epoch) / STEPS_PER_SECOND)
+def sparks(moment: Moment, view: Frustum, seed: int) -> Sparks:
+    """The bursts that can be seen. They are the same object until one begins or ends."""
+    live = tuple(
+        event
+        for event, age in moment.events
+        if age < _LONGEST_SECONDS.get(event.kind, 0)
+        and view.sees(event.x / TILE, event.y / TILE, 5)
+    )
+    # Times count from a recent step, so the shader's float32 never sees a large one.
+    epoch = int(moment.steps) // _EPOCH_STEPS * _EPOCH_STEPS
+    return Sparks(_bursts(live, epoch, seed), (moment.steps - epoch) / STEPS_PER_SECOND)
+
+
+@lru_cache(maxsize=1)
+def _bursts(events: tuple[Event, ...], epoch: int, seed: int) -> Rows:
+    return [
+        burst.row(
+            event.x / TILE,
+            event.y / TILE,
+            (event.step - epoch) / STEPS_PER_SECOND,
+            seed + event.step * 7 + event.x // TILE + number,
+            event.dx or 1,
+        )
+        for event in events
+        for number, burst in enumerate(_BURSTS[event.kind])
+    ]

@@ -72,7 +72,9 @@ class Hud:
 
     def energy_bar(self, size: Size, run: Run) -> EnergyBar:
         fill = run.state.energy / run.layout.tuning.full_energy
-        return EnergyBar(Canvas(size, self._typeface).pixels(_BAR), fill, self.stripes.offset)
+        rect = Canvas(size, self._typeface).pixels(_BAR)
+        drain = run.state.energy < run.previous.energy
+        return EnergyBar(rect, fill, self.stripes.offset, drain=drain)
 
     def layers(
         self, size: Size, clock: Clock, run: Run, status: RunStatus, keys: Keys | None

@@ -154,9 +154,6 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
     x, y = corner[0] / TILE + width / 2, corner[1] / TILE + height / 2
     radius = min(width, height) / 2
     across, up = width / 2 - radius, height / 2 - radius
-    for side in {-across, across}:
-        track = _centre(blade)[0] + side, _centre(blade)[1], blade.dx / TILE, blade.dy / TILE
-        sprites.rail(out, *track)
     out.glows.append(glow(x, y, radius + 0.9, faded(palette.EMBER, 0.1), along=across, up=up))
 
     straight, bend = 2 * (across + up), math.pi * radius

@@ -1,4 +1,4 @@
-"""The colours: a deep blue night, cyan for the player, and one warm accent."""
+"""The colours that every level shares: cyan for the player, gold to collect, red to avoid."""
 
 from game.view.draw import Colour
 
@@ -7,7 +7,9 @@ CYAN: Colour = (0.03, 0.80, 1.10, 1.0)
 CYAN_LIGHT: Colour = (0.55, 1.35, 1.50, 1.0)
 AMBER: Colour = (1.40, 0.58, 0.07, 1.0)
 AMBER_LIGHT: Colour = (1.90, 1.25, 0.42, 1.0)
-EMBER: Colour = (1.45, 0.20, 0.06, 1.0)  # the accent at its hottest: whatever kills
+EMBER: Colour = (1.45, 0.20, 0.06, 1.0)  # whatever kills
+SHOT: Colour = (1.70, 0.03, 0.16, 1.0)
+SHOT_CORE: Colour = (2.00, 1.10, 1.25, 1.0)
 CHARRED: Colour = (0.075, 0.008, 0.012, 1.0)
 NIGHT: Colour = (0.002, 0.006, 0.022, 1.0)
 STEEL: Colour = (0.014, 0.035, 0.085, 1.0)

@@ -1,19 +1,20 @@
-"""Builds the scenery by interpolating a run's last two states. It all follows world time."""
+"""Builds the scenery by interpolating a run's last two states. Only impacts use real time."""
 
 import math
-import zlib
 
 from pyglm import glm
 
 from game.timing import EffectClock, Progress, UvFlow
-from game.view import effects, palette, sprites
+from game.view import effects, impacts, landmarks, palette, sprites
 from game.view.camera import Camera
-from game.view.draw import Frustum, Scenery, Size, Sky, faded
+from game.view.draw import Colour, Frustum, Phases, Scenery, Size, Space, Sprites, faded, placed
 from game.view.effects import Moment
 from game.view.glass import MAX_CLEARINGS, Clearing
+from game.view.impacts import Impact, Impacts
+from game.view.level_picture import LevelPicture
 from game.view.machinery import add_machinery
-from game.view.terrain import Terrain
-from game.world import actors
+from game.view.trails import add_trails
+from game.world import actors, deadline
 from game.world.cold import FULL_RATE
 from game.world.level import STEPS_PER_SECOND, TILE, Kind
 from game.world.run import Run
@@ -21,30 +22,35 @@ from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
 DEATH_DISSOLVE_SECONDS = 0.34
-_FLASH_SECONDS = 0.09
-_STEPS_BETWEEN_FLASHES = 42  # so that nothing flashes more than three times a second
 _AFTERIMAGE_SECONDS = 0.24
+_DAWN_SECONDS = 2.5
+_DIAL_SECONDS = 12  # for one turn of the moon's hand, in a level with no deadline
+_DIMMING = 0.6  # of the background, in a flash
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
 _GRADE_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
 _NO_GRADE = 0.002  # too little to see, so the renderer may use its cheaper output pass
+_RINGS = {  # size in tiles, colour, seconds
+    EventKind.COIN: (1.5, palette.AMBER, 0.3),
+    EventKind.SPAWN: (2.6, palette.CYAN, 0.3),
+    EventKind.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
+}
+_CHIMES = {EventKind.MIDNIGHT: palette.EMBER, EventKind.WIN: palette.AMBER_LIGHT}
 
 
 class Scene:
     """Call `stepped` after each step, `advance` after each tick, and `scenery` to draw."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, recent_impacts: Impacts) -> None:
         self.shakes = self.flashes = self.shows_ghost = True
         self.pan_tiles = 0.0  # moves the camera sideways
+        self._impacts = recent_impacts
         self.start(run)
 
     def start(self, run: Run, ghost: Run | None = None) -> None:
         self._run, self._ghost = run, ghost
         self._camera = Camera(run.state.player)
-        self._terrain = Terrain(run.layout.level)
-        self._fireworks = effects.Fireworks(run.seed)
-        self._variety = zlib.crc32(run.layout.level.name.encode(errors="replace")) % 1000 / 1000
+        self._picture = LevelPicture(run.layout)
         self._grade_before = self._grade = glm.dvec2()
-        self._spin = EffectClock(2.0)
         self._drift = EffectClock(60.0)
         belt_speed = run.layout.tuning.conveyor_speed * STEPS_PER_SECOND / TILE
         self._belts = UvFlow((1, 0), belt_speed)
@@ -64,40 +70,20 @@ class Scene:
             self._grade = glm.dvec2()
 
     def advance(self, world_dt: float) -> None:
-        for effect in self._spin, self._drift, self._belts, self._field:
+        for effect in self._drift, self._belts, self._field:
             effect.advance(world_dt)
 
     def frustum(self, size: Size, alpha: float) -> Frustum:
-        shake = effects.shake(self._moment(alpha)) if self.shakes else glm.dvec2()
-        return self._camera.frustum(
-            self._run.layout.level, size, alpha, shake + glm.dvec2(self.pan_tiles, 0)
-        )
+        return self._frustum(size, alpha, self._moment(alpha), self._impacts.now())
 
     def scenery(self, size: Size, alpha: float) -> Scenery:
         """While nothing moves this is the same object, and the renderer keeps its picture."""
-        run = self._run
+        run, hits = self._run, self._impacts.now()
         options = self.shakes, self.flashes, self.shows_ghost
-        look = size, alpha, self._drift.seconds, options, run.previous, run.state
+        look = size, alpha, self._drift.seconds, hits, options, run.previous, run.state
         if self._kept is None or self._kept[0] != look:
-            self._kept = look, self._build(size, alpha)
+            self._kept = look, self._build(size, alpha, hits)
         return self._kept[1]
-
-    def _build(self, size: Size, alpha: float) -> Scenery:
-        view, moment = self.frustum(size, alpha), self._moment(alpha)
-        scroll = view.x, self._run.layout.level.height - view.y - view.height / 2
-        dial = moment.steps / STEPS_PER_SECOND / 12 % 1
-        sky = Sky(scroll, self._variety, self._drift.seconds / self._drift.period, dial)
-        colour_grade = self._grade_before + (self._grade - self._grade_before) * alpha
-        out = Scenery(view, sky, self._terrain.within(view), self._fireworks.at(moment))
-        out.colour_grade = colour_grade.x, colour_grade.y
-        self._add_objects(out, moment)
-        add_machinery(out, self._run, alpha)
-        self._add_aftermath(out, moment)
-        self._add_actors(out, alpha)
-        if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:
-            sprites.outline(out, *player_position(self._ghost, alpha), faded(palette.ICE, 0.55))
-        self._add_player(out, moment, alpha)
-        return out
 
     def clearings(self, size: Size, alpha: float) -> list[Clearing]:
         """Where frost must leave the picture readable: the player, then the nearest dangers."""
@@ -112,34 +98,60 @@ class Scene:
         before, now = self._run.previous, self._run.state
         return Moment(before.step + (now.step - before.step) * alpha, now.recent)
 
-    def _add_objects(self, out: Scenery, moment: Moment) -> None:
-        layout, state, view = self._run.layout, self._run.state, out.frustum
-        near, turn = layout.around(state.player.x, state.player.y), math.pi * self._spin.seconds
-        for belt in out.ground.conveyors:
-            sprites.conveyor(out, *belt, self._belts.offset[0])
-        for zone in (layout.objects[index] for index in near[Kind.COLD]):
-            left, top = zone.x / TILE, zone.y / TILE
-            right, bottom = left + zone.width / TILE, top + zone.height / TILE
-            if view.sees(min(max(view.x, left), right), min(max(view.y, top), bottom)):
-                sprites.cold_zone(out, left, top, right, bottom)
-        for index in near[Kind.MOVER]:
+    def _frustum(self, size: Size, alpha: float, moment: Moment, hits: list[Impact]) -> Frustum:
+        shake = effects.shake(moment) if self.shakes else glm.dvec2()
+        view = self._camera.frustum(
+            self._run.layout.level, size, alpha, shake + glm.dvec2(self.pan_tiles, 0)
+        )
+        return impacts.punched_in(view, hits) if hits and self.shakes else view
+
+    def _build(self, size: Size, alpha: float, hits: list[Impact]) -> Scenery:
+        run, moment = self._run, self._moment(alpha)
+        view = self._frustum(size, alpha, moment, hits)
+        stopped_for = 0.0  # seconds since the player stopped the level's clock
+        if deadline.clock_stopped(run.layout.level, run.state):
+            stopped_for = max(moment.steps - run.state.won_at, 0) / STEPS_PER_SECOND
+        flash = max(map(self._flash, hits), default=0.0)
+        slow, rewind = self._grade_before + (self._grade - self._grade_before) * alpha
+        out = Scenery(
+            view,
+            self._phases(moment.steps - stopped_for * STEPS_PER_SECOND),
+            self._picture.sky(view, 1 - _DIMMING * flash, min(stopped_for / _DAWN_SECONDS, 1)),
+            *self._picture.within(view, run.state),
+            effects.sparks(moment, view, run.seed),
+            colour_grade=(slow, rewind),
+        )
+        if slow:
+            add_trails(out, run, moment.steps, slow)
+        self._add_movers(out, moment)
+        add_machinery(out, run, alpha)
+        self._add_aftermath(out, moment, hits)
+        self._add_actors(out, alpha)
+        if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:
+            sprites.outline(out, *player_position(self._ghost, alpha), faded(palette.ICE, 0.55))
+        for hit in hits:
+            impacts.draw(out, hit, self._flash(hit))
+        self._add_player(out, moment, alpha, hits)
+        return out
+
+    def _phases(self, steps: float) -> Phases:
+        level, state, seconds = self._run.layout.level, self._run.state, steps / STEPS_PER_SECOND
+        dial = seconds / _DIAL_SECONDS % 1
+        if (left := deadline.steps_left(level, state)) is not None:
+            left_now = left and left + (state.won_at or state.step) - steps
+            dial = 1 - left_now / level.deadline_steps
+        flows = *self._belts.offset, *self._field.offset
+        return Phases(self._drift.seconds / self._drift.period, seconds / 60 % 1, dial, flows)
+
+    def _add_movers(self, out: Scenery, moment: Moment) -> None:
+        layout, player = self._run.layout, self._run.state.player
+        step, part = divmod(moment.steps, 1)
+        for index in layout.around(player.x, player.y)[Kind.MOVER]:
             obj = layout.objects[index]
-            step, part = divmod(moment.steps, 1)
-            start, end = actors.mover_at(obj, int(step)), actors.mover_at(obj, int(step) + 1)
-            middle = obj.centre[0] / TILE, obj.y / TILE + 0.2
-            sprites.rail(out, *middle, obj.dx / TILE, obj.dy / TILE)
-            sprites.mover(out, *_between(start, end, part), obj.width / TILE)
-        for index in (*near[Kind.CHECKPOINT], *near[Kind.GOAL], *near[Kind.COIN]):
-            obj = layout.objects[index]
-            x, y = obj.x / TILE, (obj.y + obj.height) / TILE
-            if index in state.gone or not view.sees(x, y, margin=4):
-                continue
-            if obj.kind is Kind.COIN:
-                sprites.coin(out, x, y, turn - 0.5 * x)
-            elif obj.kind is Kind.GOAL:
-                sprites.goal(out, x, y, math.sin(turn), self._field.offset)
-            else:
-                sprites.checkpoint(out, x, y, lit=index == state.checkpoint)
+            start, width = actors.mover_at(obj, int(step)), obj.width / TILE
+            if out.frustum.sees(start[0] / TILE, start[1] / TILE, margin=width + 1):
+                end = actors.mover_at(obj, int(step) + 1)
+                sprites.mover(out, *_between(start, end, part), width)
 
     def _add_actors(self, out: Scenery, alpha: float) -> None:
         run = self._run
@@ -155,36 +167,34 @@ class Scene:
             charge = (age - obj.delay_steps) / obj.period_steps % 1
             sprites.turret(out, x, y, actors.aim(obj), charge)
 
-    def _add_aftermath(self, out: Scenery, moment: Moment) -> None:
-        for event, age in moment.since(EventKind.DASHING):
-            if age < _AFTERIMAGE_SECONDS:
+    def _add_aftermath(self, out: Scenery, moment: Moment, hits: list[Impact]) -> None:
+        for event, age in moment.events:
+            kind, x, y = event.kind, event.x / TILE, event.y / TILE
+            if kind is EventKind.DASHING and age < _AFTERIMAGE_SECONDS:
                 colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
-                sprites.outline(out, event.x / TILE, event.y / TILE, colour, stretch=0.72)
-        for event, age in moment.since(*_RINGS):
-            size, colour, seconds = _RINGS[event.kind]
-            if age < seconds:
-                sprites.ring(out, event.x / TILE, event.y / TILE, size, colour, age / seconds)
-        for event, age in moment.since(EventKind.KILL):
-            x, y = event.x / TILE, event.y / TILE
-            flash, gone = self._flash(moment, event, age), _progress(DISSOLVE_SECONDS, age)
-            if gone < 1:
-                flying = bool(event.dy)
-                sprites.enemy(out, x, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
-            if flash:
-                sprites.slash(out, x, y, event.dx, flash)
+                sprites.outline(out, x, y, colour, stretch=0.72)
+            elif kind is EventKind.KILL and age < DISSOLVE_SECONDS:
+                push, flash = self._struck(hits, event)
+                gone, flying = _progress(DISSOLVE_SECONDS, age), bool(event.dy)
+                sprites.enemy(out, x + push, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
+            elif kind in _RINGS and age < _RINGS[kind][2]:
+                size, colour, seconds = _RINGS[kind]
+                sprites.ring(out, x, y, size, colour, age / seconds)
+            if kind in _CHIMES and self._run.layout.level.deadline_steps:
+                _add_chime(out, _CHIMES[kind], age)
 
-    def _add_player(self, out: Scenery, moment: Moment, alpha: float) -> None:
+    def _add_player(self, out: Scenery, moment: Moment, alpha: float, hits: list[Impact]) -> None:
         before, player = self._run.previous.player, self._run.state.player
         x, y = player_position(self._run, alpha)
-        flash = dissolve = 0.0
+        death, dissolve = None, 0.0
         if player.dead_steps:
-            *_, (death, age) = moment.since(EventKind.DEATH)
-            flash = self._flash(moment, death, age)
+            death, age = moment.since(EventKind.DEATH)[-1]
             dissolve = _progress(DEATH_DISSOLVE_SECONDS, age)
+        push, flash = self._struck(hits, death)
         speed = before.vx + (player.vx - before.vx) * alpha
         sprites.block(
             out,
-            x,
+            x + push,
             y,
             player.facing,
             stretch=effects.stretch(moment),
@@ -194,20 +204,23 @@ class Scene:
             dissolve=dissolve,
         )
 
-    def _flash(self, moment: Moment, hit: Event, age: float) -> float:
-        """The flash strength: 1 at the instant of the hit, so a hitstop keeps it on screen."""
-        hits = moment.since(EventKind.KILL, EventKind.DEATH)
-        too_soon = any(0 < hit.step - other.step < _STEPS_BETWEEN_FLASHES for other, _ in hits)
-        return 1 - _progress(_FLASH_SECONDS, age) if self.flashes and not too_soon else 0.0
+    def _struck(self, hits: list[Impact], event: Event | None) -> tuple[float, float]:
+        """The shudder and the flash of this event's victim. With None, of the hitstop key's."""
+        own = [hit for hit in hits if hit.event == event]
+        if not own:
+            return 0.0, 0.0
+        return impacts.shudder(own[-1]) * self.shakes, max(map(self._flash, own)) ** 2
+
+    def _flash(self, hit: Impact) -> float:
+        return hit.strength if hit.may_flash and self.flashes else 0.0
 
 
-_RINGS = {  # size in tiles, colour, seconds
-    EventKind.KILL: (4.2, palette.AMBER_LIGHT, 0.35),
-    EventKind.COIN: (1.5, palette.AMBER, 0.3),
-    EventKind.DEATH: (4.0, palette.CYAN_LIGHT, 0.35),
-    EventKind.SPAWN: (2.6, palette.CYAN, 0.3),
-    EventKind.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
-}
+def _add_chime(out: Scenery, colour: Colour, age: float) -> None:
+    """Rings spread from the moon when it strikes midnight, and when its clock is stopped."""
+    rings = Sprites()
+    for size in 7, 11, 16:
+        sprites.ring(rings, *landmarks.MOON, size, colour, min(age, 1))
+    out.shapes += placed(Space.SKY, rings.shapes)
 
 
 def player_position(run: Run, alpha: float) -> tuple[float, float]:

@@ -1,135 +1,112 @@
-"""The cells near the camera as instances, rebuilt only when the camera enters another patch."""
+"""Turns a level's cells into a few large boxes for the ground shaders."""
 
-import math
 from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.view import palette
-from game.view.draw import Frustum, Ground, Rows, faded, glow, shape
-from game.world.collision import spike_direction
+from game.view.draw import Ground, Rows
+from game.view.landmarks import gear_pair
+from game.view.themes import Theme
 from game.world.level import Cell, Level
 
-_PATCH_TILES = 6
+Mask = NDArray[np.bool_]
+
 _NEIGHBOURS = (0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)  # ground.vert
 _SIDES = 0b1111  # the first four of them
+_GEAR_PLOT = 12, 7  # Each plot of this many tiles has at most one pair of gears.
+_GEAR_ROOM = 5, 3  # the tiles that a pair needs
 
 
-class Terrain:
-    def __init__(self, level: Level) -> None:
-        self._level = level
-        self._cells = np.frombuffer(level.cells, np.uint8).reshape(level.height, level.width)
-        self._built: tuple[tuple[int, ...], Ground] | None = None
+class Area(NamedTuple):
+    """A rectangle of whole cells. It may reach beyond the map."""
 
-    def within(self, view: Frustum) -> Ground:
-        box = (
-            _patch(view.x - view.width / 2 - 1),
-            _patch(view.y - view.height / 2 - 1),
-            _patch(view.x + view.width / 2 + 1) + _PATCH_TILES,
-            _patch(view.y + view.height / 2 + 1) + _PATCH_TILES,
-        )
-        if self._built is None or self._built[0] != box:
-            self._built = box, self._build(*box)
-        return self._built[1]
-
-    def _build(self, left: int, top: int, right: int, bottom: int) -> Ground:
-        padded = self._window(left - 1, top - 1, right + 1, bottom + 1)
-        cells = padded[1:-1, 1:-1]
-        exposed = _neighbours(padded < Cell.SOLID)
-        solid = cells >= Cell.SOLID
-        rock = solid & (exposed == 0)
-        rows, columns = np.nonzero(solid & ~rock)
-        edges = np.column_stack([columns + left, rows + top, exposed[rows, columns]])
-
-        # Masonry goes on behind spikes and walls, or the sky would show round their edges.
-        decor = padded == Cell.DECOR
-        adjoins = decor[:-2, 1:-1] | decor[2:, 1:-1]
-        behind = decor[1:-1, 1:-1] | (adjoins & (cells == Cell.SPIKES))
-        masonry = _neighbours(decor)
-        behind |= solid & ~rock & ((masonry & _SIDES > 0) | (masonry == exposed))
-
-        def runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
-            return ((x + left, y + top, length) for x, y, length in _runs(mask))
-
-        ground = Ground(
-            gaps=np.array(_boxes(runs(~behind & ~rock)), "f4"),
-            edges=edges.astype("f4"),
-            rock=np.array(list(runs(rock)), "f4"),
-            decor=np.array(list(runs(behind)), "f4"),
-            spikes=[],
-            glows=[
-                glow(x + length / 2, y, 0.5, faded(palette.CYAN, 0.075), along=length / 2 - 0.2)
-                for x, y, length in runs((cells == Cell.SOLID) & (exposed & 1 > 0))
-            ],
-            conveyors=[(*run, -1) for run in runs(cells == Cell.CONVEYOR_LEFT)]
-            + [(*run, 1) for run in runs(cells == Cell.CONVEYOR_RIGHT)],
-        )
-        for x, y, length in runs(cells == Cell.SPIKES):
-            ember = faded(palette.EMBER, 0.06)
-            ground.glows.append(glow(x + length / 2, y + 0.5, 0.9, ember, along=length / 2 - 0.5))
-            for column in range(x, x + length):
-                ground.spikes += _spikes(column, y, *spike_direction(self._level, column, y))
-        return ground
-
-    def _window(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.uint8]:
-        """Cells as `Level.cell` gives them, but with solid ground continued below the map."""
-        height, width = self._cells.shape
-        rows, columns = np.arange(top, bottom), np.arange(left, right)
-        cells: NDArray[np.uint8] = self._cells[
-            np.ix_(rows.clip(0, height - 1), columns.clip(0, width - 1))
-        ]
-        cells[rows < 0] = Cell.EMPTY
-        cells[(rows >= height)[:, None] & (cells < Cell.SOLID)] = Cell.EMPTY
-        cells[:, (columns < 0) | (columns >= width)] = Cell.SOLID
-        return cells
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
-def _patch(tiles: float) -> int:
-    return math.floor(tiles / _PATCH_TILES) * _PATCH_TILES
+def cells_in(level: Level, area: Area) -> NDArray[np.uint8]:
+    """Cells as `Level.cell` gives them, but with solid ground continued below the map."""
+    grid = np.frombuffer(level.cells, np.uint8).reshape(level.height, level.width)
+    rows, columns = np.arange(area.top, area.bottom), np.arange(area.left, area.right)
+    cells: NDArray[np.uint8] = grid.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    cells[rows < 0] = Cell.EMPTY
+    cells[(rows >= level.height)[:, None] & (cells < Cell.SOLID)] = Cell.EMPTY
+    cells[:, (columns < 0) | (columns >= level.width)] = Cell.SOLID
+    return cells
 
 
-def _neighbours(padded: NDArray[np.bool_]) -> NDArray[np.int32]:
+def build_ground(level: Level, area: Area, theme: Theme) -> Ground:
+    left, top, right, bottom = area
+    padded = cells_in(level, Area(left - 2, top - 2, right + 2, bottom + 2))
+    solid, decor = padded[1:-1, 1:-1] >= Cell.SOLID, padded == Cell.DECOR
+    # The wall continues behind spikes, or the sky would show between them.
+    spiked = (padded[1:-1, 1:-1] == Cell.SPIKES) & (decor[:-2, 1:-1] | decor[2:, 1:-1])
+    wall = decor[1:-1, 1:-1] | spiked
+    exposed, to_sky = _neighbours(~solid), _neighbours(~solid & ~wall) & _SIDES
+    beside_wall = _neighbours(wall)
+    solid, wall = solid[1:-1, 1:-1], wall[1:-1, 1:-1]
+
+    rock = solid & (exposed == 0)
+    # Rock has soft edges and round corners, so what is beside it must continue behind it.
+    behind_rock = solid & ~rock & ((beside_wall & _SIDES > 0) | (beside_wall == exposed))
+    full_wall = wall & (to_sky == 0)
+    # Masonry one cell thick, with sky on both sides, would pass for a platform. It is left out.
+    thin = (to_sky & 0b0101 == 0b0101) | (to_sky & 0b1010 == 0b1010)
+    return Ground(
+        gaps=[box[:4] for box in boxes(~(full_wall | behind_rock | rock), area)],
+        walls=boxes(full_wall | behind_rock, area),
+        wall_edges=boxes(to_sky * (wall & ~thin), area),
+        rock=boxes(rock, area),
+        rock_edges=boxes(exposed * solid, area),
+        gears=_gears((rock, full_wall), area, theme),
+    )
+
+
+def runs(values: NDArray[np.generic], area: Area) -> Iterator[tuple[int, int, int, int]]:
+    """The left, right, row and value of each stretch of equal values in a row, other than 0."""
+    numbers = np.pad(values.astype(np.int16), ((0, 0), (1, 1)))
+    rows, columns = np.nonzero(np.diff(numbers))
+    found = numbers[rows, columns + 1]
+    starts = np.flatnonzero(found)
+    parts = columns[starts] + area.left, columns[starts + 1] + area.left, rows[starts] + area.top
+    return zip(*(part.tolist() for part in parts), found[starts].tolist(), strict=True)
+
+
+def boxes(values: NDArray[np.generic], area: Area) -> Rows:
+    """The left, top, right, bottom and value of the boxes made by stacking equal runs."""
+    tops: dict[tuple[int, int, int, int], int] = {}
+    for left, right, row, value in runs(values, area):
+        tops[left, right, row + 1, value] = tops.pop((left, right, row, value), row)
+    return [(left, top, right, bottom, value) for (left, right, bottom, value), top in tops.items()]
+
+
+def _neighbours(padded: Mask) -> NDArray[np.int16]:
     """For each cell inside the border, a bit for each of its eight neighbours that is marked."""
     height, width = padded[1:-1, 1:-1].shape
-    bits = np.zeros((height, width), np.int32)
+    bits = np.zeros((height, width), np.int16)
     for bit, (dx, dy) in enumerate(_NEIGHBOURS):
-        bits |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width].astype(np.int32) << bit
+        bits |= padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width].astype(np.int16) << bit
     return bits
 
 
-def _runs(mask: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
-    """Column, row and length of each unbroken stretch along a row."""
-    rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-    starts, ends = columns[::2], columns[1::2]
-    return zip(starts.tolist(), rows[::2].tolist(), (ends - starts).tolist(), strict=True)
-
-
-def _boxes(runs: Iterator[tuple[int, int, int]]) -> list[list[int]]:
-    """Left, top, right and bottom of the boxes made by stacking runs that are alike."""
-    boxes, growing = [], dict[tuple[int, int, int], list[int]]()
-    for x, y, length in runs:
-        box = growing.pop((x, y, length), None)
-        if box is None:
-            boxes.append(box := [x, y, x + length, y])
-        box[3] = y + 1
-        growing[x, y + 1, length] = box
-    return boxes
-
-
-def _spikes(column: int, row: int, dx: int, dy: int) -> Rows:
-    x, y = column + 0.5 - dx * 0.19, row + 0.5 - dy * 0.19
-    return [
-        shape(
-            x + side * dy,
-            y + side * dx,
-            0.5,
-            0.64,
-            palette.CHARRED,
-            rim=palette.EMBER,
-            rim_width=0.055,
-            angle=math.atan2(dx, -dy),
-            pointed=True,
-        )
-        for side in (-0.25, 0.25)
-    ]
+def _gears(surfaces: tuple[Mask, ...], area: Area, theme: Theme) -> Rows:
+    """Pairs of gears, buried in the rock and hung on the walls wherever one fits whole."""
+    (across, down), (width, height), rows, colour = _GEAR_PLOT, _GEAR_ROOM, [], theme.gear_colour
+    for left in range(-area.left % across, area.right - area.left - across + 1, across):
+        for top in range(-area.top % down, area.bottom - area.top - down + 1, down):
+            chance = Random((area.left + left) * 10_007 + area.top + top)
+            if chance.random() > theme.gear_share:
+                continue
+            x, way = left + chance.randint(0, across - width), chance.choice((-1, 1))
+            for y in range(top, top + down - height + 1):
+                if any(surface[y : y + height, x : x + width].all() for surface in surfaces):
+                    centre = area.left + x + width / 2 - 0.8 * way, area.top + y + height / 2
+                    angle = np.pi * (way < 0) + chance.uniform(-0.3, 0.3)
+                    rows += gear_pair(*centre, 1.5, angle, colour)
+                    break
+    return rows

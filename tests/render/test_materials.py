@@ -9,8 +9,9 @@ from game.render.gl import Target
 from game.render.scenery import SceneryPainter
 from game.view import sprites
 from game.view.atlas import Atlas, flow
-from game.view.draw import Frustum, Ground, Scenery, Sky, Sparks
+from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Phases, Scenery, Sky, Sparks
 from game.view.effects import Burst
+from game.view.themes import THEMES
 from tests.arena import FLOOR, arena, patch, standing_enemy, world_pixels
 
 SIZE = 640, 360
@@ -23,19 +24,17 @@ class Bench:
     def __init__(self, ctx, atlas):
         ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
         self.painter, self.target = SceneryPainter(ctx, atlas), Target(ctx, (128, 128), "f4")
-        rock = np.array([(0, row, 8) for row in range(8)], "f4")
-        self.ground = Ground([], [], rock, [], [], [], [])
-        self.dark = 0
-        self.dark = self.light(self.empty())
+        self.ground = Ground([], [], [], [(0, 0, 8, 8, 0)], [], [])
 
     def empty(self):
-        sky, sparks = Sky((0, 0), 0, 0, 0), Sparks(np.zeros(0, "f4"), 0)
-        return Scenery(Frustum(4, 4, 8, 8), sky, self.ground, sparks)
+        black = Sky(Backdrop(), 0 * THEMES[""].packed())
+        parts = self.ground, Fixtures([], [], []), Sparks([], 0)
+        return Scenery(Frustum(4, 4, 8, 8), Phases(), black, *parts)
 
     def light(self, scenery):
         self.painter.draw(scenery, self.target)
         pixels = np.frombuffer(self.target.texture.read(), "f4").reshape(128, 128, 4)
-        return pixels[::-1, :, 0] - self.dark
+        return pixels[::-1, :, 0]
 
 
 WAVE = np.tile((127 + 100 * np.sin(np.arange(16) * np.pi / 8)).astype("u1"), (16, 1))
@@ -54,8 +53,9 @@ def bench(ctx):
 
 
 def flowing(bench, name, repeats, offset):
-    row = flow((0, 0, 8, 8), ATLAS.regions[name], repeats, offset, (1, 1, 1, 1))
-    return 255 * bench.light(replace(bench.empty(), flows=[row]))
+    row = flow((0, 0, 8, 8), ATLAS.regions[name], repeats, (1, 0), (1, 1, 1, 1))
+    fixtures, phases = Fixtures([], [row], []), Phases(flows=(*offset, 0, 0))
+    return 255 * bench.light(replace(bench.empty(), fixtures=fixtures, phases=phases))
 
 
 def bilinear(image, u, v, mode):

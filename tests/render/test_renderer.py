@@ -13,6 +13,7 @@ from game.render.quality import HIGH, LEAST, LOW, Quality
 from game.render.renderer import Renderer
 from game.render.scenery import SceneryPainter
 from game.view.draw import Layer, Text
+from game.view.themes import Colours
 from game.world.level import TILE, Cell, Kind
 from tests.arena import FLOOR, arena, obj, patch, standing_enemy
 
@@ -205,15 +206,54 @@ def test_text_is_the_same_after_the_atlas_has_filled_and_grown(play):
     assert np.array_equal(rig.picture(), before)
 
 
-def test_a_map_ten_times_as_large_draws_no_more(play):
-    def drawn(width):
-        spikes = {(x, FLOOR - 1): Cell.SPIKES for x in range(25, width, 5)}
-        coins = [obj(Kind.COIN, x, 12) for x in range(0, width, 3)]
-        rig = play(arena(*coins, cells=spikes, width=width))
-        scenery = rig.draw_list().scenery
-        return len(scenery.shapes), len(scenery.ground.edges), len(scenery.ground.spikes)
+@pytest.fixture
+def uploads(monkeypatch):
+    """The size of each write to a buffer, and None for each draw call."""
+    found = []
+    write, render = moderngl.Buffer.write, moderngl.VertexArray.render
+    monkeypatch.setattr(
+        moderngl.Buffer, "write", lambda self, data: found.append(len(data)) or write(self, data)
+    )
+    monkeypatch.setattr(
+        moderngl.VertexArray,
+        "render",
+        lambda *args, **more: found.append(None) or render(*args, **more),
+    )
+    return found
 
-    assert drawn(400) == drawn(4000)
+
+def cluttered(width):
+    spikes = {(x, FLOOR - 6): Cell.SPIKES for x in range(25, width, 5)}
+    coins = [obj(Kind.COIN, x, 12) for x in range(0, width, 3)]
+    return arena(*coins, obj(Kind.GOAL, 110), cells=spikes, width=width)
+
+
+def test_what_does_not_move_is_uploaded_once_and_a_frame_takes_few_draws(play, uploads):
+    def running(level):
+        rig = play(level, drawn=True, fps=10)
+        rig.press("right")
+        rig.run(0.1)
+        uploads.clear()
+        assert rig.run(6)["player"][0] > 60
+        return sum(filter(None, uploads)), uploads.count(None) / 60
+
+    (plain_bytes, _), (cluttered_bytes, draws) = running(arena()), running(cluttered(120))
+    assert cluttered_bytes < 1.02 * plain_bytes  # The HUD's count of coins has one more digit.
+    assert draws <= 13
+
+
+def test_a_huge_map_draws_only_the_part_near_the_camera_and_looks_the_same(play):
+    def drawn(width):
+        rig = play(cluttered(width), "0 press right\n")
+        rig.run(5)
+        scenery = rig.draw_list().scenery
+        ground = rig.picture()[125:160]  # The landmark's place depends on the map's width.
+        return len(scenery.fixtures.sprites), len(scenery.ground.gears), ground
+
+    small, large, huge = drawn(200), drawn(3000), drawn(9000)
+    assert large[:2] == huge[:2]
+    assert huge[0] < small[0]
+    assert np.abs(small[2] - huge[2]).mean() < 0.1
 
 
 def settled(frame_ms, frames=1200):
@@ -257,8 +297,10 @@ def test_no_sky_shows_between_a_wall_and_the_masonry_around_it(play):
     pictures = []
     rig.run(0.1)
     frame = rig.draw_list()
-    for variety in 0.0, 1.0:
-        scenery = replace(frame.scenery, sky=frame.scenery.sky._replace(variety=variety))
+    for brightness in 0.0, 1.0:
+        colours = frame.scenery.sky.colours.copy()
+        colours[: Colours._fields.index("wall")] = brightness
+        scenery = replace(frame.scenery, sky=frame.scenery.sky._replace(colours=colours))
         rig.app.renderer.draw(replace(frame, scenery=scenery))
         pictures.append(rig.app.renderer.read())
     assert np.array_equal(*pictures)

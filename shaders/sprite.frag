@@ -1,6 +1,5 @@
-// A rounded box or a triangle with a rim. With MATERIALS it can also flash and dissolve.
+// A rounded box or a row of triangles, with a rim, which can flash and dissolve; or a soft glow.
 #include "dissolve.glsl"
-
 in vec2 local;
 in vec2 place;
 flat in vec4 form;
@@ -13,14 +12,15 @@ out vec4 colour;
 void main() {
     vec2 beyond = abs(local) - form.xy + form.z;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - form.z;
-#ifdef MATERIALS
-    float side = dot(vec2(abs(local.x), local.y + form.y), slope.xy);
-    outside = slope.z > 0.5 ? max(side, local.y - form.y) : outside;
-#endif
+    float pitch = 2.0 * form.x / max(slope.z, 1.0);
+    float off_tip = pitch * abs(fract((local.x + form.x) / pitch) - 0.5);
+    float side = dot(vec2(off_tip, local.y + form.y), slope.xy);
+    outside = slope.z > 0.5 ? max(side, outside) : outside;
+
     colour = mix(fill, rim, clamp(outside + form.w + 0.5, 0.0, 1.0));
-#ifdef MATERIALS
     colour.rgb = mix(colour.rgb, vec3(2.2) * colour.a, material.x);
     colour = dissolve(colour, place, material.y);
-#endif
-    colour *= clamp(0.5 - outside, 0.0, 1.0);
+
+    float falloff = clamp(-outside / (form.z + 1e-6), 0.0, 1.0);
+    colour *= slope.z < 0.0 ? falloff * falloff * falloff : clamp(0.5 - outside, 0.0, 1.0);
 }

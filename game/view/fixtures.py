@@ -1,0 +1,177 @@
+"""Objects that stay in one place. Their rows are made once, and the shaders animate them."""
+
+import math
+
+from game.view import palette
+from game.view.atlas import flow, game_atlas
+from game.view.draw import (
+    CLEAR,
+    ROUND,
+    Fixtures,
+    Motion,
+    Row,
+    Rows,
+    animated,
+    faded,
+    glow,
+    shape,
+)
+from game.view.terrain import Area, boxes, cells_in, runs
+from game.world.collision import spike_direction
+from game.world.layout import Layout
+from game.world.level import TILE, Cell, Kind, LevelObject
+from game.world.state import State
+
+_SPIKE_DIRECTIONS = (0, -1), (0, 1), (-1, 0), (1, 0)
+
+
+class FixtureSet:
+    """The fixtures in one area of a level."""
+
+    def __init__(self, layout: Layout, area: Area) -> None:
+        self._layout = layout
+        self._always = Fixtures([], [], [])
+        self._coins: dict[int, Rows] = {}
+        self._shown: tuple[object, Fixtures] | None = None
+        self._add_cells(area)
+        for index, obj in enumerate(layout.objects):
+            if _reaches(obj, area):
+                self._add_object(index, obj)
+
+    def at(self, state: State) -> Fixtures:
+        """The same object until a coin is taken, an enemy is killed or a flag is lit."""
+        key = state.gone, state.checkpoint
+        if self._shown is None or self._shown[0] != key:
+            snow, flows, sprites = self._always
+            coins = (rows for index, rows in self._coins.items() if index not in state.gone)
+            sprites = sprites + [row for rows in coins for row in rows]
+            flag = self._layout.objects[state.checkpoint]
+            if flag.kind is Kind.CHECKPOINT:
+                flows, sprites = [*flows, _beam(*_foot(flag))], sprites + _flame(*_foot(flag))
+            self._shown = key, Fixtures(snow, flows, sprites)
+        return self._shown[1]
+
+    def _add_cells(self, area: Area) -> None:
+        level = self._layout.level
+        cells = cells_in(level, area)
+        for cell, way in (Cell.CONVEYOR_LEFT, -1), (Cell.CONVEYOR_RIGHT, 1):
+            for left, right, row, _ in runs(cells == cell, area):
+                self._always.flows.append(_conveyor(left, right, row, way))
+        directions = 0 * cells  # for each spike, 1 more than its index in _SPIKE_DIRECTIONS
+        for left, right, row, _ in runs(cells == Cell.SPIKES, area):
+            for column in range(left, right):
+                direction = _SPIKE_DIRECTIONS.index(spike_direction(level, column, row))
+                directions[row - area.top, column - area.left] = direction + 1
+        for box in boxes(directions, area):
+            self._always.sprites.extend(_spikes(box, *_SPIKE_DIRECTIONS[int(box[4]) - 1]))
+
+    def _add_object(self, index: int, obj: LevelObject) -> None:
+        snow, flows, sprites = self._always
+        match obj.kind:
+            case Kind.COIN:
+                self._coins[index] = _coin(*_foot(obj))
+            case Kind.CHECKPOINT:
+                sprites += _lantern(*_foot(obj))
+            case Kind.GOAL:
+                flows.append(_field(*_foot(obj)))
+                sprites += _gate(*_foot(obj))
+            case Kind.MOVER:
+                sprites += _rail(obj, obj.centre[0] / TILE, obj.y / TILE + 0.2)
+            case Kind.BLADE:
+                across = max(obj.width - obj.height, 0) // 2
+                for hub in {obj.centre[0] - across, obj.centre[0] + across}:
+                    sprites += _rail(obj, hub / TILE, obj.centre[1] / TILE)
+            case Kind.COLD:
+                (left, bottom), top, right = _foot(obj), obj.y / TILE, (obj.x + obj.width) / TILE
+                snow.append((left, top, right, bottom))
+                curtain, y = faded(palette.CYAN, 0.045), (top + bottom) / 2
+                sprites += [glow(x, y, 0.45, curtain, up=y - top) for x in (left, right)]
+
+
+def _reaches(obj: LevelObject, area: Area) -> bool:
+    """Whether its box, anywhere along its travel, touches the area."""
+    left, right = obj.x + min(obj.dx, 0), obj.x + obj.width + max(obj.dx, 0)
+    top, bottom = obj.y + min(obj.dy, 0), obj.y + obj.height + max(obj.dy, 0)
+    across = left <= area.right * TILE and right >= area.left * TILE
+    return across and top <= area.bottom * TILE and bottom >= area.top * TILE
+
+
+def _foot(obj: LevelObject) -> tuple[float, float]:
+    return obj.x / TILE, (obj.y + obj.height) / TILE
+
+
+def _spikes(box: Row, dx: int, dy: int) -> Rows:
+    """One row of triangles for each line of cells in the box, all pointing along (dx, dy)."""
+    left, top, right, bottom, _ = box
+    length, lines = (right - left, bottom - top) if dy else (bottom - top, right - left)
+    rows = []
+    for line in range(int(lines)):
+        x = left + line + 0.5 - 0.19 * dx if dx else (left + right) / 2
+        y = top + line + 0.5 - 0.19 * dy if dy else (top + bottom) / 2
+        angle, points = math.atan2(dx, -dy), int(2 * length)
+        fill, rim = palette.CHARRED, palette.EMBER
+        rows.append(
+            shape(x, y, length, 0.64, fill, rim=rim, rim_width=0.055, angle=angle, pointed=points)
+        )
+    return rows
+
+
+def _conveyor(left: int, right: int, top: int, way: int) -> Row:
+    """The chevrons show the belt's direction and move at its real speed."""
+    region, light = game_atlas().regions["conveyor"], faded(palette.CYAN, 0.75)
+    box = left, top + 0.13, right - left, 0.42
+    return flow(box, region, (way * (right - left), 1), (-1, 0), light)
+
+
+def _coin(x: float, y: float) -> Rows:
+    face = shape(
+        x, y, 0.54, 0.54, palette.AMBER, radius=ROUND, rim=palette.AMBER_LIGHT, rim_width=0.05
+    )
+    parts = face, shape(x, y, 0.08, 0.24, palette.AMBER_LIGHT, radius=ROUND)
+    turning = (animated(part, Motion.COIN, 30, -0.08 * x % 1) for part in parts)
+    return [glow(x, y, 0.8, faded(palette.AMBER, 0.13)), *turning]
+
+
+def _lantern(x: float, ground: float) -> Rows:
+    """A checkpoint. It is hollow until it is reached, and then `_flame` and `_beam` light it."""
+    post, dark = faded(palette.ICE, 0.5), palette.NIGHT
+    return [
+        shape(x, ground - 0.62, 0.07, 1.24, post),
+        shape(x, ground - 1.5, 0.4, 0.4, dark, radius=0.05, rim=post, rim_width=0.05, angle=0.785),
+    ]
+
+
+def _flame(x: float, ground: float) -> Rows:
+    fill, rim, y = palette.CYAN_LIGHT, palette.CYAN, ground - 1.5
+    return [
+        glow(x, y, 1.4, faded(rim, 0.18)),
+        shape(x, y, 0.4, 0.4, fill, radius=0.05, rim=rim, rim_width=0.05, angle=0.785),
+    ]
+
+
+def _beam(x: float, ground: float) -> Row:
+    region, light = game_atlas().regions["beam"], faded(palette.CYAN, 0.25)
+    return flow((x - 0.6, ground - 4, 1.2, 4), region, (1, 1), (0, 0), light)
+
+
+def _gate(x: float, ground: float) -> Rows:
+    """The goal. `_field` rises through it."""
+    y, light = ground - 1.6, palette.AMBER_LIGHT
+    return [
+        animated(glow(x, y, 2.4, faded(palette.AMBER, 0.16), up=0.8), Motion.PULSE, 30),
+        shape(x, y, 1.35, 3.24, CLEAR, radius=0.3, rim=light, rim_width=0.14),
+        animated(shape(x, y - 2.15, 0.34, 0.34, light, radius=0.04), Motion.SPIN, 15),
+    ]
+
+
+def _field(x: float, ground: float) -> Row:
+    region = game_atlas().regions["field"]
+    return flow((x - 0.55, ground - 3.1, 1.1, 3.1), region, (1, 1.5), (0, 1), palette.AMBER)
+
+
+def _rail(obj: LevelObject, x: float, y: float) -> Rows:
+    """The track that this point of a mover or a blade runs along."""
+    dx, dy = obj.dx / TILE, obj.dy / TILE
+    dim, length, angle = faded(palette.ICE, 0.1), math.hypot(dx, dy), math.atan2(dy, dx)
+    ends = (shape(x + dx * end, y + dy * end, 0.2, 0.2, dim, radius=ROUND) for end in (0, 1))
+    return [shape(x + dx / 2, y + dy / 2, length, 0.05, dim, angle=angle), *ends]

@@ -1,0 +1,59 @@
+"""The parts of a level's picture that are built once: its sky, its ground and its fixtures."""
+
+import math
+
+from game.view import landmarks
+from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
+from game.view.fixtures import FixtureSet
+from game.view.terrain import Area, build_ground
+from game.view.themes import DAWN, theme_of
+from game.world.layout import Layout
+from game.world.state import State
+
+_MOST_CELLS, _MOST_OBJECTS = 40_000, 600  # A larger map is built a part at a time.
+_MARGIN_TILES = 28  # how far beyond the map the camera can usually see
+_PATCH_TILES = 24
+_REACH_TILES = 12  # further than a gear's plot or any fixture reaches from its own place
+
+
+class LevelPicture:
+    def __init__(self, layout: Layout) -> None:
+        level = layout.level
+        self._layout, self._theme = layout, theme_of(level)
+        self._colours, self._dawn = self._theme.packed(), DAWN.packed()
+        self._backdrop = Backdrop(self._theme.aurora, shapes=landmarks.stars(self._theme.stars))
+        if self._theme.landmark:
+            self._theme.landmark(self._backdrop)
+        if level.deadline_steps:
+            self._backdrop.deadline_dial = landmarks.moon(2.0, counts_down=True)
+        else:
+            radius = 2.0 if self._theme.landmark is landmarks.clock_tower else 1.2
+            self._backdrop.shapes += landmarks.moon(radius, counts_down=False)
+        self._built: tuple[Area, Ground, FixtureSet] | None = None
+
+    def sky(self, view: Frustum, brightness: float, dawn: float) -> Sky:
+        """`dawn`, from 0 to 1, fades the theme to morning."""
+        level, colours = self._layout.level, self._colours
+        if dawn or brightness < 1:
+            colours = colours + (self._dawn - colours) * dawn
+            colours[:-2] *= brightness  # The last two rows are the ledges and the sun's position.
+        scroll = view.x, level.height - view.y - view.height / 2
+        return Sky(self._backdrop, colours, scroll, view.x / level.width, brightness)
+
+    def within(self, view: Frustum, state: State) -> tuple[Ground, Fixtures]:
+        area = self._area(view)
+        if self._built is None or self._built[0] != area:
+            ground = build_ground(self._layout.level, area, self._theme)
+            self._built = area, ground, FixtureSet(self._layout, area)
+        return self._built[1], self._built[2].at(state)
+
+    def _area(self, view: Frustum) -> Area:
+        """The whole level if it is of an ordinary size, and otherwise the part near the camera."""
+        level, margin = self._layout.level, _MARGIN_TILES
+        ordinary = level.width * level.height <= _MOST_CELLS and len(level.objects) <= _MOST_OBJECTS
+        if ordinary and view.y - view.height / 2 > -margin:
+            return Area(-margin, -margin, level.width + margin, level.height + 4)
+        across, down = view.width / 2 + _REACH_TILES, view.height / 2 + _REACH_TILES
+        left, top = (math.floor(n / _PATCH_TILES) for n in (view.x - across, view.y - down))
+        right, bottom = (math.ceil(n / _PATCH_TILES) for n in (view.x + across, view.y + down))
+        return Area(*(n * _PATCH_TILES for n in (left, top, right, bottom)))
