@@ -26,6 +26,8 @@ def families_for(text: str) -> dict[str, str | None]:
 
     Opening every installed font is slow, so that is done only for what the fonts in use lack.
     """
+    if text.isascii():
+        return {}
     letters = {c for c in text if not c.isascii() and category(c) not in _NO_FONT_NEEDED}
     wanted = letters - _families.keys()
     for family in dict.fromkeys((OWN, *filter(None, _families.values()))):
