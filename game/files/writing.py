@@ -20,9 +20,10 @@ def check_writable(path: Path) -> None:
             target = Path(os.path.realpath(path))
             if not target.parent.exists():
                 raise _unwritable(path, f"there is no folder {path.parent}")
-            draft = _draft_beside(target)
-            draft.touch(exist_ok=False)
-            retrying(draft.unlink)
+            # Only creating a file shows whether Windows accepts its name.
+            probe = _draft_beside(target) if target.exists() else target
+            probe.touch(exist_ok=False)
+            retrying(probe.unlink)
     except OSError as error:
         raise _unwritable(path, reason(error)) from error
 
