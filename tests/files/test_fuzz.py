@@ -12,6 +12,7 @@ import zlib
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 
@@ -23,9 +24,10 @@ from game.saves.replays import load_replay
 from game.saves.store import Store
 from game.scripting.frame_times import load_frame_times
 from game.scripting.scripts import load_script
-from game.world.level import TILE, Cell, Kind
+from game.world.level import TILE, Cell, Kind, LevelObject
 
 REPLAY = Path(__file__).parents[1] / "replays" / "playground.replay"
+FIELD_TYPES = get_type_hints(LevelObject)
 FRAME_TIMES = "16.6\n17\n0.5\n", 'Application,FrameTime\n"a",16.6\na,17\n'
 
 
@@ -78,7 +80,7 @@ def load_trustworthy_level(path):
     for obj in level.objects:
         assert 0 <= obj.centre[0] < level.width * TILE
         assert min(obj.width, obj.height, obj.delay_steps, obj.period_steps - 25) >= 0
-        assert {type(number) for number in obj[1:5] + obj[8:]} == {int}
+        assert {name: type(value) for name, value in obj._asdict().items()} == FIELD_TYPES
 
 
 @pytest.mark.parametrize("damage", [damage_text, damage_json])
