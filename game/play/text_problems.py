@@ -11,7 +11,7 @@ from game.view.canvas import Canvas
 from game.view.signs import LINE_COLUMNS, MOST_LINES
 from game.view.wrapping import BRACES, wrap
 
-_TITLE_SIZE, _TITLE_WIDTH = 30, 452  # on the card that ends a level
+_TITLE_SIZE, _TITLE_WIDTH = 30, 572  # on the card that ends a level
 
 
 def hint_problems(text: str) -> list[str]:

@@ -66,7 +66,7 @@ def test_an_unknown_key_and_a_character_with_no_font_are_named():
 
 def test_a_title_gets_a_warning_exactly_when_the_results_cut_it(play):
     outcomes = set()
-    for length in range(20, 40, 3):
+    for length in range(20, 50, 3):
         title = ("The cave of many winding ways " * 2)[:length].strip()
         rig = play(replace(arena(obj(Kind.GOAL, 20.5)), title=title), size=(1280, 720))
         rig.run(3)
