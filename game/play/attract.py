@@ -18,7 +18,7 @@ MAP = ASSETS / "title.tmx"
 PAUSE_SECONDS = 3.2
 PAN_TILES = -4.0  # The camera looks this far aside, so that the menu does not hide the block.
 
-_HITSTOP = Caption("{hitstop} Hitstop", "Every hit stops the world for 80 ms")
+_HITSTOP = Caption("{hitstop} Hitstop", "Every kill stops the world for 80 ms")
 _SLOW_MOTION = Caption(
     "{focus} Slow motion", "It costs energy. {slow_motion} gives you 1.5 s of it for free"
 )

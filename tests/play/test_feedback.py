@@ -51,6 +51,12 @@ def test_quick_coins_climb_a_scale_and_far_shots_are_not_heard(play, devices):
     assert (devices.heard, devices.pitches) == (["coin"] * 3, [1, 9 / 8, 4 / 3])
 
 
+def test_a_switch_and_its_door_shutting_are_heard(play, devices):
+    switch, door = box(Kind.SWITCH, 2, 0, open_steps=60), box(Kind.DOOR, 12, -5, 1, 6)
+    play(flat("S" + "." * 14, switch, door), "0 press right\n0.6 release right", fps=10).run(2)
+    assert devices.heard == ["switch", "shut"]
+
+
 def test_the_bar_is_heard_to_run_out_once(play, devices):
     play(script="0 press focus", fps=8).run(7)
     assert devices.heard == ["focus", "empty"]
