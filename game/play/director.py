@@ -13,13 +13,12 @@ from game.world.level import STEP_US
 from game.world.replay import Recorder
 from game.world.rules import can_focus
 from game.world.run import Run
-from game.world.state import Button, Command, Event, EventKind
+from game.world.state import Button, Command, Event, EventKind, Player
 
 MAX_SUB_STEPS = 16  # 128 ms of world time: a longer frame is a stall
 SLOW_SCALE, SLOW_SECONDS, HITSTOP_SECONDS = 0.3, 1.5, 0.08
 FAST_FORWARD = 2
 
-_HITSTOPS = {EventKind.KILL: HITSTOP_SECONDS, EventKind.DEATH: 0.12}  # real seconds
 _HELD = {
     Action.LEFT: Button.LEFT,
     Action.RIGHT: Button.RIGHT,
@@ -114,8 +113,7 @@ class Director:
         if action is Action.SLOW_MOTION:
             self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
-            self.hitstops += 1
-            self.impacts.add(self.run.state.player, self._hooks.start_hold(0, HITSTOP_SECONDS))
+            self._hitstop(self.run.state.player)
         self._update_speed()
 
     def release(self, *actions: Action) -> None:
@@ -152,14 +150,17 @@ class Director:
 
     def _react_to(self, event: Event) -> None:
         """A replay shows its impacts too, but runs at full speed, with no holds."""
-        if event.kind in _HITSTOPS:
-            hold = None
-            if self._live and self.kills_stop_time:
-                hold = self._hooks.start_hold(0, _HITSTOPS[event.kind])
-                self.hitstops += event.kind is EventKind.KILL
-            self.impacts.add(event, hold)
+        if event.kind is EventKind.KILL and self._live and self.kills_stop_time:
+            self._hitstop(event)
+        elif event.kind in (EventKind.KILL, EventKind.DEATH):
+            # A death takes no hitstop: that would put the rest of every saved script out of time.
+            self.impacts.add(event, hitstop=None)
         elif self._live and event.kind is EventKind.CLEARED:
             self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
+
+    def _hitstop(self, hit: Event | Player) -> None:
+        self.hitstops += 1
+        self.impacts.add(hit, self._hooks.start_hold(0, HITSTOP_SECONDS))
 
     def _wants_focus(self) -> bool:
         return self._focus_toggled if self.focus_toggles else Action.FOCUS in self.held

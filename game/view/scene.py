@@ -21,7 +21,7 @@ from game.world.run import Run
 from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
-DEATH_DISSOLVE_SECONDS = 0.34
+DEATH_BEAT_SECONDS, DEATH_DISSOLVE_SECONDS = 0.12, 0.24  # It hangs there whole, and then burns.
 _AFTERIMAGE_SECONDS = 0.24
 _DAWN_SECONDS = 2.5
 _DIAL_SECONDS = 12  # for one turn of the moon's hand, in a level with no deadline
@@ -189,7 +189,7 @@ class Scene:
         death, dissolve = None, 0.0
         if player.dead_steps:
             death, age = moment.since(EventKind.DEATH)[-1]
-            dissolve = _progress(DEATH_DISSOLVE_SECONDS, age)
+            dissolve = _progress(DEATH_DISSOLVE_SECONDS, max(age - DEATH_BEAT_SECONDS, 0))
         push, flash = self._struck(hits, death)
         speed = before.vx + (player.vx - before.vx) * alpha
         sprites.block(

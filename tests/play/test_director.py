@@ -26,7 +26,7 @@ def test_a_kill_freezes_the_moment_of_impact_for_80_ms(play):
         run = rig.game.director.run
         assert run.state.recent[-1].kind is EventKind.KILL
         assert list(player_position(run, rig.game.clock.alpha)) == rig.reading["player"]
-        pictures.append(rig.draw_list().scenery.shapes)
+        pictures.append((rig.draw_list().scenery.phases, rig.reading["state_hash"]))
     assert pictures[0] == pictures[1]
     assert (rig.run(0.0001)["effective_scale"], rig.reading["hitstops"]) == (1, 1)
 
@@ -79,8 +79,8 @@ def test_motion_in_the_cold_is_even_at_144_fps(play, script, scale):
     flyer, cold = box(Kind.ENEMY, 2, -3, 12, flying=True), box(Kind.COLD, 4, -6, 10, 6)
     rig = play(flat("S" + "." * 20, flyer, cold), script, fps=144)
     rig.run(0.2)
-    # The enemy's shapes come first. Its third is its body, which does not sway.
-    moves = strides(rig, 144, lambda: rig.draw_list().scenery.shapes[2][0])
+    # The first glow is the enemy's.
+    moves = strides(rig, 144, lambda: rig.draw_list().scenery.glows[0][0])
     assert moves == pytest.approx([220 * 125 / TILE * 0.4 * scale / 144] * 59, rel=0.002)
 
 
