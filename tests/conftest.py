@@ -9,6 +9,7 @@ import pytest
 from game.resources import ASSETS
 from tests import needs
 from tests.live import live  # noqa: F401
+from tests.pygames import each_pygame, plain_pygame  # noqa: F401
 from tests.rig import play  # noqa: F401
 from tests.xvfb import xvfb  # noqa: F401
 
