@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from game.desktop.audio_device import AudioDevice
+from game.desktop.audio_device import AudioDevice, DeviceSearch
 from game.desktop.mixer import RATE, Mixer, Mono, Stereo
 from game.resources import ASSETS
 
@@ -37,6 +37,7 @@ class Audio:
     def __init__(self, folder: Path = _SOUNDS) -> None:
         self._folder = folder
         self._device: AudioDevice | None = None
+        self._search: DeviceSearch | None = None
         self._updates = 0
         self._sounds: dict[str, Mono] = {}
         self._world = Mixer()
@@ -82,6 +83,7 @@ class Audio:
         self._updates += 1
         if self._updates == _OPENING_UPDATE:
             self._open()
+        self._replace_a_lost_device()
         if self._device and (self._changed or self._device.queued_frames < _REFILL_FRAMES):
             self._device.replace(self._mix)
             self._changed = False
@@ -89,7 +91,9 @@ class Audio:
     def close(self) -> None:
         if self._device:
             self._device.close()
-        self._device = None
+        if self._search:
+            self._search.close()
+        self._device = self._search = None
 
     def _begin(self, mixer: Mixer, name: str, pan: float, pitch: float) -> None:
         if name not in WORLD_SOUNDS and name not in MENU_SOUNDS:
@@ -106,9 +110,24 @@ class Audio:
                 if name in _NEWER_SOUNDS and not path.exists():
                     path = _SOUNDS / path.name
                 self._sounds[name] = _read(path, 1).ravel() * np.float32(1 / 32768)
+        except OSError as error:
+            _log.warning("Playing without sound: %s", error)
+            return
+        try:
             self._device = AudioDevice()
         except OSError as error:
             _log.warning("Playing without sound: %s", error)
+            self._search = DeviceSearch()
+
+    def _replace_a_lost_device(self) -> None:
+        if self._device and self._device.lost:
+            self._device.close()
+            self._device, self._search = None, DeviceSearch()
+        elif self._search and (device := self._search.poll()):
+            self._device, self._search = device, None
+            self._waiting.clear()  # Sounds from before the silence are out of date.
+            self._world.clear()
+            self._menu.clear()
 
     def _load_music(self) -> None:
         """Only the music that is playing is kept in memory."""

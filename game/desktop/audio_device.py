@@ -15,6 +15,7 @@ from game.desktop import sdl
 from game.desktop.mixer import RATE, Stereo
 
 _SDL_INIT_AUDIO = 0x10
+_SDL_AUDIO_STOPPED = 0
 _SDL_FLOAT32 = 0x8120 if sys.byteorder == "little" else 0x9120
 _DEVICE_FRAMES = 256  # the card's buffer: a new sound is delayed by at most these 11 ms
 _FRAME_BYTES = 8
@@ -23,6 +24,7 @@ _FRAME_BYTES = 8
 _FADE_FRAMES = RATE * 5 // 1000
 _FADE_IN = (np.sin(np.linspace(0, np.pi / 2, _FADE_FRAMES)) ** 2).astype(np.complex64)
 _FADE_OUT = 1 - _FADE_IN
+_FIRST_RETRY_POLLS = 30  # the system needs a moment to choose another default device
 
 
 class _AudioSpec(ctypes.Structure):
@@ -57,6 +59,11 @@ class AudioDevice:
         library.SDL_PauseAudioDevice(self._device, 0)
 
     @property
+    def lost(self) -> bool:
+        """Whether it has been unplugged. SDL then goes on emptying the queue, in silence."""
+        return bool(self._sdl.SDL_GetAudioDeviceStatus(self._device) == _SDL_AUDIO_STOPPED)
+
+    @property
     def queued_frames(self) -> int:
         return int(self._sdl.SDL_GetQueuedAudioSize(self._device)) // _FRAME_BYTES
 
@@ -82,3 +89,48 @@ class AudioDevice:
     def close(self) -> None:
         self._sdl.SDL_CloseAudioDevice(self._device)
         self._sdl.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+
+
+class DeviceSearch:
+    """Looks for a sound device while there is none. Poll it once a frame.
+
+    A failed try can delay a frame, so the gap between tries doubles each time. It is short again
+    whenever SDL's list of devices changes, which costs nothing to watch.
+    """
+
+    def __init__(self) -> None:
+        self._sdl: ctypes.CDLL | None = None
+        self._device_count = 0
+        self._gap = self._polls_left = _FIRST_RETRY_POLLS
+        self._start_watching()
+
+    def poll(self) -> AudioDevice | None:
+        """Once this has returned a device, the search is closed."""
+        if (count := self._count_devices()) != self._device_count:
+            self._device_count = count
+            self._gap = self._polls_left = _FIRST_RETRY_POLLS
+        self._polls_left -= 1
+        if self._polls_left:
+            return None
+        self.close()  # so that SDL also connects afresh to a sound server that has restarted
+        try:
+            return AudioDevice()
+        except OSError:
+            self._gap = self._polls_left = 2 * self._gap
+            self._start_watching()
+            return None
+
+    def close(self) -> None:
+        if self._sdl:
+            self._sdl.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+        self._sdl = None
+
+    def _start_watching(self) -> None:
+        library = sdl.library()
+        with sdl.hushed():
+            started = library and library.SDL_InitSubSystem(_SDL_INIT_AUDIO) == 0
+        self._sdl = library if started else None
+        self._device_count = self._count_devices()
+
+    def _count_devices(self) -> int:
+        return int(self._sdl.SDL_GetNumAudioDevices(0)) if self._sdl else 0

@@ -1,8 +1,11 @@
 """Sound on fake time, through a card that plays when told to; then through SDL's disk driver."""
 
+import os
 import re
+import sys
 import time
 import wave
+from contextlib import closing
 from itertools import groupby
 
 import numpy as np
@@ -46,10 +49,22 @@ class Card:
     def __init__(self):
         self.queue = b""
         self.opened = False
+        self.devices, self.tries = 1, 0
 
     def SDL_OpenAudioDevice(self, *_):
-        self.opened = True
-        return 1
+        self.opened = self.devices > 0
+        self.tries += 1
+        return int(self.opened)
+
+    def SDL_GetAudioDeviceStatus(self, device):
+        return int(self.opened)
+
+    def SDL_GetNumAudioDevices(self, capture):
+        return self.devices
+
+    def unplug(self):
+        self.opened, self.queue = False, b""
+        self.devices -= 1
 
     def SDL_GetQueuedAudioSize(self, device):
         return len(self.queue)
@@ -273,6 +288,53 @@ def test_the_manuals_sample_runs_and_is_heard(card):
     page = (ASSETS.parent / "docs" / "sound.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert card.play(2400).std() > 0.01
+
+
+def test_when_the_device_goes_the_music_returns_on_another_without_stale_effects(audio, hear, card):
+    audio.set_volumes(1, 1)
+    audio.play("jump")
+    hear(0.1, 1)
+    card.devices = 2
+    card.unplug()
+    returned = hear(2, 1)
+    assert pitch(returned[-RATE:]) == 440
+    assert np.abs(returned).max() < 1.01 * LEVEL
+
+
+@pytest.mark.parametrize("had_one", [True, False])
+def test_a_device_plugged_in_much_later_is_used_at_once_though_tries_grew_rare(
+    card, sounds, had_one
+):
+    card.devices, audio = int(had_one), Audio(sounds)
+    for frame in range(60 * 600):
+        audio.update(0)
+        if frame == 5 and had_one:
+            card.unplug()
+    assert card.tries < 15
+    card.devices = 1
+    for _ in range(40):
+        audio.update(1)
+    assert pitch(card.play(2400)[:, 0]) == 440
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no FIFOs")
+def test_sound_returns_after_sdl_itself_loses_the_device(sounds, monkeypatch):
+    """The disk driver loses its device when a write fails, as it does to a pipe with no reader."""
+    os.mkfifo(sounds / "pipe")
+    reader = os.open(sounds / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(sounds / "pipe"))
+    with closing(Audio(sounds)) as audio:
+        audio.update(1)
+        audio.update(1)
+        other = sounds / "other.raw"
+        monkeypatch.setenv("SDL_DISKAUDIOFILE", str(other))
+        os.close(reader)
+        deadline = time.monotonic() + 30
+        while not (other.exists() and any(other.read_bytes())):
+            assert time.monotonic() < deadline
+            audio.update(1)
+            time.sleep(0.005)
 
 
 def test_a_mistake_in_a_call_is_named(audio):
