@@ -23,10 +23,10 @@ class Limiter:
     def tick(self, _):
         global frames
         if key := {{0: "m", {fps} // 5: "h"}}.get(frames):
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, unicode=key))
+            pygame.event.post(pygame.event.Event(pygame.KEYDOWN, unicode=key))
         if frames == 2 * {fps}:
             print(clock.world_time)
-            pygame.event.post(pygame.Event(pygame.QUIT))
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
         frames += 1
 
 pygame.time.Clock = Limiter

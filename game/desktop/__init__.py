@@ -19,8 +19,8 @@ for _name, _value in _HINTS.items():
 
 import pygame  # noqa: E402
 
-if not getattr(pygame, "IS_CE", False):
+if tuple(pygame.version.vernum) < (2, 5):
     raise BadInput(
-        "The game needs pygame-ce, and found pygame, which overwrites it. To mend that: "
-        "pip uninstall -y pygame pygame-ce && pip install pygame-ce"
+        f"The game needs pygame-ce or pygame 2.6, and found {pygame.version.ver}. "
+        "Run `pip uninstall -y pygame pygame-ce`, then `pip install pygame-ce`."
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 import pygame
 
 from game.actions import Action, Input, Notice, Press, Release
-from game.desktop.gamepads import PAD_LABELS, Gamepads, HeldInput
+from game.desktop.gamepads import Gamepads, HeldInput
 from game.desktop.keys import DEFAULT_LABELS, Bindings, key_label, key_name, rebind, resolve
 from game.desktop.pointers import Pointers
 
@@ -14,6 +14,13 @@ __all__ = ["DEFAULT_LABELS", "Controls"]
 
 # Each press of these counts, even while another key for the same action is still down.
 _REPEATABLE = (Action.JUMP, Action.DASH)
+# A key pressed with one of these is a shortcut of the desktop's, unless the player has bound it.
+_DESKTOP_MODIFIERS = {
+    "Left Alt": pygame.KMOD_LALT,
+    "Right Alt": pygame.KMOD_RALT,
+    "Left GUI": pygame.KMOD_LGUI,
+    "Right GUI": pygame.KMOD_RGUI,
+}
 
 
 class Controls:
@@ -63,12 +70,16 @@ class Controls:
         """Each action's key or button on the device last used. It is a new object if it changes."""
         return self.key_labels if self._pad_in_use is None else self._pad_labels
 
+    def printed_keys(self, action: Action) -> list[str]:
+        """The action's keys, as they are labelled in the user's keyboard layout."""
+        return [key_label(name) for name in self._bindings[action]]
+
     def rumble(self, strength: float, seconds: float) -> None:
         """Vibrate the gamepad, if the player is using one. `strength` is from 0 to 1."""
         if self._pad_in_use is not None:
             self._pads.rumble(self._pad_in_use, strength, seconds)
 
-    def translate(self, events: Iterable[pygame.Event]) -> list[Input]:
+    def translate(self, events: Iterable[pygame.event.Event]) -> list[Input]:
         """One poll's events as inputs, followed by a Touch for each finger or stick still held."""
         inputs = [found for event in events for found in self._handle(event)]
         return [*inputs, *self._pointers.resting(), *self._pads.wipe(self._window_size)]
@@ -76,7 +87,7 @@ class Controls:
     def close(self) -> None:
         self._pads.close()
 
-    def _handle(self, event: pygame.Event) -> Iterator[Input]:
+    def _handle(self, event: pygame.event.Event) -> Iterator[Input]:
         match event.type:
             case pygame.QUIT:
                 yield Notice.QUIT
@@ -87,7 +98,7 @@ class Controls:
                 yield from self._pointers.lift_all()
                 yield Notice.FOCUS_LOST
             case pygame.KEYDOWN:
-                yield from self._key_down(event.scancode)
+                yield from self._key_down(event.scancode, getattr(event, "mod", 0))
             case pygame.KEYUP:
                 yield from self._release(HeldInput(None, event.scancode))
             case pygame.KEYMAPCHANGED:
@@ -102,33 +113,47 @@ class Controls:
                 yield from self._pointers.handle(event)
                 yield from self._pad_event(event)
 
-    def _key_down(self, scancode: int) -> Iterator[Input]:
+    def _key_down(self, scancode: int, modifiers: int) -> Iterator[Input]:
         held, name = HeldInput(None, scancode), key_name(scancode)
         if held in self._held or not name:
             return
         self._pad_in_use = None
-        if self._on_key:
+        is_shortcut = any(
+            modifiers & bit and modifier != name and modifier not in self._actions
+            for modifier, bit in _DESKTOP_MODIFIERS.items()
+        )
+        is_enter = name == "Return" or (name == "Keypad Enter" and is_shortcut)
+        if is_enter and modifiers & pygame.KMOD_ALT:
+            yield from self._press(held, Action.FULLSCREEN)
+        elif is_shortcut:
+            return
+        elif self._on_key:
             self._end_capture(None if name == "Escape" else name)
         elif name in self._actions:
             yield from self._press(held, self._actions[name])
 
-    def _pad_event(self, event: pygame.Event) -> Iterator[Input]:
+    def _pad_event(self, event: pygame.event.Event) -> Iterator[Input]:
         for held, action, down in self._pads.changes(event):
             if not down:
                 yield from self._release(held)
                 continue
-            self._pad_in_use = held.pad
+            if held.pad != self._pad_in_use:
+                self._pad_in_use = held.pad
+                self._relabel()
             if self._on_key:
                 self._end_capture(None)
             elif action:
                 yield from self._press(held, action)
 
     def _unplug(self, pad: int) -> Iterator[Input]:
+        """Wireless pads switch off when idle, so only losing the one being played is reported."""
         self._pads.unplug(pad)
+        its_inputs = [held for held in self._held if held.pad == pad]
+        yield from self._release(*its_inputs)
+        if its_inputs or pad == self._pad_in_use:
+            yield Notice.PAD_LOST
         if pad == self._pad_in_use:
             self._pad_in_use = None
-        yield from self._release(*(held for held in self._held if held.pad == pad))
-        yield Notice.PAD_LOST
 
     def _press(self, held: HeldInput, action: Action) -> Iterator[Input]:
         if action not in self._held.values():
@@ -154,4 +179,4 @@ class Controls:
             action: key_label(names[0]) if names else "?"
             for action, names in self._bindings.items()
         }
-        self._pad_labels = {**self.key_labels, **PAD_LABELS}
+        self._pad_labels = {**self.key_labels, **self._pads.labels(self._pad_in_use)}

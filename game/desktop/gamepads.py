@@ -10,6 +10,8 @@ import pygame
 from pygame._sdl2 import controller
 
 from game.actions import Action, Input, Lift, Touch
+from game.desktop import sdl
+from game.desktop.pad_labels import pad_labels
 from game.desktop.pointers import STICK_FINGER
 
 _BUTTONS = {
@@ -42,21 +44,6 @@ _WIPE_DEAD_ZONE = 0.25
 _WIPE_HEIGHTS_PER_SECOND = 1.4
 _LONGEST_WIPE_SECONDS = 0.1  # limits dt, so that a stall does not make the cursor jump
 
-PAD_LABELS: Mapping[Action, str] = {
-    Action.LEFT: "←",
-    Action.RIGHT: "→",
-    Action.UP: "↑",
-    Action.DOWN: "↓",
-    Action.JUMP: "A",
-    Action.CONFIRM: "A",
-    Action.DASH: "X",
-    Action.FOCUS: "RT",
-    Action.REWIND: "LT",
-    Action.PAUSE: "Start",
-    Action.RESTART: "Back",
-    Action.LAB: "Y",
-}
-
 _log = logging.getLogger(__name__)
 
 
@@ -72,6 +59,7 @@ class Gamepads:
     def __init__(self, now: Callable[[], int]) -> None:
         self._now = now
         self._pads: dict[int, controller.Controller] = {}
+        self._types: dict[int | None, int] = {}
         self._pushed: set[HeldInput] = set()
         self._wipe_axes: dict[tuple[int, int], float] = {}
         self._point = (0.5, 0.5)
@@ -84,18 +72,23 @@ class Gamepads:
     def plug(self, index: int) -> None:
         try:
             pad = controller.Controller(index)
-            self._pads[pad.as_joystick().get_instance_id()] = pad
+            instance = pad.as_joystick().get_instance_id()
+            self._pads[instance], self._types[instance] = pad, sdl.gamepad_type(index)
         except pygame.error as error:
             _log.warning("Cannot open gamepad %d: %s", index, error)
 
     def unplug(self, pad: int) -> None:
         if pad in self._pads:
             self._pads.pop(pad).quit()
+            del self._types[pad]
         self._pushed = {held for held in self._pushed if held.pad != pad}
         for axis in _WIPE_AXES:
             self._wipe_axes.pop((pad, axis), None)
 
-    def changes(self, event: pygame.Event) -> Iterator[tuple[HeldInput, Action | None, bool]]:
+    def labels(self, pad: int | None) -> Mapping[Action, str]:
+        return pad_labels(self._types.get(pad, 0))
+
+    def changes(self, event: pygame.event.Event) -> Iterator[tuple[HeldInput, Action | None, bool]]:
         """Each input that this event pressed (True) or released (False), with its action."""
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             down = event.type == pygame.CONTROLLERBUTTONDOWN

@@ -17,6 +17,11 @@ _SDL_MOUSE_TOUCH_ID = -1
 _Contact = tuple[int, int] | None
 
 
+def is_mouse(event: Input) -> bool:
+    """Whether the pointer has moved or clicked, or its button is being held."""
+    return isinstance(event, Pointer) or (isinstance(event, Touch) and event.finger == MOUSE_FINGER)
+
+
 class Pointers:
     def __init__(self, window_size: Callable[[], tuple[int, int]]) -> None:
         self._window_size = window_size
@@ -24,7 +29,7 @@ class Pointers:
         self._sampled: set[_Contact] = set()
         self._pointing_finger: _Contact = None
 
-    def handle(self, event: pygame.Event) -> Iterator[Input]:
+    def handle(self, event: pygame.event.Event) -> Iterator[Input]:
         # SDL also sends touches as mouse events, and the reverse. Ignore those duplicates.
         if event.type in _MOUSE_EVENTS and not getattr(event, "touch", False):
             yield from self._mouse(event)
@@ -44,7 +49,7 @@ class Pointers:
         self._down.clear()
         self._pointing_finger = None
 
-    def _mouse(self, event: pygame.Event) -> Iterator[Input]:
+    def _mouse(self, event: pygame.event.Event) -> Iterator[Input]:
         was_down = down = None in self._down
         if event.type != pygame.MOUSEMOTION:
             down = event.type == pygame.MOUSEBUTTONDOWN
@@ -57,7 +62,7 @@ class Pointers:
         if down or was_down:
             yield from self._sample(None, Touch(MOUSE_FINGER, u, v, 1.0), down)
 
-    def _finger(self, event: pygame.Event) -> Iterator[Input]:
+    def _finger(self, event: pygame.event.Event) -> Iterator[Input]:
         contact = (event.touch_id, event.finger_id)
         down = event.type != pygame.FINGERUP
         if contact in self._down:

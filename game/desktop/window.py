@@ -2,6 +2,8 @@
 
 import logging
 import os
+import time
+from collections.abc import Callable
 from contextlib import nullcontext
 
 import pygame
@@ -9,6 +11,9 @@ import pygame
 from game.actions import Input
 from game.desktop import sdl
 from game.desktop.controls import Controls
+from game.desktop.placement import Placement, place
+from game.desktop.pointers import is_mouse
+from game.desktop.pygames import open_window
 from game.errors import BadInput
 
 _GL_ATTRIBUTES = {
@@ -21,9 +26,13 @@ _GL_ATTRIBUTES = {
     pygame.GL_GREEN_SIZE: 8,
     pygame.GL_BLUE_SIZE: 8,
     pygame.GL_DEPTH_SIZE: 0,
+    sdl.GL_CONTEXT_RESET_NOTIFICATION: 1,  # SDL leaves this out if the driver lacks it
 }
 _VANISHED = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
 _APPEARED = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
+_MOVED = (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED, *_APPEARED)
+_RESET = (pygame.RENDER_DEVICE_RESET, pygame.RENDER_TARGETS_RESET)
+_POINTER_IDLE_NS = 2 * 10**9
 
 
 def _start_video() -> None:
@@ -47,17 +56,29 @@ def has_display() -> bool:
 
 
 class Window:
-    """A resizable window whose OpenGL 3.3 core context is current from the start."""
+    """A resizable window whose OpenGL 3.3 core context is current from the start.
 
-    def __init__(self, size: tuple[int, int], title: str) -> None:
+    It opens at `position` if that is on a screen, and else centred. With `fit`, a `size` that is
+    too large for the screen is scaled down. `now` gives real nanoseconds.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int],
+        title: str,
+        *,
+        fit: bool = False,
+        position: tuple[int, int] | None = None,
+        maximised: bool = False,
+        now: Callable[[], int] = time.perf_counter_ns,
+    ) -> None:
         try:
             _start_video()
             for attribute, value in _GL_ATTRIBUTES.items():
                 pygame.display.gl_set_attribute(attribute, value)
-            dense = sdl.library() is not None
-            self._window = pygame.Window(
-                title, size, opengl=True, resizable=True, allow_high_dpi=dense
-            )
+            rect = place(size, position, sdl.usable_areas(), fit)
+            high_dpi = sdl.library() is not None
+            self._window, self._flip = open_window(title, rect.size, rect.topleft, high_dpi)
         except pygame.error as error:
             pygame.display.quit()
             raise BadInput(
@@ -65,9 +86,23 @@ class Window:
                 "Check the graphics driver, or run with --headless."
             ) from error
         self._window.set_icon(_icon())
+        self._window.show()
+        # On X11 a new window is placed by the corner of its frame, and would creep down each run.
+        self._window.position = rect.topleft
+        if maximised:
+            self._window.maximize()
         pygame.key.stop_text_input()  # or an input method would swallow keys
+        self.controls = Controls(lambda: self._window.size, now)
+        self.placement = Placement(rect.size, rect.topleft, maximised)
+        """Where the window is, as of the last poll. Fullscreen and minimising leave it alone."""
+        self.graphics_reset = False
+        """True from the poll that learns of a reset of the GPU, until `replace_context`."""
+        self._reset_status = sdl.reset_status_function()
+        self._context: int | None = None  # pygame owns the first context, and we own later ones
+        self._vsync = False
         self._shown = True
-        self.controls = Controls(lambda: self._window.size)
+        self._now = now
+        self._pointer_used_ns = now()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -82,9 +117,8 @@ class Window:
     @property
     def refresh_rate(self) -> int | None:
         """The refresh rate of the window's monitor in Hz, or None if it is unknown."""
-        rates = pygame.display.get_desktop_refresh_rates()
-        index = sdl.display_index(self._window)
-        return rates[index] if index < len(rates) and rates[index] > 0 else None
+        rate = sdl.refresh_rate(self._window)
+        return rate if rate > 1 else None  # Windows says 0 or 1 for "the hardware's default"
 
     def set_fullscreen(self, on: bool) -> None:
         """A refusal is only logged: the option is saved, so an error would stop every start."""
@@ -98,7 +132,19 @@ class Window:
 
     def set_vsync(self, on: bool) -> None:
         """Ask for vsync. Some drivers accept but never wait, so the loop keeps its own limiter."""
+        self._vsync = on
         sdl.set_swap_interval(int(on))
+
+    def replace_context(self) -> None:
+        """Make a new GL context current. Release GL objects before, and make them again after."""
+        try:
+            new = sdl.create_context(self._window)
+        except pygame.error as error:
+            raise BadInput(f"Cannot make a new OpenGL context ({error}).") from error
+        sdl.delete_context(self._context)
+        self._context, self.graphics_reset = new, False
+        self._reset_status = sdl.reset_status_function()
+        self.set_vsync(self._vsync)
 
     def poll(self) -> list[Input]:
         """All that the user has done since the last poll, in order."""
@@ -106,15 +152,42 @@ class Window:
         for event in events:
             if event.type in _VANISHED or event.type in _APPEARED:
                 self._shown = event.type in _APPEARED
-        return self.controls.translate(events)
+        if any(event.type in _MOVED for event in events):
+            self._note_placement()
+        if any(event.type in _RESET for event in events) or self._reset_status():
+            self.graphics_reset = True
+        inputs = self.controls.translate(events)
+        self._hide_idle_pointer(inputs)
+        return inputs
 
     def flip(self) -> None:
-        self._window.flip()
+        self._flip()
 
     def close(self) -> None:
         self.controls.close()
+        sdl.delete_context(self._context)
+        self._context = None
         self._window.destroy()
         pygame.display.quit()
+
+    def _note_placement(self) -> None:
+        flags = sdl.window_flags(self._window)
+        if flags & (sdl.WINDOW_FULLSCREEN | sdl.WINDOW_MINIMISED):
+            return
+        if flags & sdl.WINDOW_MAXIMISED:
+            self.placement = self.placement._replace(maximised=True)
+        elif all(self._window.size):
+            self.placement = Placement(self._window.size, self._window.position)
+
+    def _hide_idle_pointer(self, inputs: list[Input]) -> None:
+        """In fullscreen the pointer cannot be moved off the picture, so it hides when idle."""
+        now_ns = self._now()
+        if any(map(is_mouse, inputs)):
+            self._pointer_used_ns = now_ns
+        idle = now_ns - self._pointer_used_ns >= _POINTER_IDLE_NS
+        visible = not (idle and sdl.window_flags(self._window) & sdl.WINDOW_FULLSCREEN)
+        if visible != pygame.mouse.get_visible():
+            pygame.mouse.set_visible(visible)
 
 
 def _icon() -> pygame.Surface:

@@ -4,7 +4,7 @@ import random
 
 import pygame
 import pytest
-from pygame import Event
+from pygame.event import Event
 
 from game.actions import Action, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop import sdl

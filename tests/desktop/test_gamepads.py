@@ -62,7 +62,7 @@ def pad(controls):
 
 
 def key(kind):
-    return [pygame.Event(kind, scancode=pygame.KSCAN_D)]
+    return [pygame.event.Event(kind, scancode=pygame.KSCAN_D)]
 
 
 @pytest.mark.parametrize(

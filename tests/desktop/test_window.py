@@ -43,8 +43,8 @@ def test_a_driver_without_gl_is_bad_input(monkeypatch):
         Window((320, 180), "test")
 
 
-def test_the_other_pygame_is_named_with_its_cure():
-    code = "import pygame; del pygame.IS_CE; import game.desktop"
+def test_a_pygame_that_is_too_old_is_named_with_its_cure():
+    code = "import pygame; pygame.version.vernum = 2, 1, 2; import game.desktop"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert "BadInput" in ran.stderr
     assert "pip install pygame-ce" in ran.stderr
@@ -52,7 +52,7 @@ def test_the_other_pygame_is_named_with_its_cure():
 
 def test_under_hidpi_the_size_is_in_pixels_and_the_pointer_lines_up(window, monkeypatch):
     monkeypatch.setattr(sdl, "drawable_size", lambda window: (640, 360))
-    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(240, 90)))
+    pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=(240, 90)))
     assert window.size == (640, 360)
     assert window.poll() == [Pointer(0.75, 0.5, False)]
 
@@ -84,7 +84,7 @@ def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatc
     with monkeypatch.context() as patch:  # SDL lets only the desktop make such a window
         patch.setattr(window, "_window", Flat)
         patch.setattr(sdl, "library", lambda: None)
-        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(640, 0)))
+        pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=(640, 0)))
         assert window.poll() == [Pointer(0.5, 0, False)]
         assert not window.visible
     assert window.visible

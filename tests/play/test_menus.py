@@ -201,7 +201,7 @@ def test_a_rebinding_says_what_became_of_the_action_that_had_the_key(play, devic
     rig = play()
     rig.tap("pause")
     by_keyboard(rig, "Options", "Keys for time", "Hitstop")
-    devices.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_SPACE)])
+    devices.controls.translate([pygame.event.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_SPACE)])
     rig.run(0.3)
     assert "Jump is on H" in shown(rig)
 
@@ -219,7 +219,9 @@ def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, devices, home)
     by_keyboard(rig, "Options", "Keys for play", "Jump")
     rig.run(0.3)
     assert "Press a key" in shown(rig)
-    rig.send(*devices.controls.translate([pygame.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Q)]))
+    rig.send(
+        *devices.controls.translate([pygame.event.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_Q)])
+    )
     assert shown(rig).count("Q") == 2  # in the menu, and on the HUD
     assert Store(home, home).settings.keys["jump"][0] == "Q"
     by_keyboard(rig, "Reset all keys")
