@@ -29,9 +29,7 @@ class App:
         self.now_ns = 0  # real time since the first frame, as far as the loop has come
         self.clock = game_clock(now=lambda: self.now_ns)
         self.game = Game(level, backend.size, self.clock, store, Manrope(), backend.devices)
-        self.renderer = Renderer(
-            backend.ctx, self.game.typeface, backend.size, backend.screen, backend.quality
-        )
+        self.renderer = self._new_renderer()
         self.lab = Lab(self.game, self.renderer, backend)
         self.script = ScriptPlayback(script)
         self.clock.tick(self.game.step)  # The first tick only starts the clock.
@@ -84,9 +82,23 @@ class App:
                 self.handle(line)
 
     def _end_update(self) -> None:
+        if self.backend.graphics_lost:
+            self._rebuild_graphics()
         self.game.end_frame()
         self.lab.end_frame()
         gc_control.collect_young()
+
+    def _new_renderer(self) -> Renderer:
+        ctx, screen, quality = self.backend.ctx, self.backend.screen, self.backend.quality
+        return Renderer(ctx, self.game.typeface, self.game.size, screen, quality)
+
+    def _rebuild_graphics(self) -> None:
+        """Only the renderer holds GL objects, so the world and the clock are not touched."""
+        self.renderer.release()
+        self.backend.replace_context()
+        self.renderer = self.lab.renderer = self._new_renderer()
+        self.draw()
+        self.renderer.warm_up()
 
     def draw(self, *, off_screen: bool = False) -> None:
         """Draw this instant outside the usual frame: at start-up, and for a script's sample."""

@@ -1,22 +1,16 @@
 """Where the loop runs. A backend supplies time, input and a place to draw, and nothing else."""
 
-import math
-import time
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, count, cycle, pairwise
-from random import Random
+from itertools import accumulate, count, cycle
 
 from game.actions import Input
 from game.desktop.audio import Audio
 from game.desktop.window import Window
+from game.pacing import FrameStress, WindowPacing
 from game.render.gl import Size, headless_context, window_context
 from game.render.quality import Quality
 from game.saves.settings import Settings
 from game.scripting.report import Report
-from game.timing import Pacer
-
-_MINIMISED_FPS = 10
-_UNKNOWN_REFRESH_RATE = 60
 
 
 def at_rate(fps: float) -> Iterator[int]:
@@ -28,38 +22,12 @@ def at_intervals(intervals_ns: Sequence[int]) -> Iterator[int]:
     return accumulate(cycle(intervals_ns))
 
 
-class FrameStress:
-    """Bad frames on purpose, for the lab. A `cap` of 0 leaves the rate alone; infinity lifts it."""
-
-    def __init__(self) -> None:
-        self._random = Random(0)  # so that a headless run can be repeated
-        self.clear()
-
-    def clear(self) -> None:
-        self.cap = self.jitter_ms = self._stall_seconds = 0.0
-
-    def stall(self) -> None:
-        self._stall_seconds = 1.0
-
-    def delay_seconds(self) -> float:
-        """How late the next frame is to be."""
-        stall, self._stall_seconds = self._stall_seconds, 0.0
-        return stall + (self.jitter_ms and self._random.uniform(0, self.jitter_ms / 1000))
-
-    def applied_to(self, frame_ends_ns: Iterator[int]) -> Iterator[int]:
-        """On fake time there is no fastest rate, so lifting the cap leaves the frames' own."""
-        end_ns = 0
-        for before_ns, after_ns in pairwise(chain([0], frame_ends_ns)):
-            end_ns += round(1e9 / self.cap) if 0 < self.cap < math.inf else after_ns - before_ns
-            end_ns += round(self.delay_seconds() * 1e9)
-            yield end_ns
-
-
 class Headless:
     """Fake time, no input and no window: frames follow each other as fast as they are drawn."""
 
-    devices = screen = None
+    devices = screen = pacing = None
     visible = True
+    graphics_lost = False
 
     def __init__(self, size: Size, frame_ends_ns: Iterator[int], quality: str = "high") -> None:
         self.size = size
@@ -87,6 +55,10 @@ class Headless:
         self.quality.took(self.report.elapsed_ms)
         self.report.frame_shown()
 
+    def replace_context(self) -> None:
+        self.ctx.release()
+        self.ctx, self.graphics_lost = headless_context(), False
+
     def close(self) -> None:
         self.ctx.release()
 
@@ -103,13 +75,13 @@ class Windowed:
         self.devices = self
         self.controls = self._window.controls
         self.audio = Audio()
-        self.fps = fps  # None follows the display
         self.quality = Quality(quality or "")
         self.stress = FrameStress()
         self._vsync: bool | None = None
         self._applied: Settings | None = None
-        self._pacer = Pacer(None)
-        self._start_ns: int | None = None
+        self.pacing = WindowPacing(self.stress)
+        self.pacing.cap = fps
+        self.graphics_lost = False
 
     @property
     def size(self) -> Size:
@@ -126,7 +98,7 @@ class Windowed:
             self.controls.bind(settings.keys)
             if settings.fullscreen:
                 self._window.set_fullscreen(True)
-            self.fps = self.fps or settings.frame_cap or None
+            self.pacing.cap = self.pacing.cap or settings.frame_cap or None
             self.quality.choice = self.quality.choice or settings.quality
             return
         if settings.keys != old.keys:
@@ -134,36 +106,36 @@ class Windowed:
         if settings.fullscreen != old.fullscreen:
             self._window.set_fullscreen(settings.fullscreen)
         if settings.frame_cap != old.frame_cap:
-            self.fps = settings.frame_cap or None
+            self.pacing.cap = settings.frame_cap or None
         if settings.quality != old.quality:
             self.quality.choice = settings.quality
 
     def wait(self, last_ns: int | None) -> int:
-        """Nanoseconds since the first wait. The limiter always runs, as vsync may not work."""
-        cap = self.stress.cap
-        vsync = bool(self._applied and self._applied.vsync) and not cap  # The lab's cap wins.
+        """Wait until the frame is due, and return the nanoseconds since the first frame."""
+        vsync = bool(self._applied and self._applied.vsync) and not self.stress.cap
         if vsync != self._vsync:
             self._window.set_vsync(vsync)
             self._vsync = vsync
-        fps = cap or self.fps or self._window.refresh_rate or _UNKNOWN_REFRESH_RATE
-        fps = fps if self.visible else _MINIMISED_FPS
-        self._pacer.fps = fps if fps < math.inf else None
-        self._pacer.wait()
-        if delay_seconds := self.stress.delay_seconds():
-            time.sleep(delay_seconds)
-        now_ns = time.perf_counter_ns()
-        if self._start_ns is None:
-            self._start_ns = now_ns
+        now_ns = self.pacing.wait(self._window.refresh_rate, vsync, self.visible)
         self.report.frame_began()
-        now_ns -= self._start_ns
+        self.graphics_lost |= self._window.graphics_reset
         return now_ns if last_ns is None else min(now_ns, last_ns)
 
     def present(self) -> None:
         self.report.frame_drawn()
-        self.ctx.finish()  # `auto` must measure the drawing, and not the flip's wait for vsync.
+        self.ctx.finish()  # `auto` must measure the drawing, and not the wait for vsync.
         self.quality.took(self.report.elapsed_ms)
         self.flip()
+        # Some drivers wait for vsync only at a later GL call, or queue up frames. Waiting here
+        # starts each frame at a refresh, and keeps the picture one frame behind the input at most.
+        self.ctx.finish()
         self.report.frame_shown()
+
+    def replace_context(self) -> None:
+        self._window.replace_context()
+        self.ctx, self.graphics_lost = window_context(), False
+        self.screen = self.ctx.screen
+        self.pacing.leave_out_this_frame()  # Compiling every shader again is slow.
 
     def close(self) -> None:
         self.audio.close()

@@ -223,7 +223,7 @@ def _save_outputs(app: App, flags: Namespace) -> None:
             save_replay(flags.record, app.game.playthrough.recording())
     finally:
         if flags.report:
-            app.report.write(flags.report, reading(app.game))
+            app.report.write(flags.report, app.backend.quality.name, reading(app.game))
 
 
 def _current_replay(app: App) -> Replay:

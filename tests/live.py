@@ -156,7 +156,7 @@ def _watched_main():
 
     import pygame  # isort: skip (game.desktop hushes its greeting)
 
-    frame, gl_errors = App.frame, set()
+    frame, gl_errors, contexts = App.frame, set(), []
 
     def watched_frame(app, last_ns=None):
         frame(app, last_ns)
@@ -166,6 +166,11 @@ def _watched_main():
             left, top, width, height = menu.row(canvas, index)
             middle = np.array([left + width / 2, top + height / 2])
             items[item.label] = (middle * game.size[1] / canvas.height).round().tolist()
+        if Path("reset-the-gpu").exists():
+            Path("reset-the-gpu").unlink()
+            pygame.event.post(pygame.event.Event(pygame.RENDER_DEVICE_RESET))
+        if not contexts or contexts[-1] is not app.backend.ctx:
+            contexts.append(app.backend.ctx)
         gl_errors.add(app.backend.ctx.error)
         status = reading(game) | {
             "frames": app.report.frames,
@@ -174,6 +179,7 @@ def _watched_main():
             "visible": app.backend.visible,
             "focused": pygame.display.get_init() and pygame.key.get_focused(),
             "held": sorted(game.director.held),
+            "contexts": len(contexts),
             "items": items,
             "selected": menu and menu.selected,
             "gl_errors": sorted(gl_errors - {"GL_NO_ERROR"}),

@@ -13,11 +13,11 @@ import pytest
 
 from game.cli import main
 from game.render import gl
-from game.render.renderer import Renderer
 from game.resources import SHADERS
 from game.saves.replays import load_replay
 from game.world.run import Run
 from game.world.state import state_hash
+from tests.lab.conftest import Hand
 
 WINDOW = "--size 320x180 --fps 20 --level playground --record run.replay"
 HEADLESS = "--headless --size 64x36 --fps 20"
@@ -106,25 +106,37 @@ def test_a_storm_of_resizes_minimising_and_fullscreen_leaves_a_game_that_plays(l
 
 
 @pytest.mark.parametrize("then", ["", "3.3 tap pause"])
-def test_a_renderer_rebuilt_on_a_new_context_in_mid_play_draws_the_same(play, then):
+def test_the_labs_button_rebuilds_the_graphics_in_mid_play_and_nothing_else_changes(play, then):
     script = f"0.2 press right\n1.82 press jump\n2.27 release jump\n3.03 tap dash\n{then}"
 
-    def pictures(rebuilt):
+    def results(rebuilt):
         rig = play(script=script, fps=10)
-        app = rig.app
         rig.run(3.4)
         rig.picture()
-        if rebuilt:  # Nothing is released first: a lost context takes its objects with it.
-            rig.backend.ctx.release()
-            rig.backend.ctx = gl.headless_context()
-            app.renderer = Renderer(rig.backend.ctx, rig.game.typeface, rig.backend.size)
-        first = rig.picture()
-        rig.run(1)
-        return first, rig.picture()
+        old_context, hand = rig.backend.ctx, Hand(rig)
+        hand.use("Graphics", times=rebuilt)
+        rig.tap("lab")
+        assert (rig.backend.ctx is not old_context) == rebuilt
+        return rig.picture(), rig.run(1), rig.picture()
 
-    kept, rebuilt = pictures(False), pictures(True)
-    assert np.array_equal(kept, rebuilt)
-    assert not np.array_equal(*kept)
+    kept, rebuilt = results(False), results(True)
+    assert kept[1] == rebuilt[1]
+    assert np.array_equal(kept[::2], rebuilt[::2])
+    assert not np.array_equal(*kept[::2])
+
+
+def test_a_window_rebuilds_its_graphics_when_sdl_reports_a_reset(live, tmp_path):
+    rig = live(f"{WINDOW} --quality high")
+    before = rig.until(lambda status: status["steps"] > 20)
+    picture = rig.screenshot()
+    (tmp_path / "reset-the-gpu").touch()
+    rig.until(contexts=2)
+    rig.xdotool("key space")
+    after = rig.until(jumps=1)
+    assert (after["paused"], after["gl_errors"]) == (False, [])
+    assert after["steps"] > before["steps"]
+    rig.until(lambda _: np.abs(rig.screenshot() - picture).mean() < 5 < picture.mean())
+    rig.end(signal.SIGTERM)
 
 
 @pytest.mark.parametrize("fault", ["float x = nonsense;", "float = ;", "#error wrong"])

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.actions import Action, Lift, Touch
-from game.backends import FrameStress
+from game.pacing import FrameStress
 from game.play.director import MAX_SUB_STEPS
 from game.play.game import Game
 from game.timing import Hold, Timer, flow_offset
@@ -49,7 +49,7 @@ class Switches:
             self._timers.pop().cancel()
         self.game.handle(Lift(_FLICK_FINGER))
         self.hooks.reset()
-        self.clock.max_sub_steps = MAX_SUB_STEPS
+        self.clock.max_sub_steps, self.stress.raw_dt = MAX_SUB_STEPS, False
         self.effect_time: Callable[[], float] = lambda: self.clock.world_time  # the bar's time
         self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
@@ -120,6 +120,10 @@ def _shared_scale(lab: Switches) -> None:
 def _no_stall_clamp(lab: Switches) -> None:
     # A minute is still a limit, so that a laptop which sleeps with this on can wake up.
     lab.clock.max_sub_steps = round(60 / lab.clock.fixed_dt)
+
+
+def _raw_dt(lab: Switches) -> None:
+    lab.stress.raw_dt = True
 
 
 def _stamped_frost(lab: Switches) -> None:
@@ -258,6 +262,12 @@ STAMPED_FROST = Bug(
     _stamped_frost,
     _flick,
 )
+RAW_DT = Bug(
+    "Raw dt under vsync",
+    "Run, and watch Even frames fall, because the loop wakes a little late by a different amount "
+    "each frame. It needs a display with vsync.",
+    _raw_dt,
+)
 BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # The bar can be on only one of them.
 BUGS = (
     *BAR_CLOCKS,
@@ -267,4 +277,5 @@ BUGS = (
     SHARED_SCALE,
     NO_STALL_CLAMP,
     STAMPED_FROST,
+    RAW_DT,
 )

@@ -34,7 +34,7 @@ _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 class Lab:
     def __init__(self, game: Game, renderer: Renderer, backend: Backend) -> None:
-        self._game, self._renderer, self._backend = game, renderer, backend
+        self._game, self.renderer, self._backend = game, renderer, backend
         self.switches = Switches(game, backend.stress)
         self.controls = self._make_controls()
         self.timeline: Timeline | None = None  # None while the lab is closed
@@ -53,6 +53,9 @@ class Lab:
 
         def set_jitter(ms: float) -> None:
             stress.jitter_ms = ms
+
+        def lose_graphics() -> None:
+            self._backend.graphics_lost = True
 
         time = (
             SliderRow(
@@ -94,6 +97,12 @@ class Lab:
                 lambda: glass.view.replace("_", " ").capitalize(),
                 partial(tap, Action.FROST_VIEW),
             ),
+            ButtonRow(
+                "Graphics",
+                "Drops every GL object and builds it again, as after a GPU reset. Play goes on.",
+                lambda: "Drop and rebuild",
+                lose_graphics,
+            ),
         )
         bugs = [
             SwitchRow(bug.name, bug.lesson, partial(self._is_on, bug), partial(self._flip, bug))
@@ -127,7 +136,7 @@ class Lab:
         self.timeline = self._dragged = None
         self.switches.set()
         self._backend.stress.clear()
-        self._renderer.timer.enabled = False
+        self.renderer.timer.enabled = False
         if self._speed_to_restore:
             viewer, speed = self._speed_to_restore
             game.director.set_speed(extra=speed if viewer is game.playthrough.viewer else 1)
@@ -214,15 +223,15 @@ class Lab:
         self.timeline.end_frame()
         now, frames = self._game.clock.real_time, self.timeline.frames
         self.switches.frame_seconds = frames[-1].seconds if frames else 0
-        self._renderer.timer.enabled = now >= self._timed_at + _TIMING_SECONDS
-        if self._renderer.timer.enabled:
+        self.renderer.timer.enabled = now >= self._timed_at + _TIMING_SECONDS
+        if self.renderer.timer.enabled:
             self._timed_at = now
         if now >= self._figures_at + _FIGURES_SECONDS:
             self._figures_at = now
             self._figures = [
                 *readouts.clock_figures(self._game, self.switches.effect_time(), frames),
-                *readouts.frame_figures(self._backend, frames, self._renderer.timer.ms),
-                *readouts.frost_figures(self._game.glass, self._renderer),
+                *readouts.frame_figures(self._backend, frames, self.renderer.timer.ms),
+                *readouts.frost_figures(self._game.glass, self.renderer),
             ]
 
     def canvas(self) -> Canvas:
@@ -238,7 +247,7 @@ class Lab:
         if not self.timeline:
             if game.glass.view is FrostView.FINAL:
                 return []
-            return [readouts.frost_caption(game, self._renderer)]
+            return [readouts.frost_caption(game, self.renderer)]
         canvas, alpha = self.canvas(), game.clock.alpha
         u, v = game.scene.frustum(game.size, alpha).uv(*player_position(game.director.run, alpha))
         playing = not game.menu_stack.top or game.menu_stack.hidden

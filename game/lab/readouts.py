@@ -53,11 +53,21 @@ def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Fi
 def frame_figures(backend: Backend, frames: Sequence[Frame], pass_ms: dict[str, float]) -> Figures:
     fps = len(frames) / sum(frame.seconds for frame in frames) if frames else 0
     work = percentiles(backend.report.frame_ms[-_RECENT_FRAMES:])
+    period = backend.pacing and backend.pacing.smooth.period
     return [
         (f"FRAME, AT {fps:.0f} FPS", ""),
         ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
+        ("Display period", f"{1000 * period:.2f} ms" if period else "not locked"),
+        ("Even frames", f"{_even_share(frames):.0%}"),
         _passes(pass_ms, "scene", "output", "copy", "hud"),
     ]
+
+
+def _even_share(frames: Sequence[Frame]) -> float:
+    """The share of frames whose dt is within 2% of the median."""
+    lengths = sorted(frame.seconds for frame in frames) or [1.0]
+    median = lengths[len(lengths) // 2]
+    return sum(abs(length - median) <= 0.02 * median for length in lengths) / len(lengths)
 
 
 def frost_figures(glass: Glass, renderer: Renderer) -> Figures:

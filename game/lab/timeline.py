@@ -56,7 +56,7 @@ class Timeline:
 
     def __init__(self, clock: Clock) -> None:
         self.spans: list[Span] = []
-        self.frames: deque[Frame] = deque(maxlen=30)
+        self.frames: deque[Frame] = deque(maxlen=60)
         self._marks: deque[Span] = deque()  # the frames' bars and the rulers' ticks
         self._clock = clock
         self._real = self._frame_start = clock.real_time

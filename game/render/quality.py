@@ -28,6 +28,10 @@ class Quality:
     def shrink(self) -> int:
         return {"high": HIGH, "low": LOW}.get(self.choice, self.auto_shrink)
 
+    @property
+    def name(self) -> str:
+        return {HIGH: "high", LOW: "low", LEAST: "least"}[self.shrink]
+
     def took(self, frame_ms: float) -> None:
         """It goes by the upper quartile, which shows steady lateness but ignores one hitch."""
         if self.choice != "auto":

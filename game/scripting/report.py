@@ -1,6 +1,7 @@
 """The JSON report of a run: how long its frames took, and its samples."""
 
 import json
+import sys
 import time
 from array import array
 from collections import defaultdict
@@ -17,6 +18,10 @@ KEPT_FRAMES = 20_000
 """The times of at least this many of the latest frames are kept, and at most twice as many."""
 
 
+# Windows counts a thread's processor time in ticks of 10 ms or more, which is longer than a frame.
+_cpu_time = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+
 class Report:
     """The backend tells it when each frame begins, has been drawn, and has been shown."""
 
@@ -31,14 +36,14 @@ class Report:
 
     def frame_began(self) -> None:
         self.frames += 1
-        self._began, self._began_cpu = time.perf_counter(), time.thread_time()
+        self._began, self._began_cpu = time.perf_counter(), _cpu_time()
 
     @property
     def elapsed_ms(self) -> float:
         return 1000 * (time.perf_counter() - self._began)
 
     def frame_drawn(self) -> None:
-        _keep(self.host_ms, 1000 * (time.thread_time() - self._began_cpu))
+        _keep(self.host_ms, 1000 * (_cpu_time() - self._began_cpu))
 
     def frame_shown(self) -> None:
         _keep(self.frame_ms, self.elapsed_ms)
@@ -48,9 +53,10 @@ class Report:
         for name, ms in pass_ms.items():
             _keep(self._pass_ms[name], ms)
 
-    def write(self, path: Path, final: Reading) -> None:
+    def write(self, path: Path, quality: str, final: Reading) -> None:
         node = {
             "renderer": self.renderer,
+            "quality": quality,
             "frames": self.frames,
             "first_frame_ms": round(self.first_frame_ms, 1),
             "frame_ms": percentiles(self.frame_ms),

@@ -3,6 +3,7 @@
 from .clock import Clock, FakeTime, Hold, Timer
 from .effects import EffectClock, Progress, UvFlow, flow_offset
 from .pacer import Pacer
+from .smooth import SmoothTime
 from .tween import Tween, ease_in_out, ease_out, linear
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Hold",
     "Pacer",
     "Progress",
+    "SmoothTime",
     "Timer",
     "Tween",
     "UvFlow",

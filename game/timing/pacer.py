@@ -11,7 +11,7 @@ _VSYNC_LOAD = 0.98  # displays that are called 60 Hz differ by less than 2%
 _LOAD_FRAMES = 16  # enough to average out when the driver happens to hand a frame back
 
 
-def _sleep_exactly(seconds: float) -> None:
+def sleep_exactly(seconds: float) -> None:
     """The system wakes a sleeper late, so wake early and watch the last moment go by."""
     end_ns = time.perf_counter_ns() + round(seconds * 1e9)
     time.sleep(seconds - min(_MAX_SPIN_NS / 1e9, seconds * _MAX_SPIN_SHARE))
@@ -30,7 +30,7 @@ class Pacer:
         self,
         fps: float | None,
         now: Callable[[], int] = time.perf_counter_ns,
-        sleep: Callable[[float], object] = _sleep_exactly,
+        sleep: Callable[[float], object] = sleep_exactly,
     ) -> None:
         self.fps = fps
         self._now, self._sleep = now, sleep

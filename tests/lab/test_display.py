@@ -84,7 +84,7 @@ def test_the_readouts_give_the_clock_and_what_makes_up_its_scale(lab):
 def test_the_lab_and_the_report_both_show_each_frost_pass(lab, tmp_path):
     rig, _ = lab(script="0 tap pause\n0.5 sample", size=(640, 360))
     rig.run()
-    rig.app.report.write(tmp_path / "report.json", {})
+    rig.app.report.write(tmp_path / "report.json", "high", {})
     reported = json.loads((tmp_path / "report.json").read_text("utf-8"))["pass_ms"]
     assert all(reported[name] > 0 for name in ("scene", "hud", *PASSES))
     rig.tap("down")

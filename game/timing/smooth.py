@@ -1,0 +1,80 @@
+"""A time source that takes the noise out of frame times under vsync.
+
+    clock = Clock(now=SmoothTime(refresh_rate=60))
+
+Under vsync every picture is on screen for a whole number of display periods, but the loop wakes up
+to 2 ms late, by a different amount each time. Moving the world by that noisy dt shows as judder.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter_ns
+
+from .clock import to_units
+
+_FRAMES = 64  # Over this many frames, 2 ms of noise is under 1% of the time even at 240 Hz.
+_MOST_NOISE_NS = 1_000_000  # the mean, for frames that count as locked to the display
+_MOST_NOISE_SHARE = 0.22  # of a period. Frames of any random length would average a quarter.
+_CORRECTION = 0.05  # the share of the gap to the true time that one frame closes
+_MOST_CORRECTION = 0.01  # of a period, which is too little to see
+
+
+class SmoothTime:
+    """Counts whole display periods while frames are locked to the display, else the true time.
+
+    It never runs backwards, and is never more than one period from the true time.
+    """
+
+    def __init__(self, refresh_rate: float, now: Callable[[], int] = perf_counter_ns) -> None:
+        self.refresh_rate = refresh_rate
+        self._now = now
+        self._true_ns: int | None = None
+        self._smooth_ns = 0
+
+    @property
+    def refresh_rate(self) -> float:
+        """In Hz, as the system reports it: 59 or 60 for 59.94. Set it when the monitor changes."""
+        return self._refresh_rate
+
+    @refresh_rate.setter
+    def refresh_rate(self, rate: float) -> None:
+        if to_units("refresh_rate", rate, 10**6) <= 10**6:
+            raise ValueError(f"refresh_rate must be above 1, not {rate!r}; if unknown, pass 60")
+        self._refresh_rate, self._period_ns, self._locked = rate, 1e9 / rate, False
+        # For each recent frame: its true length, the nearest whole number of periods, and the rest.
+        self._frames: deque[tuple[int, int, float]] = deque(maxlen=_FRAMES)
+
+    @property
+    def period(self) -> float | None:
+        """The display's measured period in seconds, or None while frames are not locked to it."""
+        return self._period_ns / 1e9 if self._locked else None
+
+    def __call__(self) -> int:
+        true_ns = self._now()
+        if self._true_ns is None:
+            self._smooth_ns = true_ns
+        elif true_ns > self._true_ns:
+            self._measure(true_ns - self._true_ns)
+            self._smooth_ns += self._advance_ns(max(true_ns - self._smooth_ns, 0))
+        self._true_ns = true_ns
+        return self._smooth_ns
+
+    def _measure(self, dt_ns: int) -> None:
+        """Learn the real period from recent frames, and decide whether they keep to it."""
+        periods = round(dt_ns / self._period_ns)
+        self._frames.append((dt_ns, periods, abs(dt_ns - periods * self._period_ns)))
+        all_ns, all_periods, noise_ns = map(sum, zip(*self._frames, strict=True))
+        rate = 1e9 * all_periods / all_ns
+        # Some systems round the rate that they report, and Windows rounds it down.
+        least, most = self._refresh_rate - 0.5, self._refresh_rate + 1
+        self._period_ns = 1e9 / min(max(rate, least), most)
+        most_noise_ns = min(_MOST_NOISE_NS, _MOST_NOISE_SHARE * self._period_ns)
+        steady = noise_ns < most_noise_ns * len(self._frames)
+        self._locked = steady and abs(rate * self._period_ns / 1e9 - 1) < _MOST_CORRECTION
+
+    def _advance_ns(self, behind_ns: int) -> int:
+        if not self._locked:
+            return behind_ns
+        whole_ns = round(behind_ns / self._period_ns) * self._period_ns
+        most_ns = _MOST_CORRECTION * min(self._period_ns, whole_ns)
+        return round(whole_ns + min(max((behind_ns - whole_ns) * _CORRECTION, -most_ns), most_ns))

@@ -1,0 +1,134 @@
+"""A simulated monitor and graphics driver, on fake time, and the real game running on them.
+
+| Model | Where the wait for the refresh falls |
+| blocking | In the flip, which returns up to 2 ms after the refresh |
+| deferred | The flip returns at once, and the next GL call or `finish` waits |
+| queued | In the flip once two frames are queued; `finish` waits for them all |
+| ignored | Nowhere: vsync reports success and does nothing |
+| variable | Nowhere below the top rate: the display follows the game |
+"""
+
+import math
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from itertools import pairwise
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import MagicMock, patch
+
+from game.app import App
+from game.backends import Windowed
+from game.desktop.audio import Audio
+from game.desktop.controls import DEFAULT_LABELS
+from game.pacing import WindowPacing
+from game.render.gl import headless_context
+from game.saves.store import Store
+from game.timing import FakeTime
+from tests.world.maps import flat
+
+WAITING = "blocking", "deferred", "queued"
+SETTLING_SECONDS = 3
+
+
+class Display:
+    """`shown` has the instant at which each flipped picture reached the screen, in nanoseconds."""
+
+    def __init__(self, model, hz, reported=None, work_ms=(0.5, 1.5), seed=0):
+        self.model, self.work_ms, self.vsync = model, work_ms, True
+        self.time, self._chance, self.shown = FakeTime(), Random(seed), []
+        self.plug_in(hz, reported)
+
+    def plug_in(self, hz, reported=None):
+        self.period_ns, self.reported = 1e9 / hz, round(hz) if reported is None else reported
+
+    def draw(self, *_, **__):
+        if self.model == "deferred":
+            self.finish()
+        self.time.advance(self._chance.uniform(*self.work_ms) / 1000)
+
+    def flip(self):
+        now, last = self.time.ns, self.shown[-1] if self.shown else -self.period_ns
+        if self.model == "ignored" or not self.vsync:
+            self.shown.append(now)
+        elif self.model == "variable":
+            self.shown.append(max(now, last + self.period_ns))
+        else:
+            refresh = math.ceil(max(now, last + self.period_ns / 2) / self.period_ns)
+            self.shown.append(refresh * self.period_ns)
+        if self.model in ("blocking", "variable"):
+            self.finish()
+        elif self.model == "queued" and len(self.shown) > 2:
+            self._wait_for(self.shown[-3])
+
+    def finish(self):
+        if self.shown:
+            self._wait_for(self.shown[-1])
+
+    def _wait_for(self, at_ns):
+        if at_ns > self.time.ns:
+            self.time.ns = math.ceil(at_ns + self._chance.uniform(0, 2e6))
+
+    def judge(self, world_ns):
+        """From the world time in each picture: the uneven share, and the pictures repeated.
+
+        A frame is uneven if the world moved by 2% of a period more or less than the screen waited.
+        """
+        start_ns = self.shown[-len(world_ns)] + SETTLING_SECONDS * 1e9
+        frames = zip(pairwise(self.shown[-len(world_ns) :]), pairwise(world_ns), strict=True)
+        moves = [(b - a, after - before) for (a, b), (before, after) in frames if a >= start_ns]
+        uneven = sum(abs(waited - moved) > 0.02 * self.period_ns for waited, moved in moves)
+        repeats = sum(max(round(waited / self.period_ns) - 1, 0) for waited, _ in moves)
+        return SimpleNamespace(
+            uneven=uneven / len(moves),
+            repeats=repeats,
+            fps=1e9 * len(moves) / sum(waited for waited, _ in moves),
+        )
+
+
+class _Window(MagicMock):
+    size, visible, graphics_reset, controls = (64, 36), True, False, MagicMock()
+    controls.labels = DEFAULT_LABELS
+
+
+@contextmanager
+def game_on(display, fps=None, store=None):
+    """The real loop, backend and pacing. Only the window, the waits and the drawing are fake."""
+    window, ctx = _Window(), headless_context()
+    window.flip, window.poll = display.flip, list
+    window.set_vsync = partial(setattr, display, "vsync")
+    # As the real window does, it takes 0 and 1 to mean unknown.
+    type(window).refresh_rate = property(
+        lambda _: display.reported if display.reported > 1 else None
+    )
+    fakes = {
+        "game.backends.Window": lambda *_, **__: window,
+        "game.backends.window_context": lambda: ctx,
+        "game.backends.Audio": lambda: SimpleNamespace(**dict.fromkeys(_AUDIO, lambda *_: None)),
+        "game.backends.WindowPacing": partial(
+            WindowPacing, now=display.time, sleep=display.time.advance
+        ),
+        "game.scripting.report.time": SimpleNamespace(perf_counter=lambda: display.time.ns / 1e9),
+    }
+    with ExitStack() as stack:
+        for name, fake in fakes.items():
+            stack.enter_context(patch(name, fake))
+        stack.callback(ctx.release)
+        backend = Windowed(window.size, fps)
+        app = stack.enter_context(closing(App(backend, flat("S."), store or Store())))
+        ctx.finish, app.renderer.draw, app.game.draw_list = display.finish, display.draw, float
+        yield app
+
+
+_AUDIO = [name for name in dir(Audio) if not name.startswith("_")]
+
+
+def watch(app, display, seconds):
+    """Run the game, and judge what the display showed."""
+    world_ns, end_ns = [], display.time.ns + seconds * 1e9
+
+    def note_the_last_frame():
+        world_ns.append(app.clock.world_time * 1e9)
+        return display.time.ns >= end_ns
+
+    app.run(lambda: None, stopped=note_the_last_frame)
+    return display.judge(world_ns[1:])
