@@ -1,6 +1,5 @@
 """Flags to a running App: check every file first, run the loop, and save on the way out."""
 
-import os
 import signal
 import sys
 import tempfile
@@ -19,13 +18,14 @@ from game.errors import BadInput
 from game.files.console import print_result, say
 from game.files.text import canonical, unknown
 from game.files.writing import check_writable
-from game.levels.loading import find_level, load_level
+from game.levels.loading import files_of_map, find_level, load_level
 from game.play.campaign import PLAYGROUND, is_built_in
 from game.resources import ASSETS
 from game.saves.crashes import CRASHED, leave_crash_files
 from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
 from game.scripting.frame_times import load_frame_times
+from game.scripting.outputs import check_outputs
 from game.scripting.readings import reading
 from game.scripting.report import STANDARD_OUTPUT
 from game.scripting.scripts import Line, TakeSample, load_script
@@ -96,14 +96,8 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
         print_result("", end="")
     report = None if flags.report == STANDARD_OUTPUT else flags.report
     pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, TakeSample))
-    inputs = filter(None, (level, flags.script, flags.replay, flags.frame_times))
-    taken = {os.path.realpath(file): "reads" for file in inputs}
-    for output in filter(None, (report, flags.record, *pictures)):
-        check_writable(output)
-        file = os.path.realpath(output)
-        if file in taken and not output.is_char_device():
-            raise BadInput(f"{output}: cannot be written: this run also {taken[file]} that file")
-        taken[file] = "writes something else to"
+    inputs = *files_of_map(level), flags.script, flags.replay, flags.frame_times
+    check_outputs(filter(None, (report, flags.record, *pictures)), filter(None, inputs))
 
 
 def _tour() -> Sequence[Line]:
@@ -176,7 +170,7 @@ def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
 
 def _replay_left_ns(app: App) -> int:
     viewer = app.game.playthrough.viewer
-    if viewer is None or app.clock.paused:
+    if viewer is None or app.clock.paused or app.clock.time_scale == 0:
         return 0
     return (len(viewer.playback.replay.commands) - viewer.playback.position) * STEP_US * 1000
 

@@ -177,6 +177,42 @@ def test_a_replay_that_a_script_pauses_for_good_still_ends(report):
     assert report("--fps 10 --replay run.replay --script pause.txt")["final"]["steps"] == 50
 
 
+def test_a_replay_that_a_script_slows_to_a_stop_still_ends(report):
+    report("--fps 10 --seconds 1 --record run.replay")
+    Path("stop.txt").write_text("0.4 tap lab\n0.4 tap down\n" + "0.4 tap confirm\n" * 4)
+    final = report("--fps 10 --replay run.replay --script stop.txt")["final"]
+    assert (final["steps"], final["effective_scale"], final["paused"]) == (50, 0, False)
+
+
+@pytest.mark.parametrize("fps", [7, 30, 60])
+def test_a_run_ends_at_the_instant_of_quit(report, fps):
+    Path("quit.txt").write_text("0.5 tap pause\n0.6 tap up\n0.71 tap confirm\n0.72 sample")
+    found = report(f"--fps {fps} --script quit.txt")
+    assert (found["samples"], found["final"]["real_time"]) == ([], 0.71)
+
+
+@pytest.mark.parametrize("flag", ["--record", "--report"])
+@pytest.mark.parametrize(
+    "name", ["tiles.tsx", "coin.tx", "link.tsx", "home/settings.json", "home/replays/impact.replay"]
+)
+def test_no_output_may_overwrite_a_file_that_the_run_reads(samples, home, capfd, flag, name):
+    (home / "replays").mkdir(parents=True)
+    for saved in "settings.json", "replays/impact.replay":
+        (home / saved).write_bytes(b"mine")
+    (samples / "link.tsx").hardlink_to(samples / "tiles.tsx")
+    file = Path(name) if "/" in name else samples / name
+    before = file.read_bytes()
+    assert main(["--headless", "--level", str(samples / "everything.tmx"), flag, str(file)]) == 2
+    assert "this run also reads that file" in capfd.readouterr().err
+    assert file.read_bytes() == before
+
+
+def test_no_output_may_overwrite_one_of_the_games_assets(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("game.scripting.outputs.ASSETS", tmp_path)
+    assert main(["--headless", "--record", "run.txt"]) == 2
+    assert "this run also reads that file" in capfd.readouterr().err
+
+
 def test_a_replay_that_diverges_exits_1_and_names_the_steps(report, capfd):
     report("--fps 10 --script run.txt --record run.replay")
     replay = load_replay(Path("run.replay"))

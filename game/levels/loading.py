@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from game.errors import BadInput
 from game.files.text import canonical, naming, quote, typed_path, unknown
 from game.levels.grid import Grid, make_grid
-from game.levels.markup import Sources, stamp
+from game.levels.markup import Sources, Stamp, stamp
 from game.levels.objects import make_object, plain_text, read_properties
 from game.levels.tiled import Map
 from game.resources import ASSETS
@@ -52,6 +52,14 @@ def describe(level: Level) -> dict[str, object]:
     }
 
 
+def files_of_map(path: Path) -> dict[Path, Stamp]:
+    """The map, its tilesets and its templates, each with the stamp of its last save."""
+    sources = Sources()
+    with suppress(BadInput):
+        Map(path, sources)
+    return sources.stamps
+
+
 class LevelWatcher:
     """Loads a level again whenever its map, a tileset or a template has been saved."""
 
@@ -59,10 +67,7 @@ class LevelWatcher:
         self.error: str | None = None
         """Why the last save could not be loaded, until one can."""
         self._path = path
-        sources = Sources()
-        with suppress(BadInput):
-            Map(path, sources)
-        self._stamps = sources.stamps
+        self._stamps = files_of_map(path)
 
     def poll(self) -> Level | None:
         """The new level, if a file has changed and loads. With no change, one `stat` per file."""

@@ -14,6 +14,15 @@ from game.saves.settings import Settings
 from game.saves.stored import StoredFile
 
 
+def user_folders() -> tuple[Path, Path]:
+    """The player's configuration folder and data folder."""
+    if home := os.environ.get("BLOCK_DASH_HOME"):
+        folder = typed_path(os.path.expandvars(home))
+        return folder, folder
+    folders = platformdirs.PlatformDirs("block-dash", appauthor=False)
+    return folders.user_config_path, folders.user_data_path
+
+
 class Store:
     """Change `settings` or `records` in place, then save. Nothing here raises.
 
@@ -33,11 +42,7 @@ class Store:
 
     @classmethod
     def of_user(cls) -> Self:
-        if home := os.environ.get("BLOCK_DASH_HOME"):
-            folder = typed_path(os.path.expandvars(home))
-            return cls(folder, folder)
-        folders = platformdirs.PlatformDirs("block-dash", appauthor=False)
-        return cls(folders.user_config_path, folders.user_data_path)
+        return cls(*user_folders())
 
     def save_settings(self) -> None:
         """Write only what changed here, so that another running copy's changes stay in the file."""

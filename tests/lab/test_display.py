@@ -141,6 +141,7 @@ def test_nothing_overlaps_or_is_cut_off(lab, size):
         assert not any(overlap(*pair) for pair in combinations(boxes, 2))
 
     hand.lab.switches.set()
+    rig.tap("pause")
     assert rig.run(0.5)["menu"] == "Paused"
     check()
     rig.game.playthrough.watch_playback(Playback(rig.game.director.recorder.replay()))

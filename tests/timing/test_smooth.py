@@ -15,11 +15,13 @@ def test_it_never_runs_backwards_and_stays_within_a_period_of_the_true_time(seed
     for _ in range(20):
         rate = smooth.refresh_rate = chance.choice([30, 59, 60, 144, 240])
         period, noise = 1 / chance.uniform(rate - 1, rate + 2), chance.choice([0, 0.001, 0.02])
-        for _ in range(150):
+        for frame in range(150):
             time.advance(chance.choice([0, 2, 40, *[1] * 50]) * period + chance.uniform(0, noise))
             now = smooth()
             assert before <= now and abs(now - time.ns) <= 1e9 / 30
-            assert not smooth.period or abs(now - time.ns) <= 1e9 / rate
+            assert (
+                frame < 10 or abs(now - time.ns) <= 1e9 / rate
+            )  # It cannot jump back at a change.
             before = now
             locked.add(bool(smooth.period))
     assert locked == {True, False}
