@@ -1,6 +1,7 @@
 """Every benchmark, or the named groups: `python -m benchmarks [GROUP ...]`.
 
-The peers come with `pip install --group peers`. Leave the machine alone while it runs.
+The peers come with `pip install -r benchmarks/requirements.txt`.
+Leave the machine alone while it runs.
 """
 
 import argparse
@@ -17,7 +18,7 @@ def show(row: Row) -> None:
     limit = "" if row.limit == math.inf else f"{row.limit:.3f}"
     peer = "" if row.peer is None else f"{row.peer:9.3f} {row.peer_name}"
     ratio = f"{row.ours / row.peer:.3g}" if row.peer else ""
-    verdict = "holds" if row.holds else "MISSED"
+    verdict = "" if row.limit == math.inf else "holds" if row.holds else "MISSED"
     print(f"{row.work:48}{row.unit:>7}{row.ours:10.3f}{limit:>10}{peer:21}{ratio:>10}  {verdict}")
 
 
@@ -35,7 +36,7 @@ def main() -> None:
                 for row in process.submit(measure, group).result():
                     show(row)
             except ModuleNotFoundError as error:
-                sys.exit(f"{error.name} is not installed. Run: pip install --group peers")
+                sys.exit(f"No {error.name}. Run: pip install -r benchmarks/requirements.txt")
         sys.stdout.flush()
 
 

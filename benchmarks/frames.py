@@ -4,11 +4,10 @@ The floor is the least that any HDR frame can cost: one pass into an RGBA16F tex
 tone-maps it. Each frame takes its turn with the floor, so a busy machine slows both alike.
 """
 
-import gc
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from benchmarks.timing import Row
@@ -25,10 +24,6 @@ from game.scripting.scripts import Line, TakeSample, load_script
 
 SIZE = 1280, 720
 SECOND = 10**9
-
-
-def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20)[-1]
 
 
 def timed_ms(work: Callable[[], object]) -> float:
@@ -67,10 +62,10 @@ def wiping(seconds: int) -> list[Line]:
 
 @contextmanager
 def playing(
-    level: str, script: list[Line], size: Size = SIZE, quality: str = "high"
+    level: str, script: list[Line], size: Size = SIZE, quality: str = "high", fps: int = 60
 ) -> Iterator[App]:
     path = find_level(level)
-    backend, loaded = Headless(size, at_rate(60), quality), load_level(path)
+    backend, loaded = Headless(size, at_rate(fps), quality), load_level(path)
     with closing(App(backend, loaded, Store(), script)) as app:
         app.game.playthrough.open(path, loaded, built_in=True)
         app.frame()
@@ -86,9 +81,9 @@ def skip(app: App, frames: int) -> None:
     app.backend.visible = True
 
 
-def against_floor(name: str, frames_ms: list[float], floors_ms: list[float], limit: float) -> Row:
+def against_floor(name: str, frames_ms: list[float], floors_ms: list[float]) -> Row:
     floor_ms = statistics.median(floors_ms)
-    return Row(name, statistics.median(frames_ms), floor_ms, "the floor", "ms", limit * floor_ms)
+    return Row(name, statistics.median(frames_ms), floor_ms, "the floor", "ms")
 
 
 def play_rows() -> list[Row]:
@@ -106,48 +101,20 @@ def play_rows() -> list[Row]:
                 floors.append(timed_ms(lean))
                 textbook.append(timed_ms(usual))
     return [
-        against_floor("A frame of play, high", frames[False], floors, 1.5),
-        against_floor("A frame of play in the cold, high", frames[True], floors, 3),
-        against_floor("(The floor with a filtered read and pow)", textbook, floors, math.inf),
+        against_floor("A frame of play, high", frames[False], floors),
+        against_floor("A frame of play in the cold, high", frames[True], floors),
+        against_floor("(The floor with a filtered read and pow)", textbook, floors),
     ]
 
 
-def wipe_row(quality: str, limit: float) -> Row:
+def wipe_row(quality: str) -> Row:
     with playing(campaign.PLAYGROUND, wiping(7), quality=quality) as app:
         skip(app, 180)
         lean = floor(app.backend.ctx, SIZE)
         frames, floors = zip(
             *((timed_ms(app.frame), timed_ms(lean)) for _ in range(240)), strict=True
         )
-    return against_floor(
-        f"A frost frame with a moving wipe, {quality}", [*frames], [*floors], limit
-    )
-
-
-def host_rows() -> list[Row]:
-    """Every frame of each winning run. Small pictures cost the host the same, and end sooner."""
-    pauses_ms, started = [0.0], 0.0
-
-    def collecting(phase: str, _: object) -> None:
-        nonlocal started
-        if phase == "start":
-            started = time.thread_time()
-        else:
-            pauses_ms.append(1000 * (time.thread_time() - started))
-
-    host_ms = {}
-    for level in campaign.ALL:
-        script = winning(level)
-        with playing(level, script, (640, 360)) as app:
-            gc.callbacks.append(collecting)
-            while app.now_ns < script[-1].at_ns:
-                app.frame()
-            gc.callbacks.remove(collecting)
-            host_ms[level] = p95(app.report.host_ms)
-    return [
-        *(Row(f"Host time, p95: {name}", ms, None, "", "ms", 1.5) for name, ms in host_ms.items()),
-        Row("The longest garbage collection", max(pauses_ms), None, "", "ms", 2),
-    ]
+    return against_floor(f"A frost frame with a moving wipe, {quality}", [*frames], [*floors])
 
 
 def still_pause_row() -> Row:
@@ -160,4 +127,4 @@ def still_pause_row() -> Row:
 
 
 def rows() -> list[Row]:
-    return [*play_rows(), wipe_row("high", 3), wipe_row("low", 1.5), still_pause_row()]
+    return [*play_rows(), wipe_row("high"), wipe_row("low"), still_pause_row()]

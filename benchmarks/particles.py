@@ -44,8 +44,8 @@ def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]
     def timed() -> tuple[float, float, float]:
         app.backend.ctx.__enter__()  # Make it current: a peer's context may have had its turn.
         update_ms = timed_ms(update)
-        host_ms = update_ms + timed_ms(lambda: app.renderer.draw(frame))
-        return update_ms, host_ms, host_ms + timed_ms(app.backend.ctx.finish)
+        submitted_ms = update_ms + timed_ms(lambda: app.renderer.draw(frame))
+        return update_ms, submitted_ms, submitted_ms + timed_ms(app.backend.ctx.finish)
 
     return timed
 
@@ -83,7 +83,7 @@ def rows() -> list[Row]:
         peer_update, peer_frame, update, _, frame = map(statistics.median, zip(*turns, strict=True))
     return [
         Row(
-            "100,000 particles: the host's update",
+            "100,000 particles: the update",
             update,
             peer_update,
             "arcade",

@@ -4,6 +4,7 @@ Contenders take turns within one run, so that a busy machine slows them alike. P
 core to itself: no limiter can keep time while it is not running.
 """
 
+import math
 import os
 import statistics
 import sys
@@ -26,10 +27,10 @@ cpu_ns = time.thread_time_ns if sys.platform == "linux" else time.perf_counter_n
 class Row(NamedTuple):
     work: str
     ours: float
-    peer: float | None  # None where the limit is absolute
+    peer: float | None  # None where there is nothing to compare with
     peer_name: str
     unit: str
-    limit: float  # the most that `ours` may be
+    limit: float = math.inf  # the most that `ours` may be
 
     @property
     def holds(self) -> bool:
@@ -57,14 +58,14 @@ def tick_row() -> Row:
         os.environ.setdefault("ARCADE_HEADLESS", "True")
     import arcade
 
-    class Rig(arcade.Window):
+    class Game(arcade.Window):
         steps = 0
 
         def on_fixed_update(self, delta_time: float = 0) -> None:
             self.steps += 1
 
-    rig = Rig(64, 64, visible=False, fixed_rate=1 / 64)  # 1/64 is exact as a float
-    rig._enable_event_queue = False  # as under arcade.run(): events are handled, not queued
+    game = Game(64, 64, visible=False, fixed_rate=1 / 64)  # 1/64 is exact as a float
+    game._enable_event_queue = False  # as under arcade.run(): events are handled, not queued
     now = FakeTime()
     clock = Clock(fixed_step_us=15_625, now=now)
     clock.tick(nothing)
@@ -74,19 +75,21 @@ def tick_row() -> Row:
 
     def our_frame() -> None:
         now.ns += 15_625_000
-        clock.tick(rig.on_fixed_update)
+        clock.tick(game.on_fixed_update)
 
     def arcade_frame() -> None:
-        rig._dispatch_updates(1 / 64)  # what arcade has pyglet's clock call each frame
+        game._dispatch_updates(1 / 64)  # what arcade has pyglet's clock call each frame
 
     frames = 5_000
     ours, peer = in_turns(
         partial(microseconds_each, [our_frame] * frames),
         partial(microseconds_each, [arcade_frame] * frames),
     )
-    rig.close()
-    assert rig.steps == 2 * clock.steps == 2 * TURNS * frames, "each frame must be one step"
-    return Row("A tick with one step, 10,000 timers waiting", ours, peer, "arcade", "µs", peer)
+    game.close()
+    assert game.steps == 2 * clock.steps == 2 * TURNS * frames, "each frame must be one step"
+    return Row(
+        "A tick with one step, 10,000 timers waiting", ours, peer, "arcade", "µs", 0.73 * peer
+    )
 
 
 def cancel_rows() -> list[Row]:
@@ -114,7 +117,7 @@ def cancel_rows() -> list[Row]:
         theirs.unschedule(nothing)
     kept, they_kept = len(clock._real_timers.heap), len(theirs._schedule_interval_items)
     return [
-        Row("Cancelling one of 10,000 timers", ours, peer, "pyglet", "µs", peer / 50),
+        Row("Cancelling one of 10,000 timers", ours, peer, "pyglet", "µs", peer / 350),
         Row("Kept after 1,000 are made and cancelled", kept, they_kept, "pyglet", "timers", 0),
     ]
 

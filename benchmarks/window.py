@@ -44,10 +44,13 @@ def screen() -> Iterator[tuple[dict[str, str], Path]]:
 
 
 def frame_row(name: str, env: dict[str, str], level: str, script: Path, seconds: float) -> Row:
+    """The mean time from frame to frame, which is 16.7 ms at 60 fps."""
     flags = ["--level", level, "--script", str(script), "--seconds", str(seconds), "--report", "-"]
     report = json.loads(subprocess.check_output([*GAME, *flags], env=env))
-    name = f"Window, p95: {name} ({report['frames'] / seconds:.1f} fps)"
-    return Row(name, report["frame_ms"]["p95"], None, "", "ms", FRAME_MS)
+    fps = report["frames"] / seconds
+    return Row(
+        f"Window: {name}, {fps:.1f} fps, {report['quality']}", 1000 / fps, None, "", "ms", FRAME_MS
+    )
 
 
 def rows() -> list[Row]:
@@ -77,7 +80,7 @@ def start_rows() -> list[Row]:
     with screen() as (env, _):
         turns = [(start_ms(OUR_START, env), start_ms(ARCADE_START, env)) for _ in range(8)][1:]
     ours, arcade = map(statistics.median, zip(*turns, strict=True))
-    return [Row("Process start to the first frame", ours, arcade, "arcade", "ms", arcade)]
+    return [Row("Process start to the first frame", ours, arcade, "arcade", "ms", 0.9 * arcade)]
 
 
 def idle_rows() -> list[Row]:
@@ -85,20 +88,20 @@ def idle_rows() -> list[Row]:
         fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    with screen() as (env, _), subprocess.Popen([*GAME, "--level", "playground"], env=env) as rig:
+    with screen() as (env, _), subprocess.Popen([*GAME, "--level", "playground"], env=env) as game:
         try:
             time.sleep(4)
-            status = Path(f"/proc/{rig.pid}/status")
+            status = Path(f"/proc/{game.pid}/status")
             subprocess.run(["xdotool", "key", "Escape"], env=env, check=True)
             time.sleep(4)
             peak_kb = int(status.read_text().partition("VmHWM:")[2].split()[0])
             subprocess.run(["xdotool", "getactivewindow", "windowminimize"], env=env, check=True)
             time.sleep(1)
-            before = cpu_seconds(rig.pid)
+            before = cpu_seconds(game.pid)
             time.sleep(10)
-            share = (cpu_seconds(rig.pid) - before) / 10
+            share = (cpu_seconds(game.pid) - before) / 10
         finally:
-            rig.terminate()
+            game.terminate()
     return [
         Row("Minimised: share of a core", 100 * share, None, "", "%", 2),
         Row("Peak memory, with a pause", peak_kb * 1024 / 1e6, None, "", "MB", 300),

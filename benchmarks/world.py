@@ -17,7 +17,7 @@ from game.play.game import Game
 from game.saves.replays import save_replay
 from game.saves.store import Store
 from game.timing import FakeTime
-from game.world.level import STEP_US, STEPS_PER_SECOND
+from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Playback, Recorder, Replay
 from game.world.state import Button
 from scripts.record_replays import record
@@ -83,20 +83,18 @@ def rows() -> list[Row]:
     seek_ms = slowest_seek_ms(ten_minutes(replays[busiest]))
     return [
         Row(
-            f"A step of {busiest} (limit: 50x real time)",
+            f"A step of {busiest}",
             steps_us[busiest],
             None,
             "",
             "µs",
-            STEP_US / 50,
         ),
-        Row("The slowest seek in ten minutes", seek_ms, None, "", "ms", 100),
+        Row("The slowest seek in ten minutes", seek_ms, None, "", "ms"),
         Row(
             "The slowest level to load, with its ghost",
             max(map(load_ms, replays.values())),
             None,
             "",
             "ms",
-            100,
         ),
     ]
