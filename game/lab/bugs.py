@@ -57,8 +57,7 @@ class Switches:
         self.game.director.bugged |= bool(bugs)
 
     def later(self, real_seconds: float, callback: Callable[[], object]) -> None:
-        timer = self.clock.schedule_real(real_seconds, callback)
-        self._timers.append(self.game.director.own(timer))
+        self._timers.append(self.clock.schedule_real(real_seconds, callback))
 
 
 def _wall_time(lab: Switches) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from game.actions import Action
 from game.play.hooks import BugHooks
-from game.timing import Clock, Hold, Timer
+from game.timing import Clock, Hold
 from game.view.impacts import Impacts
 from game.world.level import STEP_US
 from game.world.replay import Recorder
@@ -42,7 +42,6 @@ class Director:
         self.ignores_input = False  # A menu has the controls, and the world runs on behind it.
         self._hooks = hooks
         self._game_speed = self._extra_speed = 1.0
-        self._timers: list[Timer] = []
         self.start(run)
 
     def start(
@@ -52,10 +51,7 @@ class Director:
 
         Its commands run at full speed, as a replay does. `live` ones get hitstops and focus.
         """
-        leftovers: list[Hold | Timer] = [*self.clock.holds, *self._timers]
-        for leftover in leftovers:
-            leftover.cancel()
-        self._timers.clear()
+        self.clock.cancel_all()
         self.impacts.clear()
         self.run, self.command_source = run, command_source
         self._live = live or command_source is None
@@ -66,14 +62,14 @@ class Director:
         self.assisted = False  # A free time key was used, so the run sets no best time.
         self.bugged = False  # One of the lab's bugs was on, so it sets no record at all.
         self._latched: Command = 0
-        self._focus_toggled = self._source_focuses = False
+        self._focus_toggled = self._source_focuses = self._pressed_a_key = False
         self._focus: Hold | None = None
         self._update_speed()
 
-    def own(self, timer: Timer) -> Timer:
-        """Make a timer end with this run."""
-        self._timers.append(timer)
-        return timer
+    @property
+    def played(self) -> bool:
+        """Whether the player has played this run. Keys still held from the last do not count."""
+        return not self.command_source and (self._pressed_a_key or self.run.state.won_at > 0)
 
     @property
     def real_seconds(self) -> float:
@@ -104,6 +100,7 @@ class Director:
     def press(self, action: Action, *, for_world: bool = True) -> None:
         """A press that was meant for a menu counts as held, but starts no jump or dash."""
         self.held.add(action)
+        self._pressed_a_key |= for_world and action in (*_HELD, *_PRESSED, Action.FOCUS)
         if for_world and action is Action.FOCUS and self.focus_toggles:
             self._focus_toggled = not self._focus_toggled
         elif for_world:

@@ -3,6 +3,7 @@
 The results card waits on world time, for the goal's sparks; its countdown runs on real time.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
@@ -32,7 +33,7 @@ class Actions(Protocol):
     def watch_best(self, name: str, older: bool) -> None: ...
     def quit(self) -> None: ...
     def real_seconds(self) -> float: ...
-    def every_second(self, callback: Callable[[], None]) -> Timer: ...
+    def after(self, real_seconds: float, change: Callable[[], None]) -> Timer: ...
 
 
 class Menus:
@@ -44,7 +45,6 @@ class Menus:
         options: Options,
         game: Actions,
     ) -> None:
-        self.seconds_left = 0  # of the countdown, while it runs
         self._menu_stack = menu_stack
         self._records = records
         self._runs = runs
@@ -137,24 +137,18 @@ class Menus:
             menu.items = [Item(label, onward), *menu.items]
             menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
             if self._menu_stack.top is None:  # Frame advance can bring the card up behind a pause.
-                self._count_down(onward)
+                self._countdown = self._game.after(COUNTDOWN_SECONDS, onward)
         self._menu_stack.push_under(menu)
 
-    def _count_down(self, then: Callable[[], None]) -> None:
-        def count() -> None:
-            self.seconds_left -= 1
-            if self.seconds_left == 0:
-                self.stop_countdown()
-                then()
-
-        self.seconds_left = COUNTDOWN_SECONDS
-        self._countdown = self._game.every_second(count)
+    @property
+    def seconds_left(self) -> int:
+        """Of the countdown to the next level, or 0 when there is none."""
+        return math.ceil(self._countdown.remaining) if self._countdown else 0
 
     def stop_countdown(self) -> None:
         """Call when the player uses the results card, so that it stays up while they read it."""
         if self._countdown:
             self._countdown.cancel()
-        self._countdown, self.seconds_left = None, 0
 
     def _ending(self) -> None:
         records = [self._records.of(name) for name in campaign.CAMPAIGN]

@@ -112,15 +112,14 @@ class Playthrough:
         self.menus.pause(self._director.run, *[self._way_out] if self._way_out else [])
 
     def recording(self) -> Replay:
-        """What `--record` saves: the latest run that had any input, or else this one."""
+        """What `--record` saves: the latest run that was played, or else this one."""
         recorder = Recorder(Run(self._level)) if self.attract else self._director.recorder
-        if recorder.has_input or self._last_played is None:
+        if self._director.played or self._last_played is None:
             return recorder.replay()
         return self._last_played
 
-    def every_second(self, callback: Callable[[], None]) -> Timer:
-        timer = self._clock.schedule_real(1, partial(self._change_screen, callback), repeat=True)
-        return self._director.own(timer)
+    def after(self, real_seconds: float, change: Callable[[], None]) -> Timer:
+        return self._clock.schedule_real(real_seconds, partial(self._change_screen, change))
 
     def _change_screen(self, change: Callable[[], None]) -> None:
         """For timers. End the tick here, so that the new screen gets no time from before it."""
@@ -145,7 +144,7 @@ class Playthrough:
                 self._clock.end_tick()
         elif self.attract and self.attract.paused:
             again = partial(self._change_screen, self._repeat_attract)
-            self._director.own(self._clock.schedule_real(attract.PAUSE_SECONDS, again, repeat=True))
+            self._clock.schedule_real(attract.PAUSE_SECONDS, again, repeat=True)
             self._clock.end_tick()  # so that the pause begins at this very instant
         elif events and any(event.kind is EventKind.WIN for event in events):
             self._won()
@@ -171,7 +170,7 @@ class Playthrough:
             self._director.set_speed(extra=1)
         self.viewer = self.attract = self.ghost = self._way_out = self._due_change = None
         self.toast = Toast()
-        if self._director.recorder.has_input:
+        if self._director.played:
             self._last_played = self._director.recorder.replay()
 
     def _begin(
@@ -183,7 +182,7 @@ class Playthrough:
         self._director.start(run, playback)
         if self._watcher and not playback:
             poll = partial(self._poll_files, self._watcher)
-            self._director.own(self._clock.schedule_real(_RELOAD_SECONDS, poll, repeat=True))
+            self._clock.schedule_real(_RELOAD_SECONDS, poll, repeat=True)
         self._restart_view()
         gc_control.collect_all()
 
@@ -216,7 +215,7 @@ class Playthrough:
             self.menus.results(run, remark, built_in=not self._watcher)
 
         show = partial(self._change_screen, show_results)
-        self._director.own(self._clock.schedule_world(RESULTS_DELAY_SECONDS, show))
+        self._clock.schedule_world(RESULTS_DELAY_SECONDS, show)
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""

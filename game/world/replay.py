@@ -40,7 +40,6 @@ class Recorder:
     """Call `add` after each step of `run`."""
 
     def __init__(self, run: Run) -> None:
-        self.has_input = False
         self._run = run
         self._commands = bytearray()
         self._last = run.state
@@ -50,8 +49,6 @@ class Recorder:
         if len(self._commands) == MOST_STEPS:
             return
         self._commands.append(command)
-        # Jump may still be held from choosing the level, and without its press it does nothing.
-        self.has_input |= command not in (0, Button.JUMP)
         self._last = self._run.state
         if len(self._commands) % STEPS_PER_SECOND == 0:
             self._hashes.append(state_hash(self._last))

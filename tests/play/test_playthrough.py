@@ -135,6 +135,17 @@ def test_the_recording_moves_to_a_new_run_at_its_first_input(play):
     assert (recording.level.name, len(recording.commands)) == ("impact", 150)
 
 
+@pytest.mark.parametrize("key", ["right", "focus", "rewind"])
+def test_a_key_that_is_held_into_the_next_level_does_not_replace_the_won_run(play, key):
+    rig = play(SPRINT, f"0 press right\n1 release right\n1 press {key}", fps=8)
+    assert rig.run(9)["level"] == "impact"
+    recording = rig.game.playthrough.recording()
+    assert recording.level == SPRINT
+    playback = Playback(recording)
+    playback.seek(len(recording.commands))
+    assert playback.run.state.won_at
+
+
 def test_a_run_with_a_bug_switched_on_sets_no_record(play):
     rig = play(SPRINT, fps=8)
     rig.game.director.bugged = True
