@@ -16,7 +16,7 @@ from game.world.state import Button, Command
 
 MAP = ASSETS / "title.tmx"
 PAUSE_SECONDS = 3.2
-PAN_TILES = -4.0  # The camera looks this far aside, so that the menu does not hide the block.
+PAN_TILES = -5.5  # The camera looks this far aside, so that the menu does not hide the block.
 
 _HITSTOP = Caption("{hitstop} Hitstop", "Every kill stops the world for 80 ms")
 _SLOW_MOTION = Caption(

@@ -74,8 +74,8 @@ def test_neither_the_menu_nor_the_caption_hides_the_block(title, size):
     game = rig.game
     canvas = Canvas(size, game.typeface)
     left, _, width, _ = game.menu_stack.top.row(canvas, 0)
-    for _ in range(4 * LOOP_SECONDS):
-        rig.run(0.25)
+    for _ in range(10 * LOOP_SECONDS):
+        rig.run(0.1)
         draw_list = rig.draw_list()
         u, v = draw_list.scenery.frustum.uv(*player_position(game.director.run, game.clock.alpha))
         assert left + width + 50 < u * canvas.width < canvas.width - 50
