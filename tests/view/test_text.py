@@ -109,18 +109,6 @@ def test_each_script_gets_real_glyphs(letters):
     assert hint_problems(letters) == []
 
 
-def test_arabic_letters_join():
-    need_font("سسس")
-    assert FONT.width("سسس", 40, False) < 0.9 * 3 * FONT.width("س", 40, False)
-
-
-def test_a_hebrew_word_starts_at_the_right():
-    need_font("לם")
-    picture, _ = FONT.picture("לםםם", 40, False)
-    top_row = picture[picture.any(axis=1)][0]  # Only the first letter is tall.
-    assert top_row.argmax() > 0.7 * len(top_row)
-
-
 def test_right_to_left_text_keeps_numbers_and_latin_words_in_order(play):
     need_font("שלום עולם")
     assert pieces("שלום Block Dash עולם (1.5)") == [
@@ -153,3 +141,16 @@ pygame.font.get_fonts = pygame.font.match_font = None
 print(hint_problems("{jump} caf\\xe9 \\u2192") + title_problems("Zo\\xeb\\u2026"))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"[]"
+
+
+def test_either_pygame_joins_arabic_and_writes_hebrew_from_the_right(each_pygame):
+    need_font("سلלם")
+    program = f"""
+from game.desktop.fonts import Manrope
+font = Manrope()
+assert font.width({"سسس"!a}, 40, False) < 0.9 * 3 * font.width({"س"!a}, 40, False)
+picture, _ = font.picture({"לםםם"!a}, 40, False)
+top_row = picture[picture.any(axis=1)][0]  # Only the first letter is tall.
+assert top_row.argmax() > 0.7 * len(top_row)
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
