@@ -57,7 +57,7 @@ def test_the_game_runs_before_it_is_converted(diff, tmp_path):
 
 
 @each_style
-def test_the_converted_game_is_right_in_pause_and_slow_motion(diff, tmp_path):
+def test_the_converted_game_is_right_in_pause_and_slow_motion(diff, tmp_path, each_pygame):
     assert play(tmp_path, diff, "+", "after") == {
         "range": 510,
         "range at 0.3x": 510,
