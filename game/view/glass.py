@@ -81,6 +81,10 @@ def require_amounts(**amounts: float) -> None:
 def require_sample(t: float, u: float, v: float, pressure: float) -> None:
     """Refuse a sample that means nothing. One outside the picture is fine."""
     require_amounts(time=t, pressure=pressure)
+    _require_position(u, v)
+
+
+def _require_position(u: float, v: float) -> None:
     if not (math.isfinite(u) and math.isfinite(v)):
         raise ValueError(f"position must be finite, not ({u!r}, {v!r})")
 
@@ -155,7 +159,7 @@ class Glass:
         """Move on to `t`. `frosted` holds from then on; `step` and `run` are the world's."""
         require_amounts(time=t)
         for u, v, radius in clearings:
-            require_sample(t, u, v, 1.0)
+            _require_position(u, v)
             require_amounts(radius=radius)
         if t < self._time:
             self._samples = [sample for sample in self._samples if sample.time <= t]

@@ -276,10 +276,10 @@ class Frost:
         defines = {"WIPED": [*cold, "WIPED"], "ICED": cold, "BARE": ["BARE", *plain]}
         pixels = 0
         for part, boxes in parts.items():
-            for number, box in enumerate(boxes):
-                target.scissor = box
+            for number, (left, bottom, right, top) in enumerate(boxes):
+                target.scissor = left, bottom, right - left, top - bottom
                 self._shader("composite", *defines[part]).draw(**({} if number else uniforms))
-                pixels += box[2] * box[3]
+                pixels += (right - left) * (top - bottom)
         target.scissor = (0, 0, *self._size)
         return pixels
 

@@ -8,31 +8,47 @@ from numpy.typing import NDArray
 
 from game.render.gl import Size
 
-PixelBox = tuple[int, int, int, int]  # left, bottom, width and height, in pixels
+PixelBox = tuple[int, int, int, int]  # left, bottom, right and top, in pixels
 
 
 def parts(
     size: Size, reach: float, wiped: NDArray[np.bool_], tile: tuple[float, float]
 ) -> dict[str, list[PixelBox]]:
-    """The whole picture in at most five boxes, sorted into BARE, ICED, and iced but WIPED.
+    """The whole picture in a few boxes, sorted into BARE, ICED, and iced but maybe WIPED.
 
     Ice lies within `reach` picture heights of an edge. `tile` is a tile of `wiped`, in pixels.
     """
     width, height = size
     band = math.ceil(reach * height)
-    iced, bare = [(0, 0, width, height)], []
-    if 2 * band < min(size):
-        middle = height - 2 * band
-        iced = [(0, y, width, band) for y in (0, height - band)]
-        iced += [(x, band, band, middle) for x in (0, width - band)]
-        bare = [(band, band, width - 2 * band, middle)]
+    bare, iced = _split((0, 0, width, height), (band, band, width - band, height - band))
     boxes: dict[str, list[PixelBox]] = {"WIPED": [], "ICED": [], "BARE": bare}
-    for x, y, box_width, box_height in iced:
-        rows = slice(int(y / tile[1]), math.ceil((y + box_height) / tile[1]))
-        columns = slice(int(x / tile[0]), math.ceil((x + box_width) / tile[0]))
-        part = "WIPED" if np.count_nonzero(wiped[rows, columns]) else "ICED"
-        boxes[part].append((x, y, box_width, box_height))
+    wipes = _bounds(wiped, tile)
+    for box in iced:
+        inside, outside = _split(box, wipes)
+        boxes["WIPED"] += inside
+        boxes["ICED"] += outside
     return boxes
+
+
+def _split(box: PixelBox, other: PixelBox) -> tuple[list[PixelBox], list[PixelBox]]:
+    """The part of `box` that is inside `other`, if any, and up to four parts around it."""
+    left, bottom, right, top = box
+    x0, y0 = max(left, other[0]), max(bottom, other[1])
+    x1, y1 = min(right, other[2]), min(top, other[3])
+    if x0 >= x1 or y0 >= y1:
+        return [], [box]
+    below, above = (left, bottom, right, y0), (left, y1, right, top)
+    around = below, above, (left, y0, x0, y1), (x1, y0, right, y1)
+    return [(x0, y0, x1, y1)], [part for part in around if part[0] < part[2] and part[1] < part[3]]
+
+
+def _bounds(tiles: NDArray[np.bool_], tile: tuple[float, float]) -> PixelBox:
+    """The smallest box that holds all the marked tiles."""
+    rows, columns = (indices.tolist() for indices in tiles.nonzero())
+    if not rows:
+        return 0, 0, 0, 0
+    left, right = round(min(columns) * tile[0]), round((max(columns) + 1) * tile[0])
+    return left, round(rows[0] * tile[1]), right, round((rows[-1] + 1) * tile[1])
 
 
 def runs(tiles: NDArray[np.bool_], tile: tuple[float, float]) -> list[PixelBox]:
@@ -47,5 +63,5 @@ def runs(tiles: NDArray[np.bool_], tile: tuple[float, float]) -> list[PixelBox]:
         changes = [n for n, (a, b) in enumerate(pairwise([False, *marks, False])) if a != b]
         edges = [round(column * tile_width) for column in changes]
         for left, right in zip(edges[::2], edges[1::2], strict=True):
-            boxes.append((left, bottom, right - left, top - bottom))
+            boxes.append((left, bottom, right, top))
     return boxes
