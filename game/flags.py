@@ -54,6 +54,7 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     start("--replay", metavar="FILE", type=typed_path, help="watch a recorded run")
     start("--check", action="store_true", help="run the reference checks on this machine's GL")
     start("--check-level", metavar="FILE", help="load a level without GL, and describe it")
+    flag("--picture", metavar="PNG", type=typed_path, help="with --check-level: draw the level")
     flag("--headless", action="store_true", help="no window: fake time, as fast as it can go")
     flag("--script", metavar="FILE", type=typed_path, help="timed input")
     flag("--seconds", metavar="S", type=_number(0, limits.MAX_SECONDS), help="stop after S seconds")
@@ -75,6 +76,10 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
         parser.error("'--' is not a value")
     if flags.record and flags.replay:
         parser.error("--record has no run to save while --replay is shown")
+    if flags.picture and flags.check_level is None:
+        parser.error("--picture needs --check-level")
+    if flags.picture and flags.picture.suffix.lower() != ".png":
+        parser.error("--picture needs a file name that ends in .png")
     if flags.check or flags.check_level is not None:
         for name in "script", "report", "record":
             if getattr(flags, name):

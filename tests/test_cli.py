@@ -257,9 +257,10 @@ def test_check_level_needs_no_gl_and_warns_on_standard_error(tmp_path):
     tilesets = [{"firstgid": 1, "name": "tiles", "tilewidth": 8, "tileheight": 8}]
     Path("map.tmj").write_text(json.dumps(tiled | {"layers": layers, "tilesets": tilesets}))
     ran = command("--check-level", "map.tmj", cwd=tmp_path, env=without_display() | NO_GL)
-    assert json.loads(ran.stdout) == {"width": 3, "height": 2, "solid": 2, "objects": {"coin": 1}}
+    counts = {"width": 3, "height": 2, "solid": 2, "objects": {"coin": 1}}
+    assert json.loads(ran.stdout).items() >= counts.items()
     assert ran.returncode == 0
-    assert re.fullmatch(r"block-dash: warning: .*kite.*\n", ran.stderr)
+    assert re.fullmatch(r"(block-dash: warning: .*\n)*block-dash: warning: .*kite.*\n", ran.stderr)
 
 
 @pytest.mark.parametrize(

@@ -3,16 +3,20 @@
 import logging
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import BadInput
-from game.files.text import canonical, naming, quote, typed_path, unknown
+from game.files.text import canonical, naming, typed_path, unknown
 from game.levels.grid import Grid, make_grid
+from game.levels.layers import Reading, read_layers
 from game.levels.markup import Sources, Stamp, stamp
-from game.levels.objects import make_object, plain_text, read_properties
+from game.levels.mistakes import mistakes
+from game.levels.objects import Found, Objects
+from game.levels.properties import plain_text, read_properties
 from game.levels.tiled import Map
 from game.resources import ASSETS
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
@@ -21,7 +25,7 @@ log = logging.getLogger(__name__)
 
 _INVENTED = "default"  # The text of a spawn that the map lacked. A real spawn has no text.
 _HEADROOM = 8 * TILE  # How far above the map an object may hang.
-_MOST_WARNINGS = 10
+MOST_WARNINGS = 10
 
 
 def find_level(name_or_file: str) -> Path:
@@ -36,11 +40,11 @@ def find_level(name_or_file: str) -> Path:
 
 
 def load_level(path: Path) -> Level:
-    return _load(path, Sources())
+    return read_map(path, Sources())[0]
 
 
 def describe(level: Level) -> dict[str, object]:
-    """What `--check-level` prints."""
+    """The counts that `--check-level` prints."""
     kinds = Counter(
         obj.kind.value for obj in level.objects if (obj.kind, obj.text) != (Kind.SPAWN, _INVENTED)
     )
@@ -48,6 +52,8 @@ def describe(level: Level) -> dict[str, object]:
         "width": level.width,
         "height": level.height,
         "solid": sum(level.cells.count(cell) for cell in Cell if cell >= Cell.SOLID),
+        "decor": level.cells.count(Cell.DECOR),
+        "spikes": level.cells.count(Cell.SPIKES),
         "objects": dict(sorted(kinds.items())),
     }
 
@@ -56,7 +62,7 @@ def files_of_map(path: Path) -> dict[Path, Stamp]:
     """The map, its tilesets and its templates, each with the stamp of its last save."""
     sources = Sources()
     with suppress(BadInput):
-        Map(path, sources)
+        Objects(Map(path, sources), [])  # This also opens the templates of hidden layers.
     return sources.stamps
 
 
@@ -66,7 +72,7 @@ class LevelWatcher:
     def __init__(self, path: Path) -> None:
         self.error: str | None = None
         """Why the last save could not be loaded, until one can."""
-        self._path = path
+        self.path = path
         self._stamps = files_of_map(path)
 
     def poll(self) -> Level | None:
@@ -76,7 +82,7 @@ class LevelWatcher:
         sources = Sources()
         self._stamps = sources.stamps
         try:
-            level = _load(self._path, sources)
+            level, _ = read_map(self.path, sources)
         except BadInput as error:
             if str(error) != self.error:
                 log.warning("%s (keeping the last good level)", error)
@@ -86,57 +92,45 @@ class LevelWatcher:
         return level
 
 
-def _load(path: Path, sources: Sources) -> Level:
+def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
+    """The level, and how each layer was read. Its warnings are also logged."""
     warnings: list[str] = []
     with naming(path):
         tiled = Map(path, sources)
-        objects = _objects(tiled, warnings)
-        grid = make_grid(tiled, objects)
+        objects = Objects(tiled, warnings)
+        patches, readings = read_layers(tiled, objects)
+        grid = make_grid(tiled, patches, [found.obj for found in objects.found])
+    placed = [_placed(found, grid, warnings) for found in objects.found]
+    if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
+        placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
     fields = read_properties(Level, None, tiled.properties, "the map", warnings)
-    objects = [_placed(obj, grid, warnings) for obj in objects]
-    if not any(obj.kind is Kind.SPAWN for obj in objects):
-        objects.append(_default_spawn(grid.cells))
-    for warning in warnings[:_MOST_WARNINGS]:
-        log.warning("%s: %s", path, warning)
-    if len(warnings) > _MOST_WARNINGS:
-        log.warning("%s: and %d more warnings", path, len(warnings) - _MOST_WARNINGS)
     if not fields.get("title"):
         fields["title"] = plain_text(canonical(path.stem).replace("_", " ").capitalize())
     fields["height"], fields["width"] = grid.cells.shape
-    return Level(path.stem, cells=grid.cells.tobytes(), objects=tuple(objects), **fields)
+    fields["objects"], fields["labels"] = zip(*placed, strict=True)
+    level = Level(path.stem, cells=grid.cells.tobytes(), **fields)
+    warnings = [*mistakes(level), *warnings]
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = [f"and {len(warnings) - MOST_WARNINGS} more warnings"]
+    for warning in warnings:
+        log.warning("%s: %s", path, warning)
+    return replace(level, warnings=tuple(warnings)), readings
 
 
-def _objects(tiled: Map, warnings: list[str]) -> list[LevelObject]:
-    objects = []
-    ignored: Counter[str] = Counter()
-    for item in (item for layer in tiled.layers for item in layer.objects):
-        if obj := make_object(tiled, item, warnings):
-            objects.append(obj)
-        else:
-            ignored[item.class_ or item.name] += 1
-    if ignored:
-        names = ", ".join(
-            f"{quote(name) if name else 'no class'} ({count})"
-            for name, count in ignored.most_common(_MOST_WARNINGS)
-        )
-        warnings.insert(0, f"ignoring objects of unknown class: {names}")
-    return objects
-
-
-def _placed(obj: LevelObject, grid: Grid, warnings: list[str]) -> LevelObject:
+def _placed(found: Found, grid: Grid, warnings: list[str]) -> Found:
     """The object measured from the grid's corner, and moved inside the map if it was outside."""
     height, width = grid.cells.shape
+    obj, label = found
+    column, row = (at // TILE for at in obj.centre)
+    label = f"{label} (column {column}, row {row})"
     obj = obj._replace(x=obj.x - grid.left * TILE, y=obj.y - grid.top * TILE)
     x, y = obj.centre
     if 0 <= x < width * TILE and -_HEADROOM <= y <= height * TILE:
-        return obj
-    warnings.append(
-        f"the {obj.kind} at column {x // TILE + grid.left}, row {y // TILE + grid.top} "
-        "is outside the map; moving it to the edge"
-    )
+        return Found(obj, label)
+    warnings.append(f"{label} is outside the map; moving it to the edge")
     inside_x = min(max(x, TILE // 2), width * TILE - TILE // 2)
     inside_y = min(max(y, -_HEADROOM), height * TILE - TILE // 2)
-    return obj._replace(x=obj.x + inside_x - x, y=obj.y + inside_y - y)
+    return Found(obj._replace(x=obj.x + inside_x - x, y=obj.y + inside_y - y), label)
 
 
 def _default_spawn(cells: NDArray[np.uint8]) -> LevelObject:

@@ -1,78 +1,157 @@
-"""A map's objects as `LevelObject`s: pixels become sub-pixels, and seconds become world steps."""
+"""A map's objects as `LevelObject`s: by this game's classes, or else by other games' names."""
 
-import math
-import unicodedata
-from typing import Any
+import difflib
+from collections import Counter, defaultdict
+from contextlib import suppress
+from typing import NamedTuple
 
 from game.errors import BadInput
-from game.files.limits import MAX_COORDINATE_TILES, MAX_TEXT_CHARACTERS
-from game.files.text import canonical, unknown
-from game.files.values import flag, number
-from game.levels.markup import Node
-from game.levels.tiled import Map, Object
-from game.world.level import TILE, Kind, LevelObject, Property, properties
+from game.files.text import canonical, quote
+from game.levels.conventions import Guess, Role, guess
+from game.levels.properties import plain_text, read_properties
+from game.levels.shapes import Shape
+from game.levels.tiled import Layer, Map, Object
+from game.world.level import TILE, Kind, LevelObject, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
+_GUESSED_KINDS = {
+    Role.COIN: Kind.COIN,
+    Role.ENEMY: Kind.ENEMY,
+    Role.MOVER: Kind.MOVER,
+    Role.CHECKPOINT: Kind.CHECKPOINT,
+    Role.GOAL: Kind.GOAL,
+}
+_PARTNERS = {Kind.DOOR: Kind.SWITCH, Kind.SWITCH: Kind.DOOR}
+_MOST_NAMES = 10
 
 
-def make_object(tiled: Map, item: Object, warnings: list[str]) -> LevelObject | None:
-    """None if the object is of no class that the game knows."""
-    kind = _KINDS.get(canonical(item.class_[:50])) or _KINDS.get(canonical(item.name[:50]))
-    if kind is None:
-        return None
-    fields = read_properties(LevelObject, kind, item.properties, f"{kind} {item.id}", warnings)
-    obj = LevelObject(kind, *_box(tiled, item), **fields)
-    return obj._replace(dx=-TILE) if kind is Kind.TURRET and not obj.dx and not obj.dy else obj
+class Found(NamedTuple):
+    obj: LevelObject
+    label: str  # how a warning names it
 
 
-def plain_text(value: object) -> str:
-    """Text that any font call accepts: of bounded length, with no control but the line break."""
-    if not isinstance(value, str | int | float):
-        return ""
-    text = str(value)[:MAX_TEXT_CHARACTERS].replace("\t", " ")
-    return "".join(
-        letter
-        for letter in text
-        if letter == "\n" or unicodedata.category(letter) not in ("Cc", "Cs")
-    ).strip()
+class Objects:
+    """Sorts a map's objects into `found`, `shapes` that become cells, and the ignored."""
+
+    def __init__(self, tiled: Map, warnings: list[str]) -> None:
+        self.found: list[Found] = []
+        self.shapes: defaultdict[Layer, list[tuple[Shape, Role]]] = defaultdict(list)
+        self.kinds_in: defaultdict[Layer, set[str]] = defaultdict(set)
+        self.reasons: defaultdict[Layer, list[str]] = defaultdict(list)  # for each guess
+        self._tiled, self._warnings = tiled, warnings
+        self._ignored: Counter[str] = Counter()
+        self._unread: dict[tuple[Kind, str], str] = {}  # the first object that has each property
+        shown = [item for layer in tiled.layers for item in layer.objects if item.visible]
+        self._links = {(_kind(item), _link(item)) for item in shown}
+        self.guessing = not {Kind.SPAWN, Kind.GOAL} <= {kind for kind, _ in self._links}
+        self.has_own_spawn = any(map(_is_own_spawn, shown))
+        # Each candidate for the player's start, after a key that sorts the likeliest first.
+        self._starts: list[tuple[tuple[bool, bool, int], Layer, Object]] = []
+        for layer in tiled.layers:
+            if self.guessing and not layer.visible:
+                self._read_hidden(layer)
+            of_layer = guess(layer.properties, *layer.names) if self.guessing else None
+            for item in layer.objects:
+                self._sort(layer, of_layer, item)
+        if self._starts and not self.has_own_spawn:
+            self._make(Kind.SPAWN, *min(self._starts, key=lambda start: start[0])[1:])
+        self._warn_of_unknown_names()
+
+    def add(self, layer: Layer, found: Found) -> None:
+        self.found.append(found)
+        self.kinds_in[layer].add(found.obj.kind.value)
+
+    def _read_hidden(self, layer: Layer) -> None:
+        """Authors hide their collision layers and their markers, to see the art beneath."""
+        if guess(layer.properties, *layer.names).role is Role.COLLISION:
+            self._tiled.fill(layer)
+        elif not layer.of_tiles:
+            with suppress(BadInput):  # At most it holds the start, so the map can do without it.
+                self._tiled.fill(layer)
+
+    def _sort(self, layer: Layer, of_layer: Guess | None, item: Object) -> None:
+        kind, shown = _kind(item), layer.visible and item.visible
+        if kind in _PARTNERS and (_PARTNERS[kind], _link(item)) not in self._links:
+            # Otherwise the doors of another game's map would be walls that never open.
+            if shown and (_link(item) or not self.guessing):
+                self._warnings.append(
+                    f"{self._label(kind, item)} is left out: "
+                    f"no {_PARTNERS[kind]} has the same link, {quote(_link(item))}"
+                )
+                return
+            kind = None
+        if kind and (kind is not Kind.SPAWN or not self.guessing or _is_own_spawn(item)):
+            if shown:
+                self._make(kind, layer, item)
+        elif not (of_layer and self._guess(layer, of_layer, item, shown)) and shown:
+            self._ignored[item.class_ or item.name] += 1
+
+    def _guess(self, layer: Layer, of_layer: Guess, item: Object, shown: bool) -> bool:
+        """Whether the object has a meaning."""
+        name = f"{item.name[:50]} {item.class_[:50]}".strip()
+        found = guess(item.properties, name, *layer.names)
+        if found.role in (Role.UNKNOWN, Role.ART, Role.GROUND) and of_layer.role is Role.COLLISION:
+            found = of_layer
+        has_size = len(set(item.outline)) > 1
+        if found.role is Role.START:
+            by_layer = guess({}, name).role is not Role.START
+            self._starts.append(((by_layer, not shown, found.place), layer, item))
+        elif not shown and Role.COLLISION not in (found.role, of_layer.role):
+            return False
+        elif found.role in _GUESSED_KINDS:
+            self._make(_GUESSED_KINDS[found.role], layer, item)
+        elif found.role in (Role.COLLISION, Role.GROUND, Role.HAZARD) and has_size:
+            self.shapes[layer].append((Shape(self._tiled, item), found.role))
+        else:
+            return found.role in (Role.SCENERY, Role.ART, Role.FOREGROUND)
+        self.reasons[layer].append(found.why)
+        return True
+
+    def _make(self, kind: Kind, layer: Layer, item: Object) -> None:
+        xs, ys = zip(*self._tiled.corners(item), strict=True)
+        x, y, right, bottom = (round(at * TILE) for at in (min(xs), min(ys), max(xs), max(ys)))
+        label = self._label(kind, item)
+        fields = read_properties(LevelObject, kind, item.properties, label, self._warnings)
+        obj = LevelObject(kind, x, y, right - x, bottom - y, **fields)
+        if kind is Kind.TURRET and not obj.dx and not obj.dy:
+            obj = obj._replace(dx=-TILE)
+        self.add(layer, Found(obj, label))
+        if len(self._unread) < 10 * _MOST_NAMES:
+            self._unread = {(kind, name): label for name in item.properties} | self._unread
+
+    def _label(self, kind: Kind, item: Object) -> str:
+        label = f"{kind} {item.id}" if item.id else f"the {kind}"  # Old maps have no ids.
+        return f"{label} {quote(item.name)}" if canonical(item.name) not in ("", kind) else label
+
+    def _warn_of_unknown_names(self) -> None:
+        for (kind, name), label in list(self._unread.items())[: 10 * _MOST_NAMES]:
+            known = [one.name for *_, one in properties(LevelObject) if kind in one.kinds]
+            if name not in known and (advice := _advice(name, known)):
+                self._warnings.append(f"{label}: the property {quote(name)} is unknown ({advice})")
+        names = [
+            f"{quote(name) if name else 'no class'} ({count}{advice and f'; {advice}'})"
+            for name, count in self._ignored.most_common(_MOST_NAMES)
+            for advice in [_advice(name, list(_KINDS))]
+        ]
+        if names:
+            self._warnings.append(f"ignoring objects of unknown class: {', '.join(names)}")
 
 
-def read_properties(
-    owner: type, kind: Kind | None, given: Node, label: str, warnings: list[str]
-) -> dict[str, Any]:
-    """A wrong value only warns, since a map made for another game may use the same names."""
-    fields = {}
-    for field, type_, declared in properties(owner):
-        if declared.name in given and (kind is None or kind in declared.kinds):
-            try:
-                fields[field] = _value(given[declared.name], type_, declared)
-            except BadInput as error:
-                warnings.append(f"{label}: {declared.name}: {error}; using the default")
-    return fields
+def _kind(item: Object) -> Kind | None:
+    return _KINDS.get(canonical(item.class_[:50])) or _KINDS.get(canonical(item.name[:50]))
 
 
-def _value(value: object, type_: Any, declared: Property) -> object:
-    if type_ is int:
-        scaled = number(value, declared.least, declared.most) * declared.scale
-        # Tiled may write 0.1 as 0.100000001, which must not tip a half the other way.
-        return math.floor(round(scaled, 3) + 0.5)
-    if type_ is bool:
-        return flag(value)
-    text = plain_text(value)
-    if type_ is not str and canonical(text) not in set(type_):
-        raise unknown(declared.name, text, type_)
-    return text if type_ is str else type_(canonical(text))
+def _link(item: Object) -> str:
+    return plain_text(item.properties.get("link"))
 
 
-def _box(tiled: Map, item: Object) -> tuple[int, int, int, int]:
-    """The upright box round the object as the editor draws it, in sub-pixels."""
-    turn = math.radians(item.degrees % 360)
-    cos, sin = round(math.cos(turn), 12), round(math.sin(turn), 12)  # the same on every machine
-    xs = [(item.origin[0] + u * cos - v * sin) / tiled.tile_size[0] for u, v in item.outline]
-    ys = [(item.origin[1] + u * sin + v * cos) / tiled.tile_size[1] for u, v in item.outline]
-    if max(map(abs, xs + ys)) > MAX_COORDINATE_TILES:
-        raise BadInput(
-            f"object {item.id} is too far out: the limit is {MAX_COORDINATE_TILES:,} cells"
-        )
-    left, top, right, bottom = (round(at * TILE) for at in (min(xs), min(ys), max(xs), max(ys)))
-    return left, top, right - left, bottom - top
+def _is_own_spawn(item: Object) -> bool:
+    """Ours has no properties. A `spawn` with some may be where another game makes its enemies."""
+    return _kind(item) is Kind.SPAWN and not item.properties
+
+
+def _advice(name: str, known: list[str]) -> str:
+    word = canonical(name[:50])
+    swapped = [one for one in known if sorted(one) == sorted(word)]
+    near = swapped or difflib.get_close_matches(word, known, n=1, cutoff=0.8)
+    return f"did you mean '{near[0]}'?" if near and word not in known else ""

@@ -3,9 +3,11 @@
 Every part is counted against the limits in `files/limits.py` as it is read.
 """
 
+import math
 from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,14 +58,27 @@ class Object(NamedTuple):
     properties: Node
     origin: Pair  # in the map's pixels
     outline: list[Pair]  # its corners, from the origin and before it is rotated
+    closed: bool  # unlike a polyline
     degrees: float
+    visible: bool
 
 
-class Layer(NamedTuple):
-    names: tuple[str, ...]  # its class and name, then those of each group round it
-    offset: Pair  # in pixels, with that of its groups
-    chunks: list[Chunk]
-    objects: list[Object]
+@dataclass(eq=False)
+class Layer:
+    """A layer of tiles or of objects, with what it inherits from the groups that hold it."""
+
+    node: Node
+    name: str
+    names: tuple[str, ...]  # its class and name, then those of each group
+    properties: Node
+    offset: Pair  # in pixels
+    visible: bool
+    chunks: list[Chunk] = field(default_factory=list)
+    objects: list[Object] = field(default_factory=list)
+
+    @property
+    def of_tiles(self) -> bool:
+        return self.node.get("type") == "tilelayer"
 
 
 _PLAIN_TILE = Tile("", {}, [0, 0])
@@ -77,7 +92,7 @@ def check_size(width: int, height: int) -> None:
 
 
 class Map:
-    """The visible parts of the map at `path`."""
+    """The map at `path`. A hidden layer stays empty unless it is given to `fill`."""
 
     def __init__(self, path: Path, sources: Sources) -> None:
         self._folder, self._sources = path.parent, sources
@@ -99,24 +114,49 @@ class Map:
         for entry in get_nodes(node, "tilesets"):
             first_gid = get_integer(entry, "firstgid", 1, least=1) & GID_MASK
             self._add_tileset(entry, path.parent, first_gid)
-        self.layers = list(self._layers(node, Layer((), (0, 0), [], [])))
+        self.layers = list(self._layers(node, Layer(node, "", (), {}, (0, 0), True)))
+        for layer in self.layers:
+            if layer.visible:
+                self.fill(layer)
+
+    def fill(self, layer: Layer) -> None:
+        with naming(f"layer {quote(layer.name)}"):
+            if layer.of_tiles:
+                layer.chunks = list(self._chunks(layer.node))
+            else:
+                nodes = get_nodes(layer.node, "objects")
+                self.spend(len(nodes), limits.MAX_OBJECTS, "objects")
+                layer.objects = [self._object(node, layer.offset) for node in nodes]
+
+    def corners(self, item: Object) -> list[Pair]:
+        """The object's outline as the editor draws it, in cells."""
+        turn = math.radians(item.degrees % 360)
+        cos, sin = round(math.cos(turn), 12), round(math.sin(turn), 12)  # the same on every machine
+        (x, y), (width, height) = item.origin, self.tile_size
+        points = [
+            ((x + u * cos - v * sin) / width, (y + u * sin + v * cos) / height)
+            for u, v in item.outline
+        ]
+        if max(abs(at) for point in points for at in point) > (most := limits.MAX_COORDINATE_TILES):
+            raise BadInput(f"object {item.id} is too far out: the limit is {most:,} cells")
+        return points
 
     def tileset_of(self, gid: int) -> Tileset:
         return self.tilesets[bisect_right(self.tilesets, gid, key=_first_gid) - 1]
 
-    def _spend(self, count: int, limit: int, what: str) -> None:
+    def spend(self, count: int, limit: int, what: str) -> None:
         self._counts[what] += count
         limits.within(self._counts[what], limit, what)
 
     def _add_tileset(self, node: Node, folder: Path, first_gid: int) -> None:
-        self._spend(1, limits.MAX_TILESETS, "tilesets")
+        self.spend(1, limits.MAX_TILESETS, "tilesets")
         source = get_text(node, "source")
         with naming(f"tileset {quote(source or get_text(node, 'name'))}"):
             # ":/" is a tileset inside the editor itself, such as the one for automapping.
             if source and not source.startswith(":/"):
                 node = self._sources.read(_beside(folder, source), "tileset")
             listed, tiles = _listed_tiles(node), {}
-            self._spend(len(listed), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
+            self.spend(len(listed), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
             for one in listed:
                 size = [get_integer(one, s, 0) or get_integer(one, f"image{s}", 0) for s in _SIDES]
                 if (tile := Tile(_class(one), self._properties(one), size)) != _PLAIN_TILE:
@@ -129,35 +169,38 @@ class Map:
     def _layers(self, parent: Node, group: Layer) -> Iterator[Layer]:
         limits.within(len(group.names) // 2, limits.MAX_NESTING, "levels of nesting")
         nodes = get_nodes(parent, "layers")
-        self._spend(len(nodes), limits.MAX_LAYERS, "layers")
+        self.spend(len(nodes), limits.MAX_LAYERS, "layers")
         for node in nodes:
             kind, name = node.get("type"), get_text(node, "name")
-            if not get_flag(node, "visible", True):
-                continue
             with naming(f"layer {quote(name)}"):
-                offset = _pair(node, "offset", group.offset)
-                chunks = list(self._chunks(node)) if kind == "tilelayer" else []
-                listed = get_nodes(node, "objects") if kind == "objectgroup" else []
-                self._spend(len(listed), limits.MAX_OBJECTS, "objects")
-                objects = [obj for one in listed if (obj := self._object(one, offset))]
-            layer = Layer((get_text(node, "class"), name, *group.names), offset, chunks, objects)
-            yield from self._layers(node, layer) if kind == "group" else [layer]
+                layer = Layer(
+                    node,
+                    name,
+                    (get_text(node, "class"), name, *group.names),
+                    group.properties | self._properties(node),
+                    _pair(node, "offset", group.offset),
+                    group.visible and get_flag(node, "visible", True),
+                )
+            if kind == "group":
+                yield from self._layers(node, layer)
+            elif kind in ("tilelayer", "objectgroup"):
+                yield layer
 
     def _chunks(self, layer: Node) -> Iterator[Chunk]:
         nodes, data = get_nodes(layer, "chunks"), layer.get("data")
         # A finite layer is one chunk. An empty layer of an infinite map has no data.
         if "chunks" not in layer and (data.strip() if isinstance(data, str) else data):
             nodes = [dict(zip(_SIDES, self.size, strict=True)) | layer]
-        self._spend(len(nodes), limits.MAX_CHUNKS, "chunks")
+        self.spend(len(nodes), limits.MAX_CHUNKS, "chunks")
         form = get_text(layer, "encoding"), get_text(layer, "compression")
         for node in nodes:
             x, y = (get_integer(node, key, 0) for key in "xy")
             width, height = (get_integer(node, side, least=1) for side in _SIDES)
-            self._spend(width * height, limits.MAX_LAYER_CELLS, "cells in layers")
+            self.spend(width * height, limits.MAX_LAYER_CELLS, "cells in layers")
             yield Chunk(x, y, width, height, node.get("data"), *form)
 
-    def _object(self, own: Node, offset: Pair) -> Object | None:
-        """None if it is hidden. As in Tiled, it inherits from its template, then from its tile."""
+    def _object(self, own: Node, offset: Pair) -> Object:
+        """As in Tiled, an object inherits from its template, then from its tile."""
         number = get_integer(own, "id", 0)
         with naming(f"object {number}"):
             template = self._template(get_text(own, "template"))
@@ -167,14 +210,15 @@ class Map:
             text = {"text": get_text(node["text"], "text")} if get_table(node, "text") else {}
             properties = tile.properties | text | self._properties(template) | self._properties(own)
             points = get_points(node, "polygon") or get_points(node, "polyline")
-            self._spend(len(points), limits.MAX_PROPERTIES, "properties and points")
-            outline = [_pair(point) for point in points] or self._corners(node, gid, tile)
+            self.spend(len(points), limits.MAX_PROPERTIES, "properties and points")
+            outline = [_pair(point) for point in points] or self._rectangle(node, gid, tile)
             origin, degrees = _pair(node, "", offset), get_number(node, "rotation", 0)
         class_ = _class(own) or _class(template) or tile.class_
-        obj = Object(number, get_text(node, "name"), class_, properties, origin, outline, degrees)
-        return obj if get_flag(node, "visible", True) else None
+        name, visible = get_text(node, "name"), get_flag(node, "visible", True)
+        closed = not node.get("polyline") or outline[0] == outline[-1]
+        return Object(number, name, class_, properties, origin, outline, closed, degrees, visible)
 
-    def _corners(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
+    def _rectangle(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
         width, height = (get_number(node, side, 0) for side in _SIDES)
         left = top = 0.0
         if gid:
@@ -212,7 +256,7 @@ class Map:
         found = get_table(node, "properties").items() or [  # JSON before Tiled 1.2 has a table.
             (get_text(one, "name"), one.get("value")) for one in get_nodes(node, "properties")
         ]
-        self._spend(len(found), limits.MAX_PROPERTIES, "properties and points")
+        self.spend(len(found), limits.MAX_PROPERTIES, "properties and points")
         named = {name[:50].strip().casefold(): value for name, value in found}
         return {name: value for name, value in named.items() if value not in (None, "")}
 

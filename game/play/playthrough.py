@@ -12,6 +12,7 @@ from game.play import attract, campaign
 from game.play.attract import Attract
 from game.play.director import Director
 from game.play.feedback import Feedback
+from game.play.level_warnings import all_warnings, warnings_toast
 from game.play.menus import Menus
 from game.play.options import Options
 from game.play.viewer import Viewer
@@ -86,6 +87,8 @@ class Playthrough:
         self._level = level
         self._watcher = None if built_in else LevelWatcher(path)
         self._play()
+        if not built_in:
+            self.toast = warnings_toast(all_warnings(path, level))
 
     def play(self, name: str) -> None:
         try:
@@ -194,16 +197,16 @@ class Playthrough:
     def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error
         if level := watcher.poll():
-            self._change_screen(partial(self._reload, level))
+            self._change_screen(partial(self._reload, watcher.path, level))
         elif watcher.error and watcher.error != error:
             self.toast = Toast(f"Keeping the last good level. {watcher.error}", seconds=8)
 
-    def _reload(self, level: Level) -> None:
+    def _reload(self, path: Path, level: Level) -> None:
         self._level, paused = level, self._menu_stack.pauses
         self._play()
         if paused:  # It usually is, since the map editor has the focus.
             self.pause()
-        self.toast = Toast("Level reloaded")
+        self.toast = warnings_toast(all_warnings(path, level), "Level reloaded")
 
     def _won(self) -> None:
         run = self._director.run

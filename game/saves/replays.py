@@ -13,7 +13,7 @@ from game.files import limits
 from game.files.text import naming, quote, read_bytes
 from game.files.writing import write_atomically
 from game.levels.markup import parse_json
-from game.levels.objects import plain_text
+from game.levels.properties import plain_text
 from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject, properties
 from game.world.replay import Replay
 from game.world.rules import RECENT_STEPS

@@ -10,14 +10,21 @@ _LINE_COLUMNS, _LINE = 80, 22
 
 
 class Toast:
-    def __init__(self, words: str = "", seconds: float = 2.2) -> None:
+    """`later` messages follow the first, one at a time."""
+
+    def __init__(self, words: str = "", *later: str, seconds: float = 2.2) -> None:
+        self._later, self._seconds = list(later), seconds
+        self._show(words)
+
+    def _show(self, words: str) -> None:
         self.words = words
         self._lines = wrap(words, _LINE_COLUMNS)
-        self._seconds = seconds
-        self._life = Progress(seconds)
+        self._life = Progress(self._seconds)
 
     def advance(self, real_dt: float) -> None:
         self._life.advance(real_dt)
+        if self._life.done and self._later:
+            self._show(self._later.pop(0))
 
     def draw(self, canvas: Canvas, low: bool) -> None:
         """`low` moves it to the bottom of the window, where a tall menu does not cover it."""

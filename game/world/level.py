@@ -5,7 +5,7 @@ To add a property to an object or to the map, add a field with a `Property` and 
 replay that lacks the property gets the default.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args
@@ -59,8 +59,8 @@ class Property(NamedTuple):
 @cache
 def properties(owner: type) -> list[tuple[str, Any, Property]]:
     """The name, type and `Property` of each field of `LevelObject` or `Level` that has one."""
-    fields: Any = ((field, *get_args(hint)) for field, hint in owner.__annotations__.items())
-    return [field for field in fields if isinstance(field[-1], Property)]
+    fields: Any = ((name, *get_args(hint)) for name, hint in owner.__annotations__.items())
+    return [one for one in fields if isinstance(one[-1], Property)]
 
 
 _MACHINES = (Kind.MOVER, Kind.TURRET, Kind.BLADE)
@@ -115,6 +115,9 @@ class Level:
     objects: tuple[LevelObject, ...]
     theme: Annotated[str, Property("theme")] = ""  # chooses the look; the rules never read it
     deadline_steps: Annotated[int, Property("deadline", (), *_SECONDS)] = 0  # 0 is none
+    # For the map's author: its mistakes, and each object's name. Replays keep neither.
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    labels: tuple[str, ...] = field(default=(), compare=False)
 
     def cell(self, column: int, row: int) -> int:
         """Beyond the map there are walls to the sides, and open air above and below."""

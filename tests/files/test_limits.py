@@ -52,6 +52,7 @@ def too_much():
     zstd = bytes.fromhex("28b52ffd0058") + bytes.fromhex("02001000") * 2**14
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     polygons = '<object template="polygon.tx"/>' * 5000
+    walls = '<object width="8000" height="8000"/>' * 5000
     return {
         "large.tmx": (tmx(" " * limits.MAX_FILE_BYTES), "too large"),
         "wide.tmx": (tmx(size=10**9), "cells on a side"),
@@ -71,6 +72,7 @@ def too_much():
         "layers.tmx": (tmx("<layer/>" * 1001), "too many layers"),
         "objects.tmx": (tmx(f"<objectgroup>{'<object/>' * 10_001}</objectgroup>"), "many objects"),
         "points.tmx": (tmx(f"<objectgroup>{polygons}</objectgroup>"), "points"),
+        "walls.tmx": (tmx(f'<objectgroup name="collision">{walls}</objectgroup>', 1000), "cells"),
         "tilesets.tmx": (tmx('<tileset source="tiles.tsx"/>' * 501), "too many tilesets"),
         "long.txt": ("1 lift\n" * (limits.MAX_SCRIPT_LINES + 1), "too many lines"),
         "long.csv": ("1\n" * (limits.MAX_FRAME_LINES + 1), "too many lines"),

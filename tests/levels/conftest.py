@@ -1,5 +1,8 @@
 import pytest
 
+from game.levels.loading import load_level
+from tests.levels.sketch import tmx_text
+
 
 @pytest.fixture
 def tmx(write):
@@ -17,3 +20,9 @@ def tmx(write):
         )
 
     return tmx
+
+
+@pytest.fixture
+def load(write):
+    """The level of a map that is made of the layers of `tests.levels.sketch`."""
+    return lambda *layers, **more: load_level(write(tmx_text(*layers, **more), "sketch.tmx"))

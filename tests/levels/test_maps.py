@@ -37,7 +37,8 @@ def test_a_map_that_uses_everything_is_read_as_the_editor_shows_it(samples, capl
         ),
     )
     objects = {obj.kind.value: 1 for obj in level.objects} | {"coin": 2}
-    assert describe(level) == {"width": 10, "height": 5, "solid": 12, "objects": objects}
+    counts = {"width": 10, "height": 5, "solid": 12, "decor": 2, "spikes": 2}
+    assert describe(level) == counts | {"objects": objects}
     assert ["'lamp' (2)" in message for message in caplog.messages] == [True]
 
 
@@ -130,7 +131,7 @@ def test_a_wrong_property_falls_back_alone(tmx, caplog, name, value):
     both = f'<property name="{name}" value="{value}"/><property name="DY" value="1,5"/>'
     path = tmx(objects=f'<object id="7" type="mover"><properties>{both}</properties></object>')
     assert load_level(path).objects[0] == LevelObject(Kind.MOVER, 0, 0, dy=3 * HALF)
-    assert [f"mover 7: {name}" in message for message in caplog.messages] == [True]
+    assert sum(f"mover 7: {name}" in message for message in caplog.messages) == 1
 
 
 def test_an_object_outside_the_map_is_brought_to_its_edge(tmx, caplog):

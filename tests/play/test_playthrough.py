@@ -282,7 +282,7 @@ def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tm
     first = rig.game.director.run
     assert save(text[:200]) is first
     assert "mine.tmx" in rig.game.playthrough.toast.words
-    second = save(text.replace('"coin"', '"checkpoint"'))
+    second = save(text.replace('"coin"', '"turret"'))
     assert (first.layout.all["coin"] != (), second.layout.all["coin"]) == (True, ())
     assert "Level reloaded" in shown(rig)
     assert not rig.reading["paused"]

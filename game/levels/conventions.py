@@ -1,0 +1,107 @@
+"""What the authors of other platformers mean by the names of their layers, tiles and objects.
+
+These guesses apply only to a map that lacks a `spawn` or a `goal`. docs/levels.md explains them.
+"""
+
+import re
+from enum import IntEnum, auto
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from game.files.text import quote
+from game.levels.markup import Node
+
+
+class Role(IntEnum):
+    UNKNOWN = 100  # The numbers are clear of `Cell`'s, so that one array can hold both.
+    SCENERY = auto()  # never solid, whatever else the name says
+    ART = auto()  # not solid, unless the name also says ground
+    FOREGROUND = auto()  # like art, and the first choice if a map has no other ground
+    COLLISION = auto()  # solid, and then nothing else is
+    GROUND = auto()
+    MAIN = auto()  # ground if it is a tile layer. Those after it are objects to touch.
+    HAZARD = auto()
+    COIN = auto()
+    ENEMY = auto()
+    MOVER = auto()
+    CHECKPOINT = auto()
+    GOAL = auto()
+    START = auto()
+
+
+# A name with several of these words goes by the one that is listed first. A word matches in any
+# case, in the plural and with gaps in it: `donttouch` matches "Don't Touch".
+WORDS = (
+    (Role.SCENERY, "nocollision nocollide noncollidable nonsolid passable ladder climbable"),
+    (Role.SCENERY, "background backdrop bg parallax decor decoration decorative deco scenery"),
+    (Role.HAZARD, "hazard spike lava acid trap danger deadly death lethal kill killing donttouch"),
+    (Role.HAZARD, "damage hurt"),
+    (Role.COIN, "coin gem diamond fruit pickup collectible collectable item"),
+    (Role.ENEMY, "enemy enemies monster mob slime"),
+    (Role.MOVER, "movingplatform oneway jumpthrough"),
+    (Role.COLLISION, "collision collide collider collidable solid blocked"),
+    (Role.GROUND, "ground terrain platform floor wall block brick pipe ledge bridge"),
+    (Role.CHECKPOINT, "checkpoint savepoint respawn"),
+    (Role.GOAL, "goal exit finish"),
+    (Role.START, "player mainplayer hero maincharacter maindoor entrance entry start spawn"),
+    (Role.GOAL, "flag end"),
+    (Role.FOREGROUND, "foreground fg front"),
+    (Role.ART, "back art graphic visual detail prop overlay shadow light fog sky cloud star"),
+    (Role.ART, "mountain hill tree bush plant leaves foliage flower grass vine rope water"),
+    (Role.MAIN, "main world level"),
+)
+_LISTED = [(word, role) for role, words in WORDS for word in words.split()]
+_PLACES = {word: place for place, (word, _) in enumerate(_LISTED)}
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+class Guess(NamedTuple):
+    place: int  # of its word in the table
+    role: Role
+    word: str
+    why: str
+
+
+_NO_GUESS = Guess(len(_LISTED), Role.UNKNOWN, "", "no known word is in its name")
+
+
+def guess(properties: Node, *names: str) -> Guess:
+    """`names` go from the object, tile or layer itself outward to the groups that hold it."""
+    guesses = [_by_name(name[:100]) for name in names]
+    nearest = next((one for one in guesses if one is not _NO_GUESS), _NO_GUESS)
+    if nearest.role > Role.MAIN:  # A coin or a player that collides is still not a wall.
+        return nearest
+    if (flagged := by_properties(properties)) is not _NO_GUESS:
+        return flagged
+    # The outer names count too, for a "wall" in the layer "Background" or a "tree" in "Collisions".
+    return min((one for one in guesses if one.role <= Role.MAIN), default=_NO_GUESS)
+
+
+def by_properties(properties: Node) -> Guess:
+    """Flags such as `collides` or `isLethal`."""
+    found = _NO_GUESS
+    for name, value in properties.items():
+        one, word = _by_name(name), str(value)[:10].casefold()
+        if one.role is Role.COLLISION and word in ("false", "0", "no", "none"):
+            found = min(found, Guess(one.place, Role.SCENERY, "", f"its {quote(name)} is false"))
+        elif one.role in (Role.COLLISION, Role.HAZARD, Role.SCENERY) and word in ("true", "1"):
+            found = min(found, one._replace(word="", why=f"its {quote(name)} is true"))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _by_name(name: str) -> Guess:
+    spaced = " ".join(_WORD.findall(name)).lower()
+    words = [word.replace(" ", "") for word in _pattern().findall(spaced)]
+    if not words:
+        return _NO_GUESS
+    place = min(_PLACES[word] for word in words)
+    word, role = _LISTED[place]
+    return Guess(place, role, word, f"{quote(name)} has the word '{word}'")
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    """The longest words come first, so that "back ground" is not read as "ground"."""
+    words = "|".join(" ?".join(word) for word in sorted(_PLACES, key=len, reverse=True))
+    return re.compile(rf"\b(?:is)?({words})(?:e?s)?(?:layer|tile|map|object|point|zone|box)?s?\b")

@@ -1,0 +1,62 @@
+"""Slips that leave a level loadable, but not as its author meant it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from game.world.layout import Layout
+from game.world.level import TILE, Cell, Kind, Level
+from game.world.tuning import Tuning
+
+_FLAGS = (Kind.SPAWN, Kind.CHECKPOINT, Kind.GOAL)
+_SLACK = TILE // 4  # A point that is put on a surface by hand may be this far into it.
+
+
+def mistakes(level: Level) -> Iterator[str]:
+    kinds = [obj.kind for obj in level.objects]
+    if Kind.GOAL not in kinds:
+        yield "the map has no goal, so it cannot be won: add an object of class 'goal'"
+    first_spawn = kinds.index(Kind.SPAWN)
+    for index, (obj, label) in enumerate(zip(level.objects, level.labels, strict=True)):
+        x, y = obj.centre
+        if obj.kind is Kind.SPAWN and index > first_spawn:
+            yield f"{label} is never used: the player starts at {level.labels[first_spawn]}"
+        elif obj.kind in (Kind.COIN, Kind.SWITCH) and _in_wall(level, x, y):
+            yield f"{label} is inside a wall"
+        elif obj.kind in (Kind.MOVER, Kind.COLD) and not obj.width:
+            yield f"{label} has no size: draw it as a rectangle"
+        elif obj.kind is Kind.HINT and not obj.text:
+            yield f"{label} has no text: give it the property 'text'"
+    yield from _misplaced_flags(level)
+
+
+def _in_wall(level: Level, x: int, y: int) -> bool:
+    return all(level.cell(x // TILE, at // TILE) >= Cell.SOLID for at in (y, y - _SLACK))
+
+
+def _misplaced_flags(level: Level) -> Iterator[str]:
+    """Spawns, checkpoints and goals are dropped to the ground, which may not be where they look."""
+    flags = [index for index, obj in enumerate(level.objects) if obj.kind in _FLAGS]
+    dropped = Layout(replace(level, objects=tuple(level.objects[i] for i in flags)), Tuning())
+    movers = [(m.x, m.y, m.width, m.dx, m.dy) for m in level.objects if m.kind is Kind.MOVER]
+    left, top, width, dx, dy = np.array(movers, np.int64).reshape(-1, 5).T
+    left, right = left + dx.clip(max=0), left + width + dx.clip(min=0)  # all along their paths
+    highest, lowest = top + dy.clip(max=0), top + dy.clip(min=0)
+    start, reach = dropped.objects[dropped.all[Kind.SPAWN][0]], dropped.tuning.half_size
+    for index, flag in zip(flags, dropped.objects, strict=True):
+        label, (x, y) = level.labels[index], level.objects[index].centre
+        foot, column = flag.y + flag.height, flag.x // TILE
+        over_pit = level.cell(column, foot // TILE) < Cell.SOLID
+        end = level.height * TILE if over_pit else foot
+        if _in_wall(level, x, y):
+            yield f"{label} is inside a wall, so it is moved up to the wall's top"
+        elif ((left <= x) & (x <= right) & (lowest >= y - _SLACK) & (highest < end)).any():
+            result = "hangs in the air" if over_pit else "drops through it to the ground"
+            yield f"{label} is above a moving platform, but cannot ride it, and {result}"
+        elif level.cell(column, (foot - 1) // TILE) == Cell.SPIKES:
+            yield f"{label} stands in spikes, which kill the player there"
+        elif flag.kind is Kind.GOAL and flag.y == start.y and abs(flag.x - start.x) < reach:
+            yield f"{label} is where the player starts, so the level is won at once"
+        elif over_pit and flag.kind is not Kind.GOAL:
+            yield f"{label} has no ground below it, so the player dies there"

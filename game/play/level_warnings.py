@@ -1,0 +1,40 @@
+"""All that a map's author should know: the reader's warnings, and text that will not show."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from game.levels.loading import MOST_WARNINGS
+from game.play.text_problems import hint_problems, title_problems
+from game.view.toast import Toast
+from game.world.level import Kind, Level
+
+log = logging.getLogger(__name__)
+
+_SECONDS_EACH = 6
+
+
+def all_warnings(path: Path, level: Level) -> list[str]:
+    """Those about text are logged here. The reader has logged its own."""
+    about_text = list(islice(_text_warnings(level), MOST_WARNINGS))  # Each may search the fonts.
+    for warning in about_text:
+        log.warning("%s: %s", path, warning)
+    return [*level.warnings, *about_text]
+
+
+def warnings_toast(warnings: list[str], news: str = "") -> Toast:
+    """One warning at a time, since the author is looking at the game and not at the terminal."""
+    if not warnings:
+        return Toast(news)
+    count = len(warnings)
+    pages = [f"Warning {n} of {count}: {words}" for n, words in enumerate(warnings, 1)]
+    first = f"{news}. {pages[0]}" if news else pages[0]
+    return Toast(first, *pages[1:], seconds=_SECONDS_EACH)
+
+
+def _text_warnings(level: Level) -> Iterator[str]:
+    yield from (f"the title {problem}" for problem in title_problems(level.title))
+    for obj, label in zip(level.objects, level.labels, strict=False):
+        if obj.kind is Kind.HINT:
+            yield from (f"{label} {problem}" for problem in hint_problems(obj.text))

@@ -1,0 +1,230 @@
+"""Maps that were made for other games are read as their authors drew them."""
+
+from pathlib import Path
+
+import pytest
+
+from game.errors import BadInput
+from game.levels.conventions import WORDS, guess
+from game.levels.loading import describe
+from game.world.level import TILE, Kind
+from tests.levels.sketch import (
+    FLOOR,
+    FULL,
+    MIDDLE,
+    ON_FLOOR,
+    ONLY_FLOOR,
+    obj,
+    objects,
+    rows,
+    start,
+    tag,
+    tile,
+    tiles,
+    tmx_text,
+)
+
+GROUND = tiles("Ground", FLOOR)
+RECTANGLE = {"x": 0, "y": 48, "width": 96, "height": 16}
+OUTLINE = 'points="0,0 96,0 96,16 0,16"'
+TWO_TILES = "2" * 18 + "1" * 6
+TRUE, FALSE = ({"properties": {"collides": value}} for value in ("true", "false"))
+
+FLOORS = {
+    "names": [tiles("Background", FULL), GROUND],
+    "collision": [tiles("clouds", FULL), tiles("collision", FLOOR)],
+    "hidden collision": [tiles("clouds", FULL), tiles("collision", FLOOR, visible=0)],
+    "collision before ground": [tiles("Ground", FULL), tiles("Colliders", FLOOR)],
+    "hidden solids": [tiles("Ground", FULL), tiles("Solids", FLOOR, visible=0)],
+    "hidden group": [
+        tiles("a", FULL),
+        tag("group", {"name": "Collision", "visible": 0}, tiles("b", FLOOR)),
+    ],
+    "empty collision": [GROUND, tiles("collision", "." * 24), objects("Collisions")],
+    "hidden draft": [GROUND, tiles("Ground 2", FULL, visible=0)],
+    "rectangle": [tiles("art", FULL), objects("Collisions", obj(**RECTANGLE))],
+    "hidden rectangle": [tiles("a", FULL), objects("collision", obj(**RECTANGLE), visible=0)],
+    "sloppy rectangle": [objects("collision", obj(x=-30, y=46.5, width=200, height=90))],
+    "thin rectangle": [objects("collision", obj(x=0, y=48, width=96, height=3))],
+    "turned rectangle": [objects("collision", obj(x=96, y=48, width=16, height=96, rotation=90))],
+    "polygon": [objects("collision", obj(f"<polygon {OUTLINE}/>", y=48))],
+    "line": [objects("collision", obj('<polyline points="0,0 96,0"/>', y=48))],
+    "named rectangle": [objects("Collisions", obj(name="tree", **RECTANGLE))],
+    "ladder among walls": [objects("collision", obj(**RECTANGLE), obj(type="Ladder", **ON_FLOOR))],
+    "ground as objects": [tiles("Tile Layer 1", FULL), objects("Ground", obj(**RECTANGLE))],
+    "solid object": [tiles("a", FULL), objects("b", obj(**RECTANGLE, **TRUE))],
+    "layer's property": [tiles("a", FULL), tiles("b", FLOOR, properties={"collidable": "true"})],
+    "layer that does not collide": [tiles("Walls", MIDDLE, **FALSE), tiles("b", FLOOR)],
+    "group": [tag("group", {"name": "Background"}, tiles("walls", MIDDLE)), tiles("b", FLOOR)],
+    "unknown backdrop": [tiles("Tile Layer 1", FULL), tiles("Tile Layer 2", FLOOR)],
+    "unknown beside ground": [GROUND, tiles("Statues", MIDDLE)],
+    "only a foreground": [tiles("Background", FULL), tiles("Foreground", FLOOR)],
+    "only a background": [tiles("Background", FLOOR), objects("Entities")],
+    "only scenery": [tiles("Sky", FULL), tiles("Grass", FLOOR), tiles("Trees", MIDDLE)],
+    "overruled": [tiles("Ground", FULL, class_="decor"), tiles("Sky", FLOOR, class_="solid")],
+}
+
+
+@pytest.mark.parametrize("layers", FLOORS.values(), ids=FLOORS)
+def test_only_the_floor_is_solid_and_the_player_is_on_it(load, layers):
+    level = load(*layers)
+    assert (rows(level), start(level)) == (ONLY_FLOOR, (0, 2))
+
+
+@pytest.mark.parametrize(
+    "tileset",
+    [
+        tile(1, **TRUE) + tile(2, **FALSE),
+        tile(1, properties={"isSolid": 1}),
+        tile(2, properties={"Solid": "False"}),
+        tile(1, type="Collision"),
+        tile(2, type="ladder"),
+    ],
+)
+@pytest.mark.parametrize("name", ["Tile Layer 1", "Ground", "Background"])
+def test_a_tile_says_whether_it_collides(load, tileset, name):
+    assert rows(load(tiles(name, TWO_TILES), tileset=tileset)) == ONLY_FLOOR
+
+
+def test_a_background_that_reuses_the_grounds_tile_is_not_solid(load):
+    assert rows(load(tiles("Background", FULL), GROUND, tileset=tile(1, **TRUE))) == ONLY_FLOOR
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("BACKGROUND", "back ground", "backGround2", "bg_walls", "Fore-Ground", "FG", "ladders"),
+        *("Decorations", "groundDecor", "NoCollision", "backgroundlayer", "Pickups", "tree tops"),
+    ],
+)
+def test_scenery_is_not_solid_however_its_name_is_written(load, name):
+    spawn = objects("", obj(type="spawn", **ON_FLOOR))  # With it, an unknown name would be solid.
+    assert rows(load(GROUND, tiles(name, MIDDLE), spawn)) == ONLY_FLOOR
+
+
+@pytest.mark.parametrize(
+    "name", ["PLATFORMS", "cloudPlatforms", "Foreground walls", "one-way", "Solid", "Main"]
+)
+def test_more_ground_adds_to_the_ground(load, name):
+    assert rows(load(GROUND, tiles(name, MIDDLE)))[2:] == ["..##..", "######"]
+
+
+def test_a_small_named_part_or_one_solid_crate_leaves_the_main_layer_solid(load):
+    for part in tiles("Bridge", "." * 12 + "1" + "." * 11), objects("", obj(**ON_FLOOR, **TRUE)):
+        assert rows(load(tiles("Cave", FLOOR), part))[2:] == ["#.....", "######"]
+
+
+def test_a_slope_becomes_steps(load):
+    slope = obj('<polygon points="0,0 68,0 68,-68"/>', x=30, y=64)
+    assert rows(load(objects("collision", slope))) == [".....#", "....##", "...###", "..####"]
+
+
+def test_a_line_becomes_the_cells_below_it(load):
+    line = obj('<polyline points="0,0 40,0 56,-16 96,-16"/>', y=32)
+    assert rows(load(objects("collision", line))) == ["......", "...###", "###...", "......"]
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [tiles("Hazards", MIDDLE)],
+        [tiles("Don't Touch", MIDDLE)],
+        [tiles("lavaLayer", MIDDLE, **TRUE)],
+        [tiles("Ground 2", MIDDLE.replace("1", "2"))],
+        [objects("Death Zones", obj(x=32, y=32, width=32, height=16))],
+        [objects("nodes", obj(type="killing_floor", x=32, y=42, width=32, height=6))],
+    ],
+)
+def test_hazards_kill(load, layers):
+    level = load(GROUND, *layers, tileset=tile(2, properties={"isLethal": "true"}))
+    assert rows(level)[2:] == ["..^^..", "######"]
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        tiles("Coins", MIDDLE),
+        tiles("Ground 2", MIDDLE.replace("1", "2")),
+        objects("gems", obj(x=32, **ON_FLOOR), obj(x=48, **ON_FLOOR)),
+        objects("a", obj(name="CoinEntity", x=40, y=40), obj(type="Fruit", x=56, y=40, **TRUE)),
+    ],
+)
+def test_coins_become_coins(load, layer):
+    level = load(GROUND, layer, tileset=tile(2, type="gold_coin"))
+    coins = [obj.centre for obj in level.objects if obj.kind is Kind.COIN]
+    assert (rows(level), coins) == (ONLY_FLOOR, [(25_000, 25_000), (35_000, 25_000)])
+
+
+def test_more_coins_than_a_map_may_hold_stay_as_decor(load):
+    counts = describe(load(tiles("coins", "1" * 10_100), width=101, height=100))
+    assert (counts["decor"], counts["objects"]) == (10_100, {})
+
+
+@pytest.mark.parametrize(
+    "named",
+    [
+        *({"name": name} for name in ("Player", "mainPlayer", "Spawn Point", "START", "hero")),
+        {"type": "player_start"},
+        {"class": "PlayerSpawn", "properties": {"solid": "true"}},
+        {"name": "main", "type": "door"},
+        {"name": "Entrance", "visible": 0},
+    ],
+)
+@pytest.mark.parametrize("visible", [0, 1])
+def test_the_start_goes_by_its_usual_names(load, named, visible):
+    others = obj(name="EnemySpawn", x=16, y=40), obj(name="bird", x=32, y=40)
+    level = load(
+        GROUND, objects("Spawns", *others, obj(x=64, **ON_FLOOR, **named), visible=visible)
+    )
+    assert (rows(level), start(level)) == (ONLY_FLOOR, (4, 2))
+    assert describe(level)["objects"]["spawn"] == 1
+
+
+def test_our_spawn_overrules_a_player_but_another_games_spawner_does_not(load):
+    player = obj(name="Player", x=64, **ON_FLOOR)
+    for properties, column in ({}, 1), ({"enemy": "bat"}, 4):
+        spawn = obj(type="spawn", x=16, **ON_FLOOR, properties=properties)
+        assert start(load(GROUND, objects("", spawn, player))) == (column, 2)
+
+
+def test_exits_enemies_checkpoints_and_moving_platforms_are_found(load):
+    named = [obj(name=name, x=64, **ON_FLOOR) for name in ("Level Exit", "savePoint", "Door")]
+    layers = [objects(name, obj(width=32, height=8)) for name in ("Enemies", "Moving Platforms")]
+    counts = describe(load(GROUND, objects("", *named), *layers))["objects"]
+    assert counts == dict.fromkeys(("goal", "checkpoint", "enemy", "mover"), 1)
+
+
+def test_another_games_map_is_played_and_won(write, play):
+    ends = obj(name="Player", x=0, **ON_FLOOR), obj(name="Exit", x=80, **ON_FLOOR)
+    text = tmx_text(tiles("Sky", FULL), GROUND, tiles("Coins", MIDDLE), objects("", *ends))
+    final = play(write(text, "theirs.tmx"), "0 press right\n1.5 sample", fps=10).run()
+    assert (final["won"], final["coins"], final["deaths"]) == (True, 2, 0)
+
+
+def test_a_map_with_a_spawn_and_a_goal_is_never_guessed_at(load):
+    ours = obj(type="spawn", x=8), obj(name="Goal", x=88)
+    theirs = obj(name="Player", x=64), obj(name="gem"), obj(type="door", **ON_FLOOR)
+    level = load(
+        tiles("Background", FLOOR),
+        tiles("Coins", MIDDLE),
+        tiles("collision", FULL, visible=0),
+        objects("Collisions", *ours, *theirs, obj(width=96, height=16)),
+        tileset=tile(1, **FALSE),
+    )
+    assert rows(level) == ["......", "......", "..##..", "######"]
+    assert [(obj.kind, obj.x) for obj in level.objects] == [("spawn", TILE / 2), ("goal", 55_000)]
+
+
+def test_a_broken_hidden_layer_is_refused_only_if_it_is_needed(load):
+    broken = obj(template="gone.tx")
+    assert rows(load(GROUND, objects("old", broken, visible=0))) == ONLY_FLOOR
+    with pytest.raises(BadInput, match=r"layer 'collision'.*gone\.tx"):
+        load(GROUND, objects("collision", broken, visible=0))
+
+
+def test_every_word_means_what_the_table_and_the_manual_say():
+    page = (Path(__file__).parents[2] / "docs/levels.md").read_text(encoding="utf-8")
+    for role, words in WORDS:
+        assert words.replace(" ", ", ") in page
+        for word in words.split():
+            assert guess({}, f"My_{word.upper()}2").role is role

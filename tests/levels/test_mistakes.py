@@ -1,0 +1,179 @@
+"""A slip in a map gets a warning that names the object, from `--check-level` and on screen."""
+
+import json
+import os
+from dataclasses import replace
+
+import pygame
+import pytest
+
+from game.cli import main
+from game.levels.loading import find_level, load_level
+from game.play import campaign
+from game.play.level_warnings import all_warnings
+from game.saves.replays import load_replay, save_replay
+from tests.levels.sketch import FLOOR, FULL, ON_FLOOR, obj, objects, tile, tiles, tmx_text
+
+SPAWN, GOAL = obj(type="spawn", id=1, x=0, **ON_FLOOR), obj(type="goal", id=2, x=80, **ON_FLOOR)
+COURSE = "......" + ".1...." + ".12..." + "111.11"  # a wall in column 1, then spikes, then a pit
+PLATFORM = {"type": "mover", "y": 24, "width": 16, "height": 4}
+
+
+@pytest.fixture
+def save(write):
+    def save(*items, **more):
+        text = tmx_text(
+            tiles("", COURSE), objects("", *items), tileset=tile(2, type="spikes"), **more
+        )
+        return write(text, "cave.tmx")
+
+    return save
+
+
+@pytest.fixture
+def check(capsys):
+    def check(*words):
+        assert main(["--check-level", *map(str, words)]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return check
+
+
+def seven(kind, column, row, **more):
+    return obj(type=kind, id=7, x=column * 16 + 8, y=row * 16 + 8, **more)
+
+
+def hint(text):
+    return [SPAWN, GOAL, seven("hint", 4, 0, properties={"text": text})]
+
+
+MISTAKES = [
+    ([SPAWN], "the map has no goal"),
+    ([SPAWN, seven("goal", 1, 2)], "goal 7 (column 1, row 2) is inside a wall"),
+    ([GOAL, seven("spawn", 1, 1, name="Top")], "spawn 7 'Top' (column 1, row 1) is inside a wall"),
+    ([SPAWN, GOAL, seven("checkpoint", 4, 3)], "checkpoint 7 (column 4, row 3) is inside a wall"),
+    ([SPAWN, GOAL, seven("coin", 1, 2)], "coin 7 (column 1, row 2) is inside a wall"),
+    ([SPAWN, GOAL, seven("checkpoint", 2, 0)], "checkpoint 7 (column 2, row 0) stands in spikes"),
+    ([GOAL, seven("spawn", 2, 2)], "spawn 7 (column 2, row 2) stands in spikes"),
+    ([GOAL, seven("spawn", 3, 1)], "spawn 7 (column 3, row 1) has no ground below it"),
+    ([SPAWN, GOAL, seven("checkpoint", 3, 1)], "checkpoint 7 (column 3, row 1) has no ground"),
+    ([SPAWN, seven("goal", 4, 0), obj(x=64, **PLATFORM)], "goal 7 (column 4, row 0) is above a mo"),
+    ([GOAL, seven("spawn", 4, 1), obj(x=64, **PLATFORM)], "spawn 7 (column 4, row 1) is above a m"),
+    (
+        [SPAWN, seven("goal", 3, 0), obj(x=80, **PLATFORM, properties={"dx": -2})],
+        "hangs in the air",
+    ),
+    ([SPAWN, seven("goal", 0, 1)], "goal 7 (column 0, row 1) is where the player starts"),
+    ([SPAWN, GOAL, seven("spawn", 4, 2)], "spawn 7 (column 4, row 2) is never used"),
+    ([SPAWN, GOAL, seven("coin", 9, 1)], "coin 7 (column 9, row 1) is outside the map"),
+    ([SPAWN, GOAL, seven("mover", 3, 1)], "mover 7 (column 3, row 1) has no size"),
+    ([SPAWN, GOAL, seven("cold", 3, 1)], "cold 7 (column 3, row 1) has no size"),
+    ([SPAWN, GOAL, seven("door", 4, 2, properties={"link": "a"})], "door 7 is left out: no switch"),
+    ([SPAWN, GOAL, seven("switch", 4, 2)], "switch 7 is left out: no door"),
+    ([SPAWN, GOAL, seven("turet", 4, 0)], "'turet' (1; did you mean 'turret'?)"),
+    ([SPAWN, GOAL, seven("turret", 4, 0, properties={"peroid": 1})], "did you mean 'period'?"),
+    (hint(""), "hint 7 (column 4, row 0) has no text"),
+    (hint("word " * 101), "hint 7: text is cut at 500 characters"),
+    (hint("a&#10;" * 20), "hint 7 (column 4, row 0) is too long"),
+    (hint("Press {jmup}"), "hint 7 (column 4, row 0) has an unknown key"),
+    (hint("\U000e0fff\u0378"), "hint 7 (column 4, row 0) has characters that no installed font"),
+]
+
+
+@pytest.mark.parametrize(("items", "words"), MISTAKES, ids=[words for _, words in MISTAKES])
+def test_a_mistake_gets_one_warning(save, check, caplog, items, words):
+    (warning,) = check(save(*items))["warnings"]
+    assert words in warning
+    assert [warning in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [obj(type="spawn", x=8, y=48), obj(type="goal", x=88, y=50)],  # points on the surface
+        [SPAWN, seven("goal", 3, 1)],  # A goal may hang over a pit.
+        [SPAWN, GOAL, obj(x=80, **PLATFORM | {"y": 4})],  # a platform overhead
+        [SPAWN, GOAL, seven("switch", 4, 2), seven("door", 3, 2)],
+        hint("Press {Jump}"),
+        hint("word " * 98 + "!"),
+    ],
+)
+def test_what_is_meant_gets_no_warning(save, check, items):
+    assert check(save(*items))["warnings"] == []
+
+
+@pytest.mark.parametrize("name", campaign.ALL)
+def test_a_built_in_level_has_no_mistake(name):
+    assert all_warnings(name, load_level(find_level(name))) == []
+
+
+def test_a_long_title_is_cut_with_a_mark_and_a_warning(save, check):
+    path = save(SPAWN, GOAL, properties={"title": "Long " * 200})
+    assert load_level(path).title.endswith("\N{HORIZONTAL ELLIPSIS}")
+    assert "the title is too long" in check(path)["warnings"][-1]
+
+
+def test_many_warnings_are_counted_and_not_listed(save, check):
+    warnings = check(save(SPAWN, GOAL, *[seven("coin", 1, 2)] * 25))["warnings"]
+    assert (len(warnings), warnings[-1]) == (11, "and 15 more warnings")
+
+
+def test_warnings_are_no_part_of_a_levels_identity_or_of_its_replay(save, play, tmp_path):
+    rig = play(save(SPAWN))
+    replay = rig.game.playthrough.recording()
+    save_replay(tmp_path / "run.replay", replay)
+    stored = load_replay(tmp_path / "run.replay").level
+    assert replay.level.warnings and not stored.warnings
+    assert stored == replay.level == replace(stored, warnings=("other",))
+
+
+def test_each_warning_shows_in_turn_on_load_and_on_reload(save, play):
+    path = save(SPAWN, seven("coin", 1, 2))
+    rig = play(path, fps=4, drawn=True)
+
+    def shown_after(seconds):
+        rig.run(seconds)
+        playthrough = rig.game.playthrough
+        toast, with_it = playthrough.toast, rig.picture()
+        playthrough.toast = type(toast)()
+        seen, playthrough.toast = (rig.picture() != with_it).any(), toast
+        return toast.words if seen else ""
+
+    assert shown_after(1).startswith("Warning 1 of 2: the map has no goal")
+    assert shown_after(6).startswith("Warning 2 of 2: coin 7")
+    assert shown_after(6) == ""
+    os.utime(save(*hint("{jmup}")), (1, 1))
+    assert shown_after(1).startswith("Level reloaded. Warning 1 of 1: hint 7")
+    os.utime(save(SPAWN, GOAL), (2, 2))
+    assert shown_after(1) == "Level reloaded"
+
+
+def test_the_check_says_how_each_layer_was_read_and_draws_the_level(write, check, tmp_path):
+    layers = tiles("Sky", FULL), tiles("Rock", FULL), tiles("collision", FLOOR, visible=0)
+    more = tiles("Lava", "." * 14 + "1" + "." * 9), tiles("Old", FULL, visible=0)
+    path = write(tmx_text(*layers, *more, objects("Things", obj(name="Player", x=72))), "a.tmx")
+    report = check(path, "--picture", tmp_path / "a.png")
+    assert [report[key] for key in ("solid", "decor", "spikes")] == [6, 17, 1]
+    assert [tuple(layer.values()) for layer in report["layers"]] == [
+        ("Sky", ["decor"], "'Sky' has the word 'sky'"),
+        ("Rock", ["decor"], "the layer 'collision' decides what is solid"),
+        ("collision", ["solid"], "'collision' has the word 'collision'"),
+        ("Lava", ["spikes"], "'Lava' has the word 'lava'"),
+        ("Old", [], "it is hidden"),
+        ("Things", ["spawn"], "'Player' has the word 'player'"),
+    ]
+    image = pygame.image.load(tmp_path / "a.png")
+    cells = {(0, 0): "#252d4d", (0, 3): "#9aa5c0", (2, 2): "#ff3030", (4, 2): "#00e5ff"}
+    assert image.get_size() == (96, 64)
+    for (column, row), colour in cells.items():
+        assert image.get_at((column * 16 + 8, row * 16 + 8)) == pygame.Color(colour)
+
+
+def test_a_picture_never_replaces_a_part_of_the_map(write, capsys):
+    path = write(tmx_text(tiles("", FLOOR)), "map.png")
+    before = path.read_bytes()
+    for target, cause in (path, "would overwrite"), (path.with_name("tiles.tsx"), "ends in .png"):
+        assert main(["--check-level", str(path), "--picture", str(target)]) == 2
+        assert cause in capsys.readouterr().err
+    assert main(["--picture", "a.png"]) == 2
+    assert path.read_bytes() == before
