@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from game.actions import Action, Input, Pointer, Press, Touch
+from game.actions import Action, Input, Pointer, Press, Release, Touch
 from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
 from game.lab import readouts
@@ -20,6 +20,7 @@ from game.render.renderer import Renderer
 from game.view.canvas import Box, Canvas
 from game.view.draw import Layer
 from game.view.glass import FrostView
+from game.view.key_repeat import KeyRepeat
 from game.view.menu import Menu
 from game.view.scene import player_position
 
@@ -44,6 +45,7 @@ class Lab:
         self._menu_beneath: Menu | None = None  # A menu that opens after the lab takes the keys.
         self._button_down = self._pressed_on_lab = False
         self._dragged: SliderRow | None = None
+        self._key_repeat = KeyRepeat()
 
     def _make_controls(self) -> ControlPanel:
         stress, glass, tap = self._backend.stress, self._game.glass, self._game.tap
@@ -155,6 +157,8 @@ class Lab:
             case Press(action) if self.timeline and self._takes_key(action):
                 self._menu_beneath = self._game.menu_stack.top
                 return True
+            case Release(action):
+                self._key_repeat.release(action)
             case Pointer():
                 return self._takes_pointer(event)
             case Touch(finger):  # The mouse or a finger must not wipe the frost under a panel.
@@ -176,6 +180,7 @@ class Lab:
             row.choose()
         elif sideways and menu_stack.top and isinstance(row, SliderRow | ChoiceRow):
             row.adjust(_WAYS[action])
+            self._key_repeat.press(action)
         else:
             if sideways and one_button:
                 self.controls.selected = None
@@ -216,6 +221,9 @@ class Lab:
     def after_tick(self) -> None:
         if self.timeline:
             self.timeline.after_tick()
+            for action in self._key_repeat.advance(self._game.clock.real_dt):
+                if self._game.menu_stack.top and isinstance(self.controls.selected, SliderRow):
+                    self.controls.selected.adjust(_WAYS[action])
 
     def end_frame(self) -> None:
         if not self.timeline:

@@ -80,6 +80,9 @@ class Game:
 
     def advance_ui(self, real_dt: float) -> None:
         self.menu_stack.advance(self.hooks.menu_dt(real_dt))
+        for action in self.menu_stack.key_repeat.advance(real_dt):
+            if (menu := self.menu_stack.top) and not self.menu_stack.hidden:
+                self._menu_answered(menu.repeat(action))
         self.playthrough.advance(real_dt)
         self.sync()
 
@@ -139,6 +142,7 @@ class Game:
                 self._step_once() if action is Action.STEP else self._press_in_menus(action)
             case Release(action):
                 self.director.release(action)
+                self.menu_stack.key_repeat.release(action)
             case Pointer():
                 self._point(event)
             case Touch() | Lift():
@@ -177,6 +181,7 @@ class Game:
             self.playthrough.pause()
             self._menu_answered("pause")
         elif menu:
+            menus.key_repeat.press(action)
             self._menu_answered(menu.press(action))
         elif self.playthrough.viewer:
             self.playthrough.viewer.press(action)

@@ -13,7 +13,8 @@ from game.view.menu_stack import MenuStack
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
 _SWITCH = {False: "Off", True: "On"}
-_KEY_WORDS = {".": "Full stop", ",": "Comma"}  # too small to see on their own
+# These marks are too small to see on their own.
+_KEY_WORDS = {".": "Full stop", ",": "Comma", ":": "Colon", ";": "Semicolon", "'": "Apostrophe"}
 _KEY_PAGES = {
     "Keys for play": "left right up down jump dash focus rewind restart",
     "Keys for time": "pause slow_motion hitstop fast_forward step lab confirm fullscreen",
@@ -104,11 +105,11 @@ class Options:
         def key_name(action: Action) -> str:
             if action is self._awaited:
                 return "Press a key"
-            first, *others = controls.key_labels[action], *controls.keys(action)[1:2]
-            return " or ".join(_KEY_WORDS.get(key, key) for key in (first, *others))
+            keys = controls.printed_keys(action)[:2]
+            return " or ".join(_KEY_WORDS.get(key, key) for key in keys) or "?"
 
         def await_key(action: Action) -> None:
-            self._awaited = action
+            self._awaited, self._moved = action, None
             controls.capture(partial(rebind, action))
 
         def rebind(action: Action, key: str | None) -> None:
@@ -119,6 +120,10 @@ class Options:
                 )
                 self.set("keys", controls.rebound(action, key))
 
+        def reset_all() -> None:
+            self._moved = None
+            self.set("keys", {})
+
         def remark() -> str:
             return f"{_name(self._moved)} is on {key_name(self._moved)}" if self._moved else ""
 
@@ -127,7 +132,7 @@ class Options:
             for a in map(Action, _KEY_PAGES[page].split())
         ]
         self._moved = None
-        reset = Item("Reset all keys", partial(self.set, "keys", {}))
+        reset = Item("Reset all keys", reset_all)
         self._menu_stack.push_page(page, [*items, reset]).footer = remark
 
 

@@ -80,6 +80,17 @@ class Menu:
             return "select"
         return None
 
+    def repeat(self, action: Action) -> str | None:
+        """Like `press`, for a key that is being held. Sliders and the list stop at their ends."""
+        slider = self.items[self.selected].slider
+        has_room = {
+            Action.UP: self.selected > 0,
+            Action.DOWN: self.selected < len(self.items) - 1,
+            Action.LEFT: slider and slider.level() > 0,
+            Action.RIGHT: slider and slider.level() < 1,
+        }
+        return self.press(action) if has_room.get(action) else None
+
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> str | None:
         """Like `press`, for the pointer. A clicked slider follows it while the button is `held`.
 

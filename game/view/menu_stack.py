@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from game.timing import Tween
 from game.view.canvas import Canvas, Labels
 from game.view.draw import Layer, Size, Typeface
+from game.view.key_repeat import KeyRepeat
 from game.view.menu import Item, Menu
 
 FADE_SECONDS = 0.2
@@ -18,6 +19,7 @@ class MenuStack:
         self._fade = Tween(0, 0, FADE_SECONDS)
         self._layer = _NOTHING
         self._look: object = None  # what `_layer` was drawn from
+        self.key_repeat = KeyRepeat()
         self.hidden = False
 
     @property
@@ -68,6 +70,7 @@ class MenuStack:
     def _changed(self) -> None:
         self._fade = Tween(self.opacity, 1 if self._open else 0, FADE_SECONDS)
         self._shown = self.top or self._shown
+        self.key_repeat.stop()
         self.hidden = False
 
     def advance(self, real_dt: float) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 from game.actions import Pointer, Touch
 from game.desktop.controls import DEFAULT_LABELS
-from game.desktop.gamepads import PAD_LABELS
+from game.desktop.pad_labels import pad_labels
 from game.lab import bugs
 from game.play.game import Game
 from game.view.glass import FrostView
@@ -109,7 +109,7 @@ def test_whichever_opened_last_has_the_keys(lab):
 
 
 def test_on_a_pad_the_jump_button_works_a_row_until_the_player_runs(lab, monkeypatch):
-    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **PAD_LABELS})
+    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **pad_labels(0)})
     rig, _ = lab()
     rig.tap("down", "jump")
     assert (rig.run(0.2)["jumps"], rig.reading["effective_scale"]) == (0, 0.5)
@@ -170,3 +170,14 @@ def test_the_lab_key_twice_leads_from_a_frost_view_back_to_the_game(play):
     assert (rig.picture() != before).any()
     rig.tap("lab", "lab")
     assert (rig.picture() == before).all() and not rig.game.glass.history_paused
+
+
+def test_a_held_key_repeats_on_the_labs_slider(lab):
+    rig, hand = lab()
+    hand.use("Time scale", times=0)
+    rig.tap("step")
+    rig.press("left")
+    rig.run(0.45)
+    rig.release("left")
+    rig.run(1)
+    assert hand.row("Time scale").value() == 0.25

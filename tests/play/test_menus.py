@@ -186,6 +186,39 @@ def test_a_slider_follows_keys_and_a_drag_and_stops_at_its_ends(
     assert saved() == 1
 
 
+@pytest.mark.parametrize("fps", [7, 144])
+def test_a_held_key_repeats_on_a_slider_on_real_time_until_it_is_let_go(play, fps):
+    rig = play(fps=fps)
+    rig.tap("pause")
+    by_keyboard(rig, "Options", GENERAL)
+
+    def volume_after(seconds):
+        rig.run(seconds)
+        return rig.game.store.settings.music_volume
+
+    rig.press("left")
+    assert [volume_after(seconds) for seconds in (0.39, 0.01, 0.2)] == [0.6, 0.5, 0.3]
+    rig.release("left")
+    assert volume_after(1) == 0.3
+    rig.press("right")
+    assert volume_after(2) == 1
+
+
+def test_a_held_key_stops_at_the_end_of_a_list_and_flips_a_switch_only_once(play, devices):
+    rig = play()
+    rig.tap("pause")
+    rig.press("down")
+    rig.run(3)
+    assert labels(rig)[rig.game.menu_stack.top.selected] == "Quit"
+    assert devices.heard.count("move") == len(labels(rig)) - 1
+    rig.release("down")
+    by_keyboard(rig, "Options", ACCESS)
+    select(rig, "Hitstop")
+    rig.press("left")
+    rig.run(0.45)
+    assert not rig.game.store.settings.hitstop
+
+
 def test_a_wipe_that_starts_on_a_row_chooses_nothing(play):
     rig = play()
     rig.tap("pause")
@@ -204,6 +237,18 @@ def test_a_rebinding_says_what_became_of_the_action_that_had_the_key(play, devic
     devices.controls.translate([pygame.event.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_SPACE)])
     rig.run(0.3)
     assert "Jump is on H" in shown(rig)
+    by_keyboard(rig, "Reset all keys")
+    assert not any(" is on " in words for words in shown(rig))
+
+
+def test_every_key_in_the_list_is_named_as_the_layout_prints_it(play, devices, monkeypatch):
+    french = {pygame.KSCAN_A: ord("q"), pygame.KSCAN_W: ord("z"), pygame.KSCAN_Z: ord("w")}
+    monkeypatch.setattr("game.desktop.sdl.layout_key", lambda code: french.get(code, 0))
+    rig = play()
+    rig.tap("pause")
+    by_keyboard(rig, "Options", "Keys for play")
+    rig.run(0.3)
+    assert {"← or Q", "↑ or Z", "W or L"} <= set(shown(rig))
 
 
 def test_the_timer_is_struck_through_as_soon_as_it_can_set_no_best_time(play):
