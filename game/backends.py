@@ -10,7 +10,10 @@ from game.pacing import FrameStress, WindowPacing
 from game.render.gl import Size, headless_context, window_context
 from game.render.quality import Quality
 from game.saves.settings import Settings
+from game.saves.store import Store
 from game.scripting.report import Report
+
+DEFAULT_SIZE = 1280, 720
 
 
 def at_rate(fps: float) -> Iterator[int]:
@@ -66,8 +69,23 @@ class Headless:
 class Windowed:
     """Real time, real keys and sound. `fps` and `quality` outrank the options until they change."""
 
-    def __init__(self, size: Size, fps: float | None = None, quality: str | None = None) -> None:
-        self._window = Window(size, "Block Dash")
+    def __init__(
+        self,
+        size: Size | None,
+        fps: float | None = None,
+        quality: str | None = None,
+        saved: Settings | None = None,
+    ) -> None:
+        """The window opens as it was `saved`, but a `size` is used exactly."""
+        saved = saved or Settings()
+        self._window = Window(
+            size or saved.window_size or DEFAULT_SIZE,
+            "Block Dash",
+            fit=size is None,
+            position=saved.window_position,
+            maximised=saved.window_maximised and size is None,
+        )
+        self._opened_as = self._window.placement
         self.poll, self.flip = self._window.poll, self._window.flip
         self.ctx = window_context()
         self.screen = self.ctx.screen
@@ -136,6 +154,16 @@ class Windowed:
         self.ctx, self.graphics_lost = window_context(), False
         self.screen = self.ctx.screen
         self.pacing.leave_out_this_frame()  # Compiling every shader again is slow.
+
+    def save_placement(self, store: Store) -> None:
+        """A size that the player did not choose, such as that of --size, is not saved."""
+        placement, settings = self._window.placement, store.settings
+        if placement != self._opened_as:
+            if placement.size != self._opened_as.size:
+                settings.window_size = placement.size
+            settings.window_position = placement.position
+            settings.window_maximised = placement.maximised
+            store.save_settings()
 
     def close(self) -> None:
         self.audio.close()

@@ -61,7 +61,7 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     rate = parser.add_mutually_exclusive_group().add_argument
     rate("--fps", metavar="N", type=_number(0.01, limits.MAX_FPS), help="frame rate, or its cap")
     rate("--frame-times", metavar="FILE", type=typed_path, help="headless: frame intervals in ms")
-    flag("--size", metavar="WxH", type=_size, default=(1280, 720), help="default 1280x720")
+    flag("--size", metavar="WxH", type=_size, help="default: the window's last size, or 1280x720")
     flag("--quality", type=str.lower, choices=("auto", "high", "low"), help="the scene's size")
     flag(
         "--report",

@@ -1,6 +1,5 @@
 """Flags to a running App: check every file first, run the loop, and save on the way out."""
 
-import signal
 import sys
 import tempfile
 import time
@@ -12,10 +11,11 @@ from pathlib import Path
 
 from game import gc_control
 from game.app import App
-from game.backends import Backend, Headless, Windowed, at_intervals, at_rate
+from game.backends import DEFAULT_SIZE, Backend, Headless, Windowed, at_intervals, at_rate
+from game.desktop.signals import noting_signals
 from game.desktop.window import has_display
 from game.errors import BadInput
-from game.files.console import print_result, say
+from game.files.console import print_result, say, show_progress
 from game.files.text import canonical, unknown
 from game.files.writing import check_writable
 from game.levels.loading import files_of_map, find_level, load_level
@@ -52,14 +52,13 @@ def launch(flags: Namespace, started: float) -> int:
     view = _frost_view(flags.frost_view)
     _check_outputs(flags, path, script)
 
-    with _noting_signals() as signals:
-        backend = _backend(flags)
+    with noting_signals() as signals:
+        backend, store = _backend(flags)
         headless = isinstance(backend, Headless)
         if headless and not flags.headless:
             say("there is no display, so this run is headless")
         if headless and flags.seconds is None and not flags.script and not playback:
             script = _tour()
-        store = Store() if headless else Store.of_user()
         with closing(App(backend, level, store, script)) as app:
             playthrough = app.game.playthrough
             app.game.glass.view = view
@@ -120,36 +119,26 @@ def _tour() -> Sequence[Line]:
     ]
 
 
-def _backend(flags: Namespace) -> Backend:
+def _backend(flags: Namespace) -> tuple[Backend, Store]:
+    """Headless runs have a store that reads and writes nothing."""
     backend: Backend
     if flags.headless or not has_display():
         intervals_ns = flags.frame_times and load_frame_times(flags.frame_times)
         frame_ends_ns = at_intervals(intervals_ns) if intervals_ns else at_rate(flags.fps or 60)
-        backend = Headless(flags.size, frame_ends_ns, flags.quality or "high")
+        store = Store()
+        backend = Headless(flags.size or DEFAULT_SIZE, frame_ends_ns, flags.quality or "high")
     elif flags.frame_times:
         raise BadInput("--frame-times needs --headless: a window keeps real time")
     elif flags.fps and flags.fps < 1:
         raise BadInput("--fps under 1 needs --headless: a window would not answer between frames")
     else:
-        backend = Windowed(flags.size, flags.fps, flags.quality)
+        store = Store.of_user()
+        backend = Windowed(flags.size, flags.fps, flags.quality, store.settings)
     most = min(backend.ctx.info["GL_MAX_TEXTURE_SIZE"], *backend.ctx.info["GL_MAX_VIEWPORT_DIMS"])
-    if max(flags.size) > most:
+    if flags.size and max(flags.size) > most:
         backend.close()
         raise BadInput(f"--size is too large: this machine's OpenGL draws {most} pixels a side")
-    return backend
-
-
-@contextmanager
-def _noting_signals() -> Iterator[list[int]]:
-    """Ctrl-C and SIGTERM are only noted, so that they cut short neither a frame nor a save."""
-    noted: list[int] = []
-    numbers = signal.SIGINT, signal.SIGTERM
-    before = [signal.signal(number, lambda got, _: noted.append(got)) for number in numbers]
-    try:
-        yield noted
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+    return backend, store
 
 
 def _ending(app: App, seconds: float | None, script: Sequence[Line]) -> _Ending:
@@ -202,16 +191,18 @@ def _showing_progress(app: App, end_ns: _Ending) -> Iterator[_Ending]:
         nonlocal shown_at
         if (last_ns := end_ns()) and time.monotonic() > shown_at + 0.5:
             shown_at = time.monotonic()
-            print(f"{app.now_ns / 1e9:.1f} of {last_ns / 1e9:g} s", end="\r", file=sys.stderr)
+            show_progress(f"{app.now_ns / 1e9:.1f} of {last_ns / 1e9:g} s")
         return last_ns
 
     try:
         yield shown_end_ns
     finally:
-        print(" " * 40, end="\r", file=sys.stderr)
+        show_progress(" " * 40)
 
 
 def _save_outputs(app: App, flags: Namespace) -> None:
+    if isinstance(app.backend, Windowed):
+        app.backend.save_placement(app.game.store)
     try:
         if flags.record:
             save_replay(flags.record, app.game.playthrough.recording())

@@ -13,6 +13,12 @@ def say(message: str) -> None:
         print(f"block-dash: {message}", file=sys.stderr)
 
 
+def show_progress(text: str) -> None:
+    """Write over the terminal's current line."""
+    with suppress(OSError):  # The terminal has been closed, and the run is about to end.
+        print(text, end="\r", file=sys.stderr)
+
+
 def print_result(text: str, end: str = "\n") -> None:
     """Print at once, so that a closed pipe or a full disk is `BadInput` like any other file's."""
     if sys.stdout is None:

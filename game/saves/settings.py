@@ -5,12 +5,14 @@ from typing import Annotated
 
 from game.actions import Action
 from game.errors import BadInput
-from game.files.limits import MAX_FPS
+from game.files.limits import MAX_FPS, MAX_WINDOW
 from game.files.text import canonical, quote, unknown
 from game.files.values import integer
 from game.saves.schema import between
 
 _QUALITIES = ("auto", "high", "low")
+_Side = Annotated[int, between(1, MAX_WINDOW)]
+_Coordinate = Annotated[int, between(-(10**6), 10**6)]
 
 
 def _frame_cap(fps: int) -> int:
@@ -35,6 +37,9 @@ class Settings:
     music_volume: Annotated[float, between(0, 1)] = 0.7
     effects_volume: Annotated[float, between(0, 1)] = 0.8
     fullscreen: bool = False
+    window_size: tuple[_Side, _Side] | None = None  # None until the player changes it
+    window_position: tuple[_Coordinate, _Coordinate] | None = None
+    window_maximised: bool = False
     vsync: bool = True
     frame_cap: Annotated[int, _frame_cap] = 0  # 0 follows the display
     quality: Annotated[str, _quality] = "auto"
