@@ -6,21 +6,30 @@ Run as a module, it is `block-dash` with one addition: after each frame it says 
 import ctypes
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.xvfb import WINDOWS
+
+if WINDOWS:
+    from tests.windows_desktop import GameWindow
+
 ROOT = Path(__file__).parent.parent
 PATIENCE_SECONDS = 60
 
 
 def without_display():
-    """The environment of a machine with no desktop."""
+    """The environment of a machine with no desktop. Only Linux can really be without one."""
+    if sys.platform != "linux":
+        return os.environ | {"SDL_VIDEODRIVER": "dummy"}
     unset = "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER", "PYTHONUNBUFFERED"
     return {name: value for name, value in os.environ.items() if name not in unset}
 
@@ -44,16 +53,20 @@ class Live:
         self._env, self.folder = env, folder
         self._status = folder / "status.json"
         self._status.unlink(missing_ok=True)
+        paths = str(ROOT), env.get("PYTHONPATH")
         with (folder / "stderr.txt").open("w") as errors:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "tests.live", "--report", "report.json", *arguments],
                 cwd=folder,
-                env=env | {"PYTHONPATH": str(ROOT)},
+                env=env | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
                 stderr=errors,
+                creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
             )
 
     @cached_property
     def _window(self):
+        if WINDOWS:
+            return GameWindow(self.until()["pid"])
         return self.xdotool("search --class block-dash").strip()
 
     @property
@@ -64,8 +77,8 @@ class Live:
         """Wait for a frame that meets the condition and has those fields, and return its status."""
         deadline, status = time.monotonic() + PATIENCE_SECONDS, None
         while self.process.poll() is None and time.monotonic() < deadline:
-            if self._status.exists():
-                status = json.loads(self._status.read_text())
+            with suppress(FileNotFoundError, PermissionError):  # not written yet, or being replaced
+                status = json.loads(self._status.read_bytes())
                 if fields.items() <= status.items() and (not condition or condition(status)):
                     return status
             time.sleep(0.02)
@@ -77,6 +90,8 @@ class Live:
 
     def xdotool(self, words):
         """`%1` is the game's window."""
+        if WINDOWS:
+            return self._window.xdotool(words)
         if "%1" in words:
             words = words.replace("%1", self._window)
         line = ["xdotool", *words.split()]
@@ -94,12 +109,17 @@ class Live:
         self.xdotool("key Return")
 
     def screenshot(self):
-        """What the X server shows in the window, as RGB."""
-        return _grab(self._env["DISPLAY"], int(self._window), *self.until()["size"])
+        """What the screen shows in the window, as RGB."""
+        size = self.until()["size"]
+        if WINDOWS:
+            return self._window.grab(*size)[..., 2::-1].astype(int)
+        return _grab(self._env["DISPLAY"], int(self._window), *size)
 
     def end(self, signal_number=None):
         """The exit must be clean and silent. Returns the report."""
-        if signal_number:
+        if signal_number and WINDOWS:  # where this is the one signal that a process can be sent
+            self.process.send_signal(signal.CTRL_BREAK_EVENT)
+        elif signal_number:
             self.process.send_signal(signal_number)
         assert (self.process.wait(PATIENCE_SECONDS), self.errors) == (0, "")
         return json.loads((self.folder / "report.json").read_text())
@@ -173,6 +193,10 @@ def _watched_main():
             contexts.append(app.backend.ctx)
         gl_errors.add(app.backend.ctx.error)
         status = reading(game) | {
+            "pid": os.getpid(),
+            "pygame": "pygame-ce" if hasattr(pygame, "IS_CE") else "pygame",
+            "placement": app.backend.devices and app.backend._window.placement,
+            "pointer_shown": pygame.display.get_init() and pygame.mouse.get_visible(),
             "frames": app.report.frames,
             "drawn": len(app.report.frame_ms),
             "size": list(game.size),
@@ -185,7 +209,8 @@ def _watched_main():
             "gl_errors": sorted(gl_errors - {"GL_NO_ERROR"}),
         }
         Path("status.tmp").write_text(json.dumps(status))
-        Path("status.tmp").replace("status.json")
+        with suppress(PermissionError):  # On Windows, while the test is reading it.
+            Path("status.tmp").replace("status.json")
 
     App.frame = watched_frame
     return main()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import re
 import shutil
 import subprocess
@@ -22,6 +21,7 @@ from game.resources import ASSETS, SHADERS
 from game.saves.replays import load_replay, save_replay
 from game.scripting.scripts import TakeSample, load_script
 from tests.live import ROOT, command, without_display
+from tests.xvfb import windows_lacks
 
 HEADLESS = "--headless --size 64x36"
 NO_GL = {"MESA_GL_VERSION_OVERRIDE": "3.1"}
@@ -141,8 +141,9 @@ def test_the_tour_finds_another_folder_when_its_own_cannot_be_made(tmp_path, mon
     assert Path("block-dash-tour").read_text() == "mine"
 
 
+@windows_lacks("pseudo-terminals")
 def test_progress_shows_on_a_terminal(tmp_path):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     line = [sys.executable, ROOT / "main.py", *f"{HEADLESS} --seconds 99999".split()]
     with subprocess.Popen(line, stderr=terminal) as process:
         os.close(terminal)

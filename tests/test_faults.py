@@ -1,10 +1,13 @@
 """Things that go wrong while the game runs. None may lose anything."""
 
 import json
+import os
 import random
 import re
 import shutil
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -18,9 +21,12 @@ from game.saves.replays import load_replay
 from game.world.run import Run
 from game.world.state import state_hash
 from tests.lab.conftest import Hand
+from tests.live import ROOT
+from tests.xvfb import SCREEN_SIZE, WINDOWS, windows_lacks
 
 WINDOW = "--size 320x180 --fps 20 --level playground --record run.replay"
 HEADLESS = "--headless --size 64x36 --fps 20"
+SIGNALS = ["SIGBREAK"] if WINDOWS else ["SIGINT", "SIGTERM", "SIGHUP"]
 
 
 def replayed(file):
@@ -31,7 +37,7 @@ def replayed(file):
     return run.state
 
 
-@pytest.mark.parametrize("way", ["SIGINT", "SIGTERM", "alt+F4"])
+@pytest.mark.parametrize("way", [*SIGNALS, "alt+F4"])
 def test_a_window_ends_cleanly_with_its_report_recording_and_progress(live, tmp_path, home, way):
     rig = live(WINDOW)
     rig.until(lambda status: status["steps"] > 20)
@@ -45,12 +51,37 @@ def test_a_window_ends_cleanly_with_its_report_recording_and_progress(live, tmp_
     assert json.loads((home / "progress.json").read_text())["seconds_played"] > 0
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_headless_run_ends_cleanly_on_a_signal(live, tmp_path, number):
+@pytest.mark.parametrize("name", SIGNALS)
+def test_a_headless_run_ends_cleanly_on_a_signal(live, tmp_path, name):
     rig = live(f"{HEADLESS} --seconds 99999 --record run.replay")
-    final = rig.end(number)["final"]
+    final = rig.end(getattr(signal, name))["final"]
     assert 0 < final["real_time"] < 99999
     assert len(load_replay(tmp_path / "run.replay").commands) == final["steps"]
+
+
+@windows_lacks("pseudo-terminals")
+def test_closing_the_terminal_that_shows_the_progress_saves_the_run(tmp_path):
+    screen, terminal = os.openpty()
+    flags = f"{HEADLESS} --seconds 99999 --record run.replay --report out.json".split()
+    start = f"import os, sys; os.login_tty({terminal}); os.execv(sys.executable, sys.argv[1:])"
+    line = [sys.executable, "-c", start, sys.executable, ROOT / "main.py", *flags]
+    process = subprocess.Popen(line, cwd=tmp_path, pass_fds=[terminal])
+    os.close(terminal)
+    while b"\r" not in os.read(screen, 100):
+        pass
+    os.close(screen)
+    assert process.wait(60) == 0
+    final = json.loads((tmp_path / "out.json").read_bytes())["final"]
+    assert state_hash(replayed(tmp_path / "run.replay")) == final["state_hash"]
+
+
+@windows_lacks("SIGHUP")
+def test_a_run_under_nohup_outlives_its_terminal(monkeypatch, tmp_path):
+    monkeypatch.setattr("game.gc_control.freeze", lambda: signal.raise_signal(signal.SIGHUP))
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    main([*HEADLESS.split(), "--seconds", "0.5", "--report", str(tmp_path / "out.json")])
+    assert signal.signal(signal.SIGHUP, before) is signal.SIG_IGN
+    assert json.loads((tmp_path / "out.json").read_bytes())["final"]["real_time"] == 0.5
 
 
 def test_a_signal_during_the_last_saves_does_not_cut_them_short(tmp_path, monkeypatch):
@@ -61,6 +92,7 @@ def test_a_signal_during_the_last_saves_does_not_cut_them_short(tmp_path, monkey
     assert state_hash(replayed(Path("run.replay"))) == final["state_hash"]
 
 
+@windows_lacks("SIGSTOP")
 def test_ten_seconds_stopped_are_dropped_and_play_goes_on(live):
     rig = live(WINDOW)
     before = rig.until()
@@ -92,7 +124,7 @@ def test_a_storm_of_resizes_minimising_and_fullscreen_leaves_a_game_that_plays(l
     def settled(status):
         """The desktop answers late and drops keys meanwhile, so ask until it has all come true."""
         rig.xdotool("windowactivate %1 windowsize %1 400 240 key r")
-        if status["size"] == [1280, 800]:
+        if status["size"] == SCREEN_SIZE:
             rig.xdotool("key F11")
         status = rig.after_frames(4)
         return (status["size"], status["focused"], status["paused"]) == ([400, 240], True, False)

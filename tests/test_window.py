@@ -2,17 +2,21 @@
 
 import json
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-from tests.live import command
+from tests.live import ROOT, command
+from tests.needs import need_program
+from tests.xvfb import SCREEN_SIZE, windows_lacks
 
 SMALL = "--size 320x180 --fps 20"
 PLAYGROUND = f"{SMALL} --level playground"
 
 
-def test_real_keys_show_pause_slow_motion_and_hitstop_in_the_report(live, tmp_path):
+def test_real_keys_show_pause_slow_motion_and_hitstop_in_the_report(each_pygame, live, tmp_path):
     # Samples have their own instants, so however slow the frames are, one falls in the 80 ms.
     (tmp_path / "watch.txt").write_text("".join(f"{n * 0.07:.2f} sample\n" for n in range(3000)))
     rig = live(f"{PLAYGROUND} --script watch.txt")
@@ -137,7 +141,7 @@ def test_the_picture_fills_the_window_after_a_resize_and_after_f11(live, play, q
     for paused in False, True:
         for words, size in (
             ("windowsize %1 601 301", [601, 301]),
-            ("key F11", [1280, 800]),
+            ("key F11", SCREEN_SIZE),
             ("key F11", [601, 301]),
             ("windowsize %1 200 260", [200, 260]),
         ):
@@ -172,6 +176,7 @@ def test_a_script_plays_in_a_window_and_seconds_ends_it(xvfb, tmp_path):
     assert (tmp_path / "air.png").exists()
 
 
+@windows_lacks("EGL")
 def test_without_egl_the_check_uses_a_window(xvfb, tmp_path):
     env = xvfb | {"GLCONTEXT_LINUX_LIBEGL": "missing.so"}
     assert command("--headless", "--seconds", "0", cwd=tmp_path, env=env).returncode == 2
@@ -183,7 +188,9 @@ def test_without_egl_the_check_uses_a_window(xvfb, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "env", "cause"),
     [
-        ("", {"MESA_GL_VERSION_OVERRIDE": "3.1"}, "OpenGL 3.3"),
+        pytest.param(
+            "", {"MESA_GL_VERSION_OVERRIDE": "3.1"}, "OpenGL 3.3", marks=windows_lacks("Mesa")
+        ),
         ("--frame-times times.txt", {}, "--frame-times needs --headless"),
         ("--fps 0.1", {}, "--fps under 1 needs --headless"),
     ],
@@ -199,3 +206,12 @@ def test_playing_and_pausing_in_a_window_give_no_gl_error(live):
     rig.xdotool("key Escape")
     rig.until(paused=True)
     assert rig.after_frames(3)["gl_errors"] == []
+
+
+@windows_lacks("X keyboard layouts")
+def test_a_real_french_layout_gives_french_labels(each_pygame, xvfb):
+    need_program("setxkbmap")
+    subprocess.run(["setxkbmap", "fr"], env=xvfb, check=True)
+    code = "from game.desktop.window import *; c = Window((64, 36), '').controls"
+    line = [sys.executable, "-c", f"{code}; print(c.printed_keys('left')[1], c.labels['rewind'])"]
+    assert subprocess.check_output(line, env=xvfb, cwd=ROOT, text=True) == "Q W\n"

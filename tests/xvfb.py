@@ -2,12 +2,26 @@
 
 import os
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from tests.needs import need_program
+
+WINDOWS = sys.platform == "win32"
+if WINDOWS:
+    from tests.windows_desktop import screen_size
+
+SCREEN_SIZE = screen_size() if WINDOWS else [1280, 800]
+# The video driver for a GL window that nobody need see. SDL's offscreen one needs Linux's EGL.
+UNSEEN_DRIVER = "offscreen" if sys.platform == "linux" else ""
+
+
+def windows_lacks(what):
+    """The only reason for which a test may be skipped on Windows."""
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
 
 
 @contextmanager
@@ -26,6 +40,10 @@ def _running(command, **options):
 
 @pytest.fixture
 def xvfb(home, tmp_path):
+    """On Windows it is the user's own desktop, unscaled, so that a point is a pixel."""
+    if WINDOWS:
+        yield os.environ | {"SDL_VIDEODRIVER": "windows", "SDL_WINDOWS_DPI_SCALING": "0"}
+        return
     need_program("Xvfb", "openbox", "xdotool")
     with desktop(tmp_path) as env:
         yield env

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import time
 import wave
 from contextlib import closing
@@ -16,6 +15,7 @@ from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS, Audio
 from game.desktop.audio_device import AudioDevice
 from game.desktop.mixer import BLOCK_FRAMES, RATE
 from game.resources import ASSETS
+from tests.xvfb import windows_lacks
 
 LEVEL = 0.25
 
@@ -317,7 +317,7 @@ def test_a_device_plugged_in_much_later_is_used_at_once_though_tries_grew_rare(
     assert pitch(card.play(2400)[:, 0]) == 440
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no FIFOs")
+@windows_lacks("FIFOs")
 def test_sound_returns_after_sdl_itself_loses_the_device(sounds, monkeypatch):
     """The disk driver loses its device when a write fails, as it does to a pipe with no reader."""
     os.mkfifo(sounds / "pipe")

@@ -14,8 +14,8 @@ from game.desktop.keys import DEFAULT_KEYS
 LOSE_FOCUS = Event(pygame.WINDOWFOCUSLOST)
 
 
-def down(key):
-    return Event(pygame.KEYDOWN, scancode=getattr(pygame, f"KSCAN_{key}"))
+def down(key, modifiers=pygame.KMOD_NONE):
+    return Event(pygame.KEYDOWN, scancode=getattr(pygame, f"KSCAN_{key}"), mod=modifiers)
 
 
 def up(key):
@@ -58,6 +58,34 @@ def test_a_second_dash_key_dashes_again(controls):
 
 def test_a_key_does_not_repeat(controls):
     assert controls.translate([down("SPACE")] * 3) == [Press(Action.JUMP)]
+
+
+@pytest.mark.parametrize("alt", [pygame.KMOD_LALT, pygame.KMOD_RALT | pygame.KMOD_NUM])
+@pytest.mark.parametrize("enter", ["RETURN", "KP_ENTER"])
+def test_alt_enter_switches_fullscreen_and_confirms_nothing(controls, alt, enter):
+    assert controls.translate([down(enter, alt), up(enter)]) == tap(Action.FULLSCREEN)
+
+
+@pytest.mark.parametrize("modifier", ["LALT", "RALT", "LGUI", "RGUI"])
+@pytest.mark.parametrize("key", ["TAB", "F4", "SPACE", "M", "H", "LEFT"])
+def test_other_shortcuts_belong_to_the_desktop(controls, modifier, key):
+    assert controls.translate([down(key, getattr(pygame, f"KMOD_{modifier}")), up(key)]) == []
+
+
+def test_a_modifier_that_is_bound_is_a_key_like_any_other(controls):
+    names, alt = [], pygame.KMOD_LALT
+    controls.capture(names.append)
+    controls.translate([down("LALT", alt), up("LALT")])
+    controls.bind(controls.rebound(Action.FOCUS, *names))
+    events = down("LALT", alt), down("SPACE", alt), down("X", alt | pygame.KMOD_RALT)
+    assert controls.translate(events) == [Press(Action.FOCUS), Press(Action.JUMP)]
+    assert controls.translate([down("RETURN", alt)]) == [Press(Action.FULLSCREEN)]
+
+
+def test_shift_and_control_change_nothing_and_alt_loses_no_release(controls):
+    held = pygame.KMOD_SHIFT | pygame.KMOD_CTRL | pygame.KMOD_CAPS
+    events = down("SPACE", held), down("LALT", pygame.KMOD_LALT), up("SPACE")
+    assert controls.translate(events) == tap(Action.JUMP)
 
 
 def test_losing_focus_leaves_nothing_held_and_clicks_nothing(controls):

@@ -27,10 +27,11 @@ class Description(ctypes.Structure):
 class Pad:
     """Each method gives the inputs of the poll that follows."""
 
-    def __init__(self, controls):
+    def __init__(self, controls, vendor=0, product=0):
         self.controls, self.sdl, self.rumbles = controls, sdl.library(), []
         self.on_rumble = RUMBLE(lambda _, low, high: self.rumbles.append(low) or 0)
         description = Description(version=1, type=1, axes=6, buttons=15, rumble=self.on_rumble)
+        description.vendor, description.product = vendor, product
         self.index = self.sdl.SDL_JoystickAttachVirtualEx(ctypes.byref(description))
         self.sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
         self.handle = ctypes.c_void_p(self.sdl.SDL_JoystickOpen(self.index))
@@ -101,6 +102,42 @@ def test_unplugging_releases_what_that_pad_held_and_plugging_in_again_works(pad,
     assert set(pad.unplug()) == {Release(Action.JUMP), Lift(1), Notice.PAD_LOST}
     assert controls.labels[Action.JUMP] == "Space"
     assert Pad(controls).button("A", True) == [Press(Action.JUMP)]
+
+
+def test_losing_a_pad_that_is_not_being_played_goes_unnoticed(pad, controls):
+    assert Pad(controls).unplug() == []
+    pad.button("A", True)
+    assert Pad(controls).unplug() == []
+    pad.button("A", False)
+    controls.translate(key(pygame.KEYDOWN))
+    assert pad.unplug() == []
+    assert controls.translate(key(pygame.KEYUP)) == [Release(Action.RIGHT)]
+
+
+def test_losing_the_pad_last_played_is_reported_though_nothing_is_held(pad):
+    pad.button("A", True)
+    pad.button("A", False)
+    assert pad.unplug() == [Notice.PAD_LOST]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "product", "names"),
+    [
+        (0x054C, 0x0268, "Cross Cross Square R2 Start Select"),
+        (0x054C, 0x09CC, "Cross Cross Square R2 Options Share"),
+        (0x054C, 0x0CE6, "Cross Cross Square R2 Options Create"),
+        (0x057E, 0x2009, "A A X ZR Plus Minus"),
+        (0x045E, 0x02EA, "A A X RT Menu View"),
+        (0x045E, 0x028E, "A A X RT Start Back"),
+    ],
+)
+def test_hints_name_the_buttons_of_the_pad_last_used(pad, controls, vendor, product, names):
+    pad.button("X", True)
+    Pad(controls, vendor, product).button("A", True)
+    actions = map(Action, ["jump", "confirm", "dash", "focus", "pause", "restart"])
+    assert [controls.labels[action] for action in actions] == names.split()
+    pad.button("B", True)
+    assert controls.labels[Action.PAUSE] == "Start"
 
 
 def test_two_pads_both_play(pad, controls):

@@ -12,6 +12,10 @@ from game.actions import Action, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop import sdl
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
+from tests.xvfb import SCREEN_SIZE, UNSEEN_DRIVER, WINDOWS, windows_lacks
+
+if WINDOWS:
+    from tests.windows_desktop import GameWindow
 
 
 @pytest.fixture(autouse=True)
@@ -21,14 +25,23 @@ def video_ends():
 
 
 @pytest.fixture
-def window(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
-    window = Window((320, 180), "test")
+def window(monkeypatch, now):
+    monkeypatch.setenv("SDL_VIDEODRIVER", UNSEEN_DRIVER)
+    monkeypatch.setenv("SDL_WINDOWS_DPI_SCALING", "0")
+    window = Window((320, 180), "test", now=lambda: now[0])
+    window.poll()
     yield window
     window.close()
 
 
-@pytest.mark.parametrize(("driver", "found"), [("", False), ("dummy", False), ("offscreen", True)])
+@pytest.mark.parametrize(
+    ("driver", "found"),
+    [
+        pytest.param("", False, marks=windows_lacks("session without a desktop")),
+        ("dummy", False),
+        ("offscreen", True),
+    ],
+)
 def test_an_invisible_display_counts_only_when_asked_for(monkeypatch, tmp_path, driver, found):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
@@ -70,7 +83,7 @@ def test_a_desktop_that_refuses_fullscreen_costs_a_warning(window, monkeypatch, 
 
 @pytest.mark.parametrize(("library", "hint"), [(sdl.library, "1"), (lambda: None, "0")])
 def test_windows_is_asked_for_dense_pixels_only_if_they_can_be_counted(monkeypatch, library, hint):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setenv("SDL_VIDEODRIVER", UNSEEN_DRIVER)
     monkeypatch.delenv("SDL_WINDOWS_DPI_SCALING", raising=False)
     monkeypatch.setattr(sdl, "library", library)
     has_display()
@@ -79,7 +92,7 @@ def test_windows_is_asked_for_dense_pixels_only_if_they_can_be_counted(monkeypat
 
 def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatch):
     class Flat:
-        size = (1280, 0)
+        size, position = (1280, 0), (0, 0)
 
     with monkeypatch.context() as patch:  # SDL lets only the desktop make such a window
         patch.setattr(window, "_window", Flat)
@@ -91,7 +104,7 @@ def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatc
 
 
 def test_without_sdls_own_calls_the_window_still_works(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.setenv("SDL_VIDEODRIVER", UNSEEN_DRIVER)
     monkeypatch.setattr(sdl, "library", lambda: None)
     window = Window((320, 180), "test")
     window.set_vsync(True)
@@ -100,9 +113,48 @@ def test_without_sdls_own_calls_the_window_still_works(monkeypatch):
     window.close()
 
 
+@pytest.mark.parametrize(("reported", "rate"), [(0, None), (1, None), (59, 59), (144, 144)])
+def test_the_refresh_rate_is_that_of_the_windows_monitor(window, monkeypatch, reported, rate):
+    def get_mode(display, mode):
+        mode._obj.refresh_rate = (60, reported)[display]
+
+    monkeypatch.setattr(sdl.library(), "SDL_GetCurrentDisplayMode", get_mode)
+    assert window.refresh_rate == 60
+    monkeypatch.setattr(sdl.library(), "SDL_GetWindowDisplayIndex", lambda window: 1)
+    assert window.refresh_rate == rate
+
+
+def test_a_reset_that_only_the_gl_reports_is_noticed_until_the_context_is_replaced(window):
+    window._reset_status = iter([0, 0x8254, 0]).__next__  # GL_INNOCENT_CONTEXT_RESET, once
+    assert [window.poll() or window.graphics_reset for _ in range(3)] == [False, True, True]
+    window.replace_context()
+    window.poll()
+    assert not window.graphics_reset
+
+
+def test_an_idle_pointer_hides_in_fullscreen_only_and_returns_when_it_moves(window, now):
+    def shown_after(seconds, kind=None):
+        now[0] += round(seconds * 1e9)
+        pygame.event.clear()  # such as the motion that a change of size makes
+        if kind:
+            pygame.event.post(pygame.event.Event(kind, pos=(9, 9), button=1))
+        window.poll()
+        return pygame.mouse.get_visible()
+
+    assert shown_after(60)
+    window.set_fullscreen(True)
+    assert shown_after(0, pygame.MOUSEMOTION) and shown_after(1.9)
+    assert not shown_after(0.2)
+    assert shown_after(0, pygame.MOUSEBUTTONDOWN) and shown_after(5)  # It is wiping the frost.
+    assert shown_after(0, pygame.MOUSEBUTTONUP) and not shown_after(3)
+    window.set_fullscreen(False)
+    assert shown_after(0)
+
+
 def use_a_real_window():
     from game.render.gl import window_context
 
+    assert hasattr(pygame, "IS_CE") == (sys.argv[1] == "pygame-ce")
     assert has_display()
     window = Window((400, 200), "Real window")
     assert window_context().version_code == 330
@@ -111,6 +163,9 @@ def use_a_real_window():
 
     def xdotool(words):
         seen.clear()
+        if WINDOWS:
+            GameWindow(os.getpid()).xdotool(words)
+            return
         search = ["search", "--class", "block-dash"] if "%1" in words else []
         subprocess.run(["xdotool", *search, *words.split()], check=True, timeout=10)
 
@@ -144,9 +199,21 @@ def use_a_real_window():
     assert Press(Action.RIGHT) not in seen
 
     window.set_fullscreen(True)
-    until(lambda: window.size == (1280, 800))
+    until(lambda: window.size == tuple(SCREEN_SIZE))
     window.set_fullscreen(False)
     until(lambda: window.size == (600, 300))
+
+    for _ in range(2):
+        assert not window.graphics_reset
+        pygame.event.post(pygame.event.Event(pygame.RENDER_TARGETS_RESET))
+        until(lambda: window.graphics_reset)
+        old = [window_context().buffer(reserve=4) for _ in range(2)][-1]
+        window.replace_context()
+        ctx = window_context()
+        assert ctx.buffer(reserve=4).glo < old.glo  # A new context numbers its objects afresh.
+        ctx.screen.clear()
+        window.flip()
+        assert ctx.error == "GL_NO_ERROR"
 
     xdotool("key alt+F4")
     until(lambda: Notice.QUIT in seen)
@@ -154,10 +221,10 @@ def use_a_real_window():
     window.close()
 
 
-def test_a_real_window_follows_the_keyboard_the_mouse_and_the_desktop(xvfb):
+def test_a_real_window_follows_the_keyboard_the_mouse_and_the_desktop(each_pygame, xvfb):
     # In a process of its own: Xlib ends any process whose server goes away.
-    env = xvfb | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, __file__]
+    env = xvfb | {"PYTHONPATH": os.pathsep.join([xvfb.get("PYTHONPATH", "."), *sys.path])}
+    command = [sys.executable, __file__, each_pygame]
     ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
     assert ran.returncode == 0, ran.stderr
 
