@@ -40,3 +40,11 @@ def test_without_pyglet_its_example_says_in_one_line_what_to_install():
     command = [sys.executable, "-c", program]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
     assert (run.returncode, run.stderr) == (1, "This example needs pyglet: pip install pyglet\n")
+
+
+def test_the_small_demo_also_runs_as_a_plain_script_on_either_pygame(each_pygame, tmp_path):
+    command = [sys.executable, ROOT / "examples" / "minimal.py", "--frames", "3"]
+    env = os.environ | NO_DISPLAY
+    env.pop("PYGAME_HIDE_SUPPORT_PROMPT", None)  # its greeting says which kind it is
+    printed = subprocess.check_output(command, cwd=tmp_path, env=env, text=True, timeout=60)
+    assert printed.split()[0] == each_pygame
