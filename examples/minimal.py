@@ -176,11 +176,10 @@ def draw_world(paint: "Painter", game: Game, alpha: float) -> None:
 
 
 def draw_hud(paint: "Painter", game: Game, menu: Menu) -> None:
-    paint.text("ENERGY", (130, 512), 20, GREY)
+    paint.text("ENERGY", (130, 512), 22, GREY)
     paint.quad(BAR, (130, 488), (200, 18), CYAN, offset=game.stripes.offset, fill=game.energy)
-    paint.quad(RING, (280, 496), (46, 46), GREY * 0.25, sweep=1)
     paint.quad(RING, (280, 496), (46, 46), GOLD, sweep=game.cooldown.progress)
-    paint.text("M", (280, 495), 24, GREY if game.cooldown.active else GOLD)
+    paint.text("M", (280, 495), 26, GREY if game.cooldown.active else GOLD)
     paint.text(f"speed {clock.effective_scale:.2f}", (610, 496), 26, WHITE)
     paint.text(f"world {clock.world_time:.1f} s", (745, 496), 26, CYAN)
     paint.text(f"real {clock.real_time:.1f} s", (875, 496), 26, GOLD)
@@ -189,7 +188,7 @@ def draw_hud(paint: "Painter", game: Game, menu: Menu) -> None:
         title = str(menu.countdown or "Paused") if clock.paused else "Go"
         paint.box((480, 320), (320 + 20 * fade, 180), NIGHT * 0.94 * fade, radius=20, glow=1)
         paint.text(title, (480, 358), 64, WHITE * fade)
-        paint.text(f"time played {clock.real_time:.1f} s", (480, 305), 28, GOLD * fade)
+        paint.text(f"time played {clock.real_time:.1f} s", (480, 305), 26, GOLD * fade)
         paint.text("P: resume" if title == "Paused" else "Get ready", (480, 262), 22, GREY * fade)
 
 
@@ -210,7 +209,7 @@ BOX = """uniform float radius, glow; void main() {
 }"""
 RING = """uniform float sweep; void main() {
     float turn = 0.5 + atan(-p.x, -p.y) / 6.2832;
-    pixel = colour * inside(abs(length(p) - size.x / 2) - 2) * step(turn, sweep);
+    pixel = colour * inside(abs(length(p) - size.x / 2) - 2) * (turn > sweep ? 0.2 : 1.0);
 }"""
 BAR = """uniform vec2 offset; uniform float fill; void main() {
     float u = p.x / size.x + 0.5, stripe = abs(fract(8 * (u - offset.x) + abs(p.y) / 30) - 0.5);
@@ -240,6 +239,7 @@ class Painter:
         ctx.enable(moderngl.BLEND)
         ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # `colour * 0.5` is half faded
         self.ctx, self.quads, version = ctx, {}, "#version 330 core\n"
+        self.fonts = {height: pygame.font.Font(None, height) for height in (22, 26, 64)}
         for shader in SKY, BOX, RING, BAR, TEXT:
             program = ctx.program(version + VERTEX, version + COMMON + shader)
             self.quads[shader] = ctx.vertex_array(program, [])
@@ -253,7 +253,7 @@ class Painter:
         self.quad(BOX, centre, size, colour, radius=radius, glow=glow)
 
     def text(self, words: str, centre: XY, height: int, colour: vec4) -> None:
-        image = pygame.font.Font(None, height).render(words, True, "white")
+        image = self.fonts[height].render(words, True, "white")
         letters = self.ctx.texture(image.get_size(), 4, pygame.image.tobytes(image, "RGBA", True))
         letters.use()
         self.quad(TEXT, centre, image.get_size(), colour)
