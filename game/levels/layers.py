@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from game.files import limits
 from game.files.text import canonical, naming, quote
 from game.levels.conventions import Role, by_properties, guess
 from game.levels.grid import Grid
+from game.levels.ground import Draft, choose_ground
 from game.levels.objects import Found, Objects
 from game.levels.tiled import GID_MASK, Layer, Map, Tile, check_size
 from game.world.level import TILE, Cell, Kind, LevelObject
@@ -22,14 +22,6 @@ _MIRRORED: dict[int, int] = {
     Cell.CONVEYOR_RIGHT: Cell.CONVEYOR_LEFT,
 }
 _MIRROR_BIT = 2**31
-_CELLS: dict[int, Cell] = {cell: cell for cell in Cell} | {  # Any other role is decor.
-    Role.UNKNOWN: Cell.SOLID,
-    Role.GROUND: Cell.SOLID,
-    Role.COLLISION: Cell.SOLID,
-    Role.HAZARD: Cell.SPIKES,
-    Role.COIN: Cell.EMPTY,
-}
-_BACKDROP = 0.9  # A layer that fills this share of the map is not its ground.
 
 
 class Reading(NamedTuple):
@@ -38,37 +30,6 @@ class Reading(NamedTuple):
     name: str
     read_as: list[str]
     why: str
-
-
-@dataclass(eq=False)
-class _Draft:
-    """A layer whose cells are marks: each is a `Cell`, or a `Role` that its tile or shape has."""
-
-    layer: Layer
-    patches: list[Grid]
-    role: int  # what the cells marked `Role.UNKNOWN` are
-    why: str
-    as_decor: list[Role] = field(default_factory=list)  # the marks that are overruled
-
-    def __post_init__(self) -> None:
-        self.counts = np.zeros(256, int)  # of each mark
-        for patch in self.patches:
-            self.counts += np.bincount(patch.cells.ravel(), minlength=256)
-        self.plain = int(self.counts[Role.UNKNOWN])
-
-    def has(self, mark: int) -> bool:
-        return bool(self.counts[mark] or (self.role == mark and self.plain))
-
-    def meanings(self) -> NDArray[np.uint8]:
-        """The `Cell` that each mark stands for."""
-        meanings = np.full(256, Cell.DECOR, np.uint8)
-        meanings[list(_CELLS)] = list(_CELLS.values())
-        meanings[Role.UNKNOWN] = meanings[self.role]
-        meanings[self.as_decor] = Cell.DECOR
-        return meanings
-
-    def cells(self) -> set[int]:
-        return set(self.meanings()[self.counts > 0].tolist()) - {Cell.EMPTY}
 
 
 def read_layers(tiled: Map, objects: Objects) -> tuple[list[Grid], list[Reading]]:
@@ -87,11 +48,13 @@ def read_layers(tiled: Map, objects: Objects) -> tuple[list[Grid], list[Reading]
             else:
                 drafts.append(_shape_draft(layer, objects))
     if objects.guessing:
-        _choose_ground(drafts, _BACKDROP * math.prod(tiled.size), objects.has_own_spawn)
+        choose_ground(drafts, math.prod(tiled.size), objects.has_own_spawn)
     patches, readings = [], []
     for draft in drafts:
         if draft.counts[Role.COIN]:
             _add_coins(draft, objects)
+        if draft.role == Role.START and draft.plain == 1:
+            _add_start(draft, objects)
         meanings = draft.meanings()
         patches += [patch._replace(cells=meanings[patch.cells]) for patch in draft.patches]
         cells = [Cell(cell).name.lower() for cell in sorted(draft.cells(), reverse=True)]
@@ -125,11 +88,11 @@ def _tile_role(tile: Tile) -> Role | None:
 
 def _tile_draft(
     tiled: Map, layer: Layer, tiles: tuple[NDArray[np.int64], NDArray[np.uint8]], guessing: bool
-) -> _Draft:
+) -> Draft:
     role: int = Cell.SOLID
     forced: int | None = _cell_named(*layer.names)  # what all its tiles are, whatever they say
     if not layer.visible and not layer.chunks:
-        return _Draft(layer, [], Cell.EMPTY, "it is hidden")
+        return Draft(layer, [], Cell.EMPTY, "it is hidden")
     if guessing and "solid" in (canonical(class_[:50]) for class_ in layer.names[::2]):
         why = "its class is 'solid'"
     elif forced:
@@ -144,7 +107,7 @@ def _tile_draft(
             role = Cell.SOLID
         elif role is Role.MAIN or (word == "solid" and layer.visible):
             role = Role.GROUND  # "Solids" beside "Platforms" is only a part of the ground.
-    return _Draft(layer, list(_patches(tiled, layer, *tiles, forced)), role, why)
+    return Draft(layer, list(_patches(tiled, layer, *tiles, forced)), role, why)
 
 
 def _patches(
@@ -164,9 +127,9 @@ def _patches(
             yield Grid(left + chunk.x + int(columns[0]), top + chunk.y + int(rows[0]), cropped)
 
 
-def _shape_draft(layer: Layer, objects: Objects) -> _Draft:
+def _shape_draft(layer: Layer, objects: Objects) -> Draft:
     """The cells under an object layer's walls and hazards."""
-    deciding = guess(layer.properties, *layer.names).role is Role.COLLISION
+    deciding = objects.guessing and guess(layer.properties, *layer.names).role is Role.COLLISION
     # One solid crate among other objects must not stop the ground from being solid.
     marks = {Role.GROUND: Role.UNKNOWN, Role.COLLISION: Role.COLLISION if deciding else Cell.SOLID}
     patches = [
@@ -176,53 +139,27 @@ def _shape_draft(layer: Layer, objects: Objects) -> _Draft:
     ]
     why = "; ".join(list(dict.fromkeys(objects.reasons[layer]))[:5])
     why = why or ("its objects go by their classes" if layer.visible else "it is hidden")
-    return _Draft(layer, patches, Role.GROUND, why)
+    return Draft(layer, patches, Role.GROUND, why)
 
 
-def _choose_ground(drafts: list[_Draft], full: float, has_own_spawn: bool) -> None:
-    """Keep only the best evidence of what is solid, and never leave a map with none."""
-
-    def not_solid(draft: _Draft, why: str) -> None:
-        if draft.layer.of_tiles:
-            draft.role, draft.why = Role.ART, why
-        else:
-            draft.role, draft.why = Cell.EMPTY, f"{draft.why}; but {why}"
-        draft.as_decor.append(Role.COLLISION)
-
-    filled = [draft for draft in drafts if draft.plain]
-    unknown = [draft for draft in filled if draft.role == Role.UNKNOWN]
-    ground = [draft for draft in filled if draft.role == Role.GROUND]
-    if deciding := [draft for draft in drafts if draft.has(Role.COLLISION)]:
-        # A background often reuses the ground's tiles, and with them their properties.
-        deciding = [draft for draft in deciding if draft.role != Role.SCENERY] or deciding
-        for draft in drafts:
-            if draft not in deciding and (draft in unknown + ground or draft.has(Role.COLLISION)):
-                not_solid(draft, f"the layer {quote(deciding[0].layer.name)} decides what is solid")
-            elif draft.layer.of_tiles and draft.counts[Role.COLLISION]:
-                draft.why = "its tiles have a property or a class that says which of them collide"
-                if draft in unknown + ground:
-                    draft.role = Role.ART
-        return
-    named_cells = sum(one.plain for one in ground) + sum(one.counts[Cell.SOLID] for one in drafts)
-    fewest = min((draft.plain for draft in filled), default=0)
-    for draft in unknown:
-        # A few named platforms do not make the main layer scenery. A map with our own `spawn` is
-        # probably being made for this game, and should not change when it gets its goal.
-        if draft.plain <= 3 * named_cells and not has_own_spawn:
-            not_solid(draft, "no known word is in its name, and other layers are the ground")
-        elif draft.plain >= full and (named_cells or fewest < draft.plain):
-            not_solid(draft, "it fills the map")
-    if filled and not any(cell >= Cell.SOLID for draft in drafts for cell in draft.cells()):
-        best = max(filled, key=lambda d: (d.plain < full, d.role == Role.FOREGROUND, d.plain))
-        best.role, best.why = Cell.SOLID, "the map has no other ground"
-
-
-def _add_coins(draft: _Draft, objects: Objects) -> None:
+def _add_coins(draft: Draft, objects: Objects) -> None:
     if len(objects.found) + draft.counts[Role.COIN] > limits.MAX_OBJECTS:
         draft.why += f", but a map may hold only {limits.MAX_OBJECTS:,} objects"
-        draft.as_decor.append(Role.COIN)
+        draft.overruled[Role.COIN] = Cell.DECOR
         return
+    for coin in _as_objects(draft, Role.COIN, Kind.COIN):
+        objects.add(draft.layer, coin)
+
+
+def _add_start(draft: Draft, objects: Objects) -> None:
+    """Some maps mark the start with one tile, on a layer of its own."""
+    if not any(found.obj.kind is Kind.SPAWN for found in objects.found):
+        objects.add(draft.layer, *_as_objects(draft, Role.UNKNOWN, Kind.SPAWN))
+        draft.role = Cell.EMPTY
+
+
+def _as_objects(draft: Draft, mark: Role, kind: Kind) -> Iterator[Found]:
     for left, top, cells in draft.patches:
-        for row, column in np.argwhere(cells == Role.COIN).tolist():
-            coin = LevelObject(Kind.COIN, (left + column) * TILE, (top + row) * TILE, TILE, TILE)
-            objects.add(draft.layer, Found(coin, f"a coin of layer {quote(draft.layer.name)}"))
+        for row, column in np.argwhere(cells == mark).tolist():
+            obj = LevelObject(kind, (left + column) * TILE, (top + row) * TILE, TILE, TILE)
+            yield Found(obj, f"the {kind} in layer {quote(draft.layer.name)}")

@@ -62,7 +62,7 @@ def files_of_map(path: Path) -> dict[Path, Stamp]:
     """The map, its tilesets and its templates, each with the stamp of its last save."""
     sources = Sources()
     with suppress(BadInput):
-        Objects(Map(path, sources), [])  # This also opens the templates of hidden layers.
+        Objects(Map(path, sources))  # This also opens the templates of hidden layers.
     return sources.stamps
 
 
@@ -94,10 +94,10 @@ class LevelWatcher:
 
 def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
     """The level, and how each layer was read. Its warnings are also logged."""
-    warnings: list[str] = []
     with naming(path):
         tiled = Map(path, sources)
-        objects = Objects(tiled, warnings)
+        warnings = tiled.warnings
+        objects = Objects(tiled)
         patches, readings = read_layers(tiled, objects)
         grid = make_grid(tiled, patches, [found.obj for found in objects.found])
     placed = [_placed(found, grid, warnings) for found in objects.found]

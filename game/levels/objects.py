@@ -14,6 +14,7 @@ from game.levels.tiled import Layer, Map, Object
 from game.world.level import TILE, Kind, LevelObject, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
+_FIRST_KINDS = list(Kind)[: list(Kind).index(Kind.MOVER) + 1]  # those of the first release
 _GUESSED_KINDS = {
     Role.COIN: Kind.COIN,
     Role.ENEMY: Kind.ENEMY,
@@ -33,12 +34,12 @@ class Found(NamedTuple):
 class Objects:
     """Sorts a map's objects into `found`, `shapes` that become cells, and the ignored."""
 
-    def __init__(self, tiled: Map, warnings: list[str]) -> None:
+    def __init__(self, tiled: Map) -> None:
         self.found: list[Found] = []
         self.shapes: defaultdict[Layer, list[tuple[Shape, Role]]] = defaultdict(list)
         self.kinds_in: defaultdict[Layer, set[str]] = defaultdict(set)
         self.reasons: defaultdict[Layer, list[str]] = defaultdict(list)  # for each guess
-        self._tiled, self._warnings = tiled, warnings
+        self._tiled, self._warnings = tiled, tiled.warnings
         self._ignored: Counter[str] = Counter()
         self._unread: dict[tuple[Kind, str], str] = {}  # the first object that has each property
         shown = [item for layer in tiled.layers for item in layer.objects if item.visible]
@@ -138,7 +139,10 @@ class Objects:
 
 
 def _kind(item: Object) -> Kind | None:
-    return _KINDS.get(canonical(item.class_[:50])) or _KINDS.get(canonical(item.name[:50]))
+    by_class, by_name = (_KINDS.get(canonical(word[:50])) for word in (item.class_, item.name))
+    # Before the game had doors, a "door" named "goal" was a goal, and it must stay one.
+    older = by_name in _FIRST_KINDS and by_class not in _FIRST_KINDS
+    return by_name if older else by_class or by_name
 
 
 def _link(item: Object) -> str:

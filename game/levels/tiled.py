@@ -96,6 +96,7 @@ class Map:
 
     def __init__(self, path: Path, sources: Sources) -> None:
         self._folder, self._sources = path.parent, sources
+        self.warnings: list[str] = []
         self._templates: dict[str, Node] = {}
         self._counts: Counter[str] = Counter()
         node = sources.read(path, "map")
@@ -185,6 +186,8 @@ class Map:
                 yield from self._layers(node, layer)
             elif kind in ("tilelayer", "objectgroup"):
                 yield layer
+            elif kind != "imagelayer":
+                self.warnings.append(f"layer {quote(name)} is left out: its type is {quote(kind)}")
 
     def _chunks(self, layer: Node) -> Iterator[Chunk]:
         nodes, data = get_nodes(layer, "chunks"), layer.get("data")

@@ -180,6 +180,14 @@ def test_the_start_goes_by_its_usual_names(load, named, visible):
     assert describe(level)["objects"]["spawn"] == 1
 
 
+def test_a_layer_of_one_tile_may_mark_the_start(load):
+    assert start(load(GROUND, tiles("Player", "." * 16 + "1" + "." * 7))) == (4, 2)
+
+
+def test_a_map_in_which_no_tile_collides_still_has_ground(load):
+    assert rows(load(tiles("Sky", FULL), GROUND, tileset=tile(1, **FALSE))) == ONLY_FLOOR
+
+
 def test_our_spawn_overrules_a_player_but_another_games_spawner_does_not(load):
     player = obj(name="Player", x=64, **ON_FLOOR)
     for properties, column in ({}, 1), ({"enemy": "bat"}, 4):
@@ -202,7 +210,7 @@ def test_another_games_map_is_played_and_won(write, play):
 
 
 def test_a_map_with_a_spawn_and_a_goal_is_never_guessed_at(load):
-    ours = obj(type="spawn", x=8), obj(name="Goal", x=88)
+    ours = obj(type="spawn", x=8), obj(name="Goal", type="door", x=88)
     theirs = obj(name="Player", x=64), obj(name="gem"), obj(type="door", **ON_FLOOR)
     level = load(
         tiles("Background", FLOOR),

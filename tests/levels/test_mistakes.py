@@ -177,3 +177,12 @@ def test_a_picture_never_replaces_a_part_of_the_map(write, capsys):
         assert cause in capsys.readouterr().err
     assert main(["--picture", "a.png"]) == 2
     assert path.read_bytes() == before
+
+
+def test_a_layer_of_a_type_that_tiled_never_writes_is_named(write):
+    node = dict.fromkeys(("width", "height", "tilewidth", "tileheight"), 1)
+    node["layers"] = [{"type": "imagelayer"}, {"type": "Tile Layer", "name": "a", "data": [1]}]
+    warnings = load_level(write(json.dumps(node))).warnings
+    assert [one for one in warnings if "layer" in one] == [
+        "layer 'a' is left out: its type is 'Tile Layer'"
+    ]
