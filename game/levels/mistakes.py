@@ -15,6 +15,8 @@ _SLACK = TILE // 4  # A point that is put on a surface by hand may be this far i
 
 def mistakes(level: Level) -> Iterator[str]:
     kinds = [obj.kind for obj in level.objects]
+    if min(level.cells) >= Cell.SOLID:
+        yield "every cell is solid: give the background's tiles or layer the class 'decor'"
     if Kind.GOAL not in kinds:
         yield "the map has no goal, so it cannot be won: add an object of class 'goal'"
     first_spawn = kinds.index(Kind.SPAWN)

@@ -183,6 +183,11 @@ def test_a_layer_of_a_type_that_tiled_never_writes_is_named(write):
     node = dict.fromkeys(("width", "height", "tilewidth", "tileheight"), 1)
     node["layers"] = [{"type": "imagelayer"}, {"type": "Tile Layer", "name": "a", "data": [1]}]
     warnings = load_level(write(json.dumps(node))).warnings
-    assert [one for one in warnings if "layer" in one] == [
+    assert [one for one in warnings if "left out" in one] == [
         "layer 'a' is left out: its type is 'Tile Layer'"
     ]
+
+
+def test_a_map_that_is_all_rock_says_how_to_open_it(load):
+    assert "every cell is solid" in load(tiles("main", FULL)).warnings[0]
+    assert "every cell is solid" not in str(load(tiles("main", "." + FULL[1:])).warnings)
