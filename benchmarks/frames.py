@@ -9,6 +9,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from benchmarks.timing import Row
 from game import gc_control
@@ -24,6 +25,7 @@ from game.scripting.scripts import Line, TakeSample, load_script
 
 SIZE = 1280, 720
 SECOND = 10**9
+FLOOR_SHADER = str(Path(__file__).absolute().with_name("floor.frag"))
 
 
 def timed_ms(work: Callable[[], object]) -> float:
@@ -34,7 +36,7 @@ def timed_ms(work: Callable[[], object]) -> float:
 
 def floor(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None]:
     scene, picture = Target(ctx, size, "f2"), Target(ctx, size, "f1")
-    paint, tone_map = Pass(ctx, "floor.frag"), Pass(ctx, "floor.frag", kind)
+    paint, tone_map = Pass(ctx, FLOOR_SHADER), Pass(ctx, FLOOR_SHADER, kind)
 
     def draw() -> None:
         scene.framebuffer.use()

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from game.check_drawing import drawing_checks
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
 from game.files.console import print_result
@@ -64,6 +65,7 @@ def _check(ctx: Context) -> bool:
             (f"{name.removeprefix('frost: ')}: {found}", good)
             for name, found, good in frost.checks(ctx)
         ),
+        "Every shader": drawing_checks(ctx),
     }
     passed = failed = 0
     for title, results in sections.items():

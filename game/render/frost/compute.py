@@ -8,9 +8,13 @@ _GROUP = 16  # pixels a side, as in composite.comp
 _EXTENSIONS = {"GL_ARB_compute_shader", "GL_ARB_shader_image_load_store"}
 
 
+def is_offered(ctx: Context) -> bool:
+    return ctx.extensions >= _EXTENSIONS
+
+
 def pays_off(ctx: Context) -> bool:
     """Compute measured faster on NVIDIA's driver, but not on software GL. Others are untried."""
-    return "NVIDIA" in ctx.info["GL_VENDOR"] and ctx.extensions >= _EXTENSIONS
+    return "NVIDIA" in ctx.info["GL_VENDOR"] and is_offered(ctx)
 
 
 class ComputeComposite:

@@ -1,0 +1,58 @@
+"""The last part of `--check`: the real game is drawn with every shader, in every variant."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from game.actions import Action, Touch
+from game.desktop.fonts import Manrope
+from game.levels.loading import find_level, load_level
+from game.play.campaign import PLAYGROUND
+from game.play.director import game_clock
+from game.play.game import Game
+from game.render.frost import compute
+from game.render.gl import Context
+from game.render.renderer import Renderer
+from game.saves.store import Store
+from game.timing import FakeTime
+from game.view.glass import FrostView
+
+_SIZES = (160, 90), (320, 180), (480, 270)  # The frost's blur has a variant for each of these.
+
+
+def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
+    """A shader that does not compile raises `ShaderError`, as it would in the game."""
+    now = FakeTime()
+    clock = game_clock(now)
+    game = Game(load_level(find_level(PLAYGROUND)), _SIZES[0], clock, Store(), Manrope())
+    renderer = Renderer(ctx, game.typeface, game.size)
+
+    def draws() -> bool:
+        now.advance(0.1)
+        clock.tick(game.step)
+        game.advance_ui(clock.real_dt)
+        renderer.draw(game.draw_list(clock.alpha))
+        game.mark_drawn()
+        return bool(renderer.read().any()) and ctx.error == "GL_NO_ERROR"
+
+    try:
+        drawn = []
+        renderer.frost.computes = False
+        for game.size in _SIZES[::-1]:
+            drawn.append(draws())
+            renderer.warm_up()  # This draws with each program that play can need.
+        yield "Play, with every material, at three sizes", all([*drawn, draws()])
+
+        game.tap(Action.PAUSE)
+        game.handle(Touch(0, 0.02, 0.5, 1.0))
+        drawn = []
+        for game.glass.diffusion, game.glass.view in product((0.0, 2e-4), FrostView):
+            drawn.append(draws())
+        yield "The pause, in every view of the frost", all(drawn)
+
+        if compute.is_offered(ctx):
+            game.glass.view, renderer.frost.computes = FrostView.FINAL, True
+            good = draws()
+            # Where it does not compile, the game logs that and uses the fragment passes.
+            yield "The frost as a compute shader", good
+    finally:
+        renderer.release()
