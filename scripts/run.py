@@ -1,7 +1,7 @@
 """Set up `.venv` if need be, then play or test. scripts/play, scripts/test and their .cmd twins
 for Windows all end here. It uses only the standard library, since nothing is installed yet.
 
-    python scripts/run.py play|test [ARGUMENT...]
+    python scripts/run.py play|test|pytest [ARGUMENT...]
 """
 
 import hashlib
@@ -66,18 +66,26 @@ def play(arguments: "list[str]") -> None:
     sys.exit(subprocess.call(command))
 
 
-def test(arguments: "list[str]") -> None:
+def install_test_tools() -> None:
     # Python 3.11's own pip is too old for --group.
     install("test", ["pip>=25.1"], ["-r", "requirements.txt", "--group", "test"])
     if works("-c", "import sys; sys.exit(sys.version_info >= (3, 14))"):  # it has no later wheels
         install("plain", ["--upgrade", "--target", str(PLAIN_PYGAME), "--group", "plain-pygame"])
         os.environ["BLOCK_DASH_PLAIN_PYGAME"] = str(PLAIN_PYGAME)
 
+
+def test(arguments: "list[str]") -> None:
+    install_test_tools()
     python("-m", "ruff", "check", ".")
     python("-m", "ruff", "format", "--check", ".")
     for platform in "linux", "win32", "darwin":
         python("-m", "mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
     python("-c", "from importlinter.cli import lint_imports_command as lint; lint()")
+    pytest(arguments)
+
+
+def pytest(arguments: "list[str]") -> None:
+    install_test_tools()
     # On Linux each test has a desktop of its own. Elsewhere they share the one keyboard.
     parallel = ["-n", "2", "--dist", "worksteal"] if sys.platform == "linux" else []
     # Only apt-get is known to have installed every tool, so elsewhere a missing one is a skip.
@@ -87,4 +95,4 @@ def test(arguments: "list[str]") -> None:
 
 if __name__ == "__main__":
     make_venv()
-    {"play": play, "test": test}[sys.argv[1]](sys.argv[2:])
+    {"play": play, "test": test, "pytest": pytest}[sys.argv[1]](sys.argv[2:])

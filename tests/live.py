@@ -60,7 +60,6 @@ class Live:
                 cwd=folder,
                 env=env | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
                 stderr=errors,
-                creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
             )
 
     @cached_property
@@ -117,8 +116,8 @@ class Live:
 
     def end(self, signal_number=None):
         """The exit must be clean and silent. Returns the report."""
-        if signal_number and WINDOWS:  # where this is the one signal that a process can be sent
-            self.process.send_signal(signal.CTRL_BREAK_EVENT)
+        if signal_number and WINDOWS:  # which cannot send one: the game raises it in itself
+            (self.folder / f"raise-signal-{signal_number:d}").touch()
         elif signal_number:
             self.process.send_signal(signal_number)
         assert (self.process.wait(PATIENCE_SECONDS), self.errors) == (0, "")
@@ -186,6 +185,10 @@ def _watched_main():
             left, top, width, height = menu.row(canvas, index)
             middle = np.array([left + width / 2, top + height / 2])
             items[item.label] = (middle * game.size[1] / canvas.height).round().tolist()
+        for request in Path().glob("raise-signal-*"):
+            with suppress(PermissionError):  # The test still has it open.
+                request.unlink()
+                signal.raise_signal(int(request.name.rpartition("-")[2]))
         if Path("reset-the-gpu").exists():
             Path("reset-the-gpu").unlink()
             pygame.event.post(pygame.event.Event(pygame.RENDER_DEVICE_RESET))

@@ -26,7 +26,7 @@ from tests.xvfb import SCREEN_SIZE, WINDOWS, windows_lacks
 
 WINDOW = "--size 320x180 --fps 20 --level playground --record run.replay"
 HEADLESS = "--headless --size 64x36 --fps 20"
-SIGNALS = ["SIGBREAK"] if WINDOWS else ["SIGINT", "SIGTERM", "SIGHUP"]
+SIGNALS = ["SIGINT", "SIGTERM", "SIGBREAK" if WINDOWS else "SIGHUP"]
 
 
 def replayed(file):

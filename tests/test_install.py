@@ -12,6 +12,7 @@ import venv
 
 from tests.live import ROOT, without_display
 from tests.needs import need_package, need_program
+from tests.xvfb import WINDOWS, windows_lacks
 
 ENV = {name: value for name, value in without_display().items() if name != "PYTHONPATH"}
 
@@ -24,15 +25,15 @@ def run(*line, cwd, env=ENV):
 
 def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(tmp_path):
     need_package("pip", "hatchling", "hatch_requirements_txt")
-    need_program("git", "tar")
     folder = tmp_path / "mes jeux préférés"
-    venv.create(folder / "env", symlinks=True)
-    pip = sys.executable, "-m", "pip", "--python", folder / "env/bin/python"
-    rig = folder / "env/bin/block-dash"
+    venv.create(folder / "env", symlinks=not WINDOWS)
+    commands, suffix = (folder / "env/Scripts", ".exe") if WINDOWS else (folder / "env/bin", "")
+    pip = sys.executable, "-m", "pip", "--python", commands / f"python{suffix}"
+    rig = commands / f"block-dash{suffix}"
 
     def installs_and_plays(source):
         run(*pip, "install", "--no-compile", source, cwd=folder)
-        (package,) = folder.glob("env/lib/*/site-packages/game")
+        (package,) = folder.glob("env/Lib/site-packages/game" if WINDOWS else "env/lib/*/*/game")
         for part in "assets", "shaders":
             assert files_of(package / part) == files_of(ROOT / part)
         flags = "--headless --size 64x36 --fps 8 --report - --script"
@@ -45,10 +46,12 @@ def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(
     # Both come from the sdist, which so is tried too. It holds the files as they are now.
     build = sys.executable, "-m", "hatchling", "build", "--directory", tmp_path, "--target"
     run(*build, "sdist", cwd=ROOT)
-    run("tar", "xf", *tmp_path.glob("*.tar.gz"), "--one-top-level=git", "--strip=1", cwd=tmp_path)
+    run(sys.executable, "-m", "tarfile", "-e", *tmp_path.glob("*.tar.gz"), "sdist", cwd=tmp_path)
+    next((tmp_path / "sdist").iterdir()).rename(tmp_path / "git")
     run(*build, "wheel", cwd=tmp_path / "git")
     installs_and_plays(*tmp_path.glob("*.whl"))
 
+    need_program("git")
     (tmp_path / "git" / "PKG-INFO").unlink()
     git = "git", "-c", "user.name=test", "-c", "user.email=test@localhost"
     for words in "init", "add .", "commit --no-gpg-sign --message=all":
@@ -60,6 +63,7 @@ def files_of(folder):
     return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
 
 
+@windows_lacks("sh or apt-get")
 def test_a_user_who_lacks_packages_is_given_one_command_and_nothing_is_changed(tmp_path):
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     tools = {

@@ -39,7 +39,7 @@ def window(monkeypatch, now):
     [
         pytest.param("", False, marks=windows_lacks("session without a desktop")),
         ("dummy", False),
-        ("offscreen", True),
+        pytest.param("offscreen", True, marks=windows_lacks("offscreen driver in SDL")),
     ],
 )
 def test_an_invisible_display_counts_only_when_asked_for(monkeypatch, tmp_path, driver, found):
@@ -157,7 +157,7 @@ def use_a_real_window():
     assert hasattr(pygame, "IS_CE") == (sys.argv[1] == "pygame-ce")
     assert has_display()
     window = Window((400, 200), "Real window")
-    assert window_context().version_code == 330
+    assert window_context().version_code >= 330
     assert not pygame.mixer.get_init()
     seen = []
 

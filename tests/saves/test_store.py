@@ -99,7 +99,7 @@ def test_the_headless_store_reads_and_writes_nothing(stored, home):
     assert contents(home) == before
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test move those folders")
+@pytest.mark.skipif(sys.platform != "linux", reason="Windows has no XDG folders, nor has macOS")
 def test_without_a_home_the_users_folders_are_used(tmp_path, monkeypatch):
     monkeypatch.delenv("BLOCK_DASH_HOME")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
