@@ -101,7 +101,10 @@ def _dial(out: Scenery, x: float, y: float, left: float, timeless: bool) -> None
 
 def _switch(out: Scenery, switch: LevelObject, left: float) -> None:
     x, y = _centre(switch)
-    _dial(out, x, y - 0.15, left, switch.timeless)
+    if not left:  # A halo tells a switch, which is to be touched, from a door's dial.
+        halo = faded(_colour(switch.timeless), 0.6)
+        out.shapes.append(shape(x, y, 1.9, 1.9, CLEAR, radius=_ROUND, rim=halo, rim_width=0.05))
+    _dial(out, x, y, left, switch.timeless)
 
 
 def _dial_place(door: LevelObject) -> tuple[float, float]:
@@ -113,7 +116,7 @@ def _dial_place(door: LevelObject) -> tuple[float, float]:
 def _wire(out: Scenery, switch: LevelObject, door: LevelObject, lit: bool) -> None:
     """It runs up or down from the switch, and then across to the door's dial."""
     (x, y), (end_x, end_y) = _centre(switch), _dial_place(door)
-    colour = faded(_colour(switch.timeless), 0.6 if lit else 0.2)
+    colour = faded(_colour(switch.timeless), 0.75 if lit else 0.4)
     y += math.copysign(0.7, end_y - y)
     end_x -= math.copysign(0.7, end_x - x)
     out.shapes += [
