@@ -8,16 +8,17 @@ level has changed, rename its replay to keep both.
 
 from pathlib import Path
 
-from game.desktop.fonts import Manrope
+from game.actions import Press, Release
 from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL
-from game.play.game import Game
+from game.play.director import Director, game_clock
+from game.play.hooks import BugHooks
 from game.resources import ASSETS
 from game.saves.replays import save_replay
-from game.saves.store import Store
-from game.scripting.scripts import TakeSample, load_script
+from game.scripting.scripts import load_script
 from game.timing import FakeTime
 from game.world.replay import Replay
+from game.world.run import Run
 
 FOLDER = Path(__file__).parents[1] / "tests" / "replays"
 _FRAME_NS = 50_000_000  # short enough that no time is dropped
@@ -28,20 +29,21 @@ def script_of(name: str) -> Path:
 
 
 def record(name: str) -> Replay:
-    now, path = FakeTime(), find_level(name)
-    level = load_level(path)
-    game = Game(level, (1280, 720), now, Store(), Manrope())
-    game.playthrough.open(path, level)
-    game.tick()
+    now = FakeTime()
+    clock = game_clock(now)
+    director = Director(clock, Run(load_level(find_level(name))), BugHooks(clock))
+    clock.tick(director.step)
     for at_ns, what in load_script(script_of(name)):
         while now.ns < at_ns:
             now.ns = min(now.ns + _FRAME_NS, at_ns)
-            game.tick()
-        if not isinstance(what, TakeSample):
-            game.handle(what)
-    if not game.director.run.state.won_at:
+            clock.tick(director.step)
+        if isinstance(what, Press):
+            director.press(what.action)
+        elif isinstance(what, Release):
+            director.release(what.action)
+    if not director.run.state.won_at:
         raise SystemExit(f"{script_of(name)} does not win")
-    return game.director.recorder.replay()
+    return director.recorder.replay()
 
 
 def main(folder: Path = FOLDER) -> None:

@@ -55,7 +55,7 @@ def step_enemies(layout: Layout, enemies: Actors, awake: Sequence[int], step: in
 
 
 def step_turrets(
-    layout: Layout, shots: Actors, awake: Sequence[int], step: int, events: list[Event]
+    layout: Layout, shots: Actors, awake: tuple[int, ...], step: int, events: list[Event]
 ) -> tuple[Actors, Actors]:
     """Move the shots, end those that hit a wall, and let each charged turret fire."""
     turrets, flying = [], []
@@ -64,17 +64,24 @@ def step_turrets(
             flying.append(_new(Actor, (index, born, *moved)))
         else:
             events.append(Event(EventKind.SHOT_ENDED, step, x, y, *aim(layout.objects[index])))
-    for index in awake:
-        obj = layout.objects[index]
-        rate = rate_at(layout, obj.x, obj.y)
-        age, phase = divmod(step * rate, FULL_RATE)  # It never moves, so its rate never changes.
-        turrets.append(_new(Actor, (index, 0, age, phase, obj.x, obj.y)))
-        charged = (age - obj.delay_steps) % obj.period_steps == 0
+    for index, x, y, rate, delay, period in layout.remembered(_turrets, awake):
+        age, phase = divmod(step * rate, FULL_RATE)
+        turrets.append(_new(Actor, (index, 0, age, phase, x, y)))
+        charged = (age - delay) % period == 0
         if charged and phase < rate and len(flying) < CROWD:  # Only as the phase overflows.
             shot = _shot(layout, index, step, phase)
             flying.append(shot)
-            events.append(Event(EventKind.SHOT, step, shot.x, shot.y, *aim(obj)))
+            events.append(Event(EventKind.SHOT, step, shot.x, shot.y, *aim(layout.objects[index])))
     return tuple(turrets), tuple(flying)
+
+
+def _turrets(layout: Layout, awake: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """A turret never moves, so its local rate never changes."""
+    placed = ((index, layout.objects[index]) for index in awake)
+    return [
+        (index, obj.x, obj.y, rate_at(layout, obj.x, obj.y), obj.delay_steps, obj.period_steps)
+        for index, obj in placed
+    ]
 
 
 def _fly(layout: Layout, index: int, age: int, phase: int) -> tuple[int, ...]:

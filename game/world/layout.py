@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
+from typing import Any
 
 from game.world.integers import sign
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
@@ -69,7 +70,7 @@ class Layout:
         """The objects that are awake (simulated) while the player is at this point."""
         return self._gather(x // SECTOR, y // SECTOR, *_SIGHT)
 
-    def _work_out(self, pure: Callable[..., tuple[int, ...]], *arguments: int) -> tuple[int, ...]:
+    def _work_out(self, pure: Callable[..., Any], *arguments: object) -> Any:
         """`remembered(f, *arguments)` is `f(layout, *arguments)`, cached with this layout."""
         return pure(self, *arguments)
 

@@ -1,5 +1,8 @@
 """One step forwards, as a pure function: `(state, command) -> state, events`."""
 
+from bisect import bisect_left
+from operator import attrgetter
+
 from game.world import machinery
 from game.world.actors import Actors, step_enemies, step_turrets
 from game.world.cold import celsius_at
@@ -9,7 +12,7 @@ from game.world.integers import approach
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
 from game.world.player import reward_kill, step_player
-from game.world.state import Actor, Button, Command, Event, EventKind, Player, Score, State
+from game.world.state import Actor, Button, Command, Event, EventKind, Player, State
 
 RECENT_STEPS = STEPS_PER_SECOND
 """How long an event stays in the state, and so how long its effects can last."""
@@ -151,16 +154,16 @@ def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
             events.append(Event(EventKind.COIN, state.step, coin.x, coin.y))
     if layout.has_machinery:
         state = machinery.meet_machinery(layout, state, events)
-    passed = [
-        index
-        for index in near[Kind.CHECKPOINT]
-        if _passes(layout, player, layout.objects[index])
-        and layout.objects[index].order >= layout.objects[state.checkpoint].order
-    ]
+    passed = []
+    for index in near[Kind.CHECKPOINT]:
+        flag = layout.objects[index]
+        if _passes(layout, player, flag) and flag.order >= layout.objects[state.checkpoint].order:
+            passed.append(index)
     if passed and state.checkpoint not in passed:
         state, flag = state._replace(checkpoint=passed[0]), layout.objects[passed[0]]
         events.append(Event(EventKind.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
-    if any(_passes(layout, player, layout.objects[index]) for index in near[Kind.GOAL]):
+    goals = near[Kind.GOAL]
+    if goals and any(_passes(layout, player, layout.objects[index]) for index in goals):
         state = state._replace(won_at=state.step)
         player.vx = player.vy = player.dash_steps = 0
         events.append(Event(EventKind.WIN, state.step, player.x, player.y))
@@ -192,14 +195,21 @@ def _in_danger(layout: Layout, state: State) -> bool:
     return fell or on_spikes(layout.level, player.x, player.y, hurt)
 
 
-_SCORED = EventKind.JUMP, EventKind.KILL, EventKind.DEATH, EventKind.COIN  # in Score's order
+_SCORED = {
+    EventKind.JUMP: "jumps",
+    EventKind.KILL: "kills",
+    EventKind.DEATH: "deaths",
+    EventKind.COIN: "coins",
+}
 
 
 def _remember(state: State, events: list[Event]) -> State:
     oldest = state.step - RECENT_STEPS
     if not events and not (state.recent and state.recent[0].step < oldest):
         return state
-    kinds = [event.kind for event in events]
-    counts = (count + kinds.count(what) for count, what in zip(state.score, _SCORED, strict=True))
-    recent = (*(event for event in state.recent if event.step >= oldest), *events)
-    return state._replace(recent=recent, score=Score(*counts))
+    score = state.score
+    for event in events:
+        if name := _SCORED.get(event.kind):
+            score = score._replace(**{name: getattr(score, name) + 1})
+    expired = bisect_left(state.recent, oldest, key=attrgetter("step"))
+    return state._replace(recent=(*state.recent[expired:], *events), score=score)

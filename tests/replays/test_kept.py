@@ -1,5 +1,7 @@
 """The kept replays play for ever, everywhere. If one fails, mend the rules, not the replay."""
 
+import gzip
+import json
 import os
 import pickle
 import shutil
@@ -9,9 +11,17 @@ from pathlib import Path
 
 import pytest
 
+from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL
-from game.saves.replays import load_replay
+from game.saves.best_runs import BestRuns
+from game.saves.progress import Records
+from game.saves.replays import load_replay, save_replay
+from game.world.level import TILE, Kind
+from game.world.replay import Playback, Recorder
+from game.world.run import Run
+from game.world.tuning import Tuning
 from scripts import record_replays
+from tests.world.maps import HOLD, JUMP, box, level, played
 
 HERE = Path(__file__).parent
 KEPT = sorted(HERE.glob("*.replay"))
@@ -76,3 +86,32 @@ def test_the_script_records_what_is_missing_and_overwrites_nothing(tmp_path):
     record_replays.main(tmp_path)
     assert {(tmp_path / f"{name}.replay").read_bytes() for name in ALL[:-1]} == {b"old"}
     assert load_replay(tmp_path / f"{ALL[-1]}.replay").level.name == ALL[-1]
+
+
+def test_a_released_best_run_races_if_its_level_is_unchanged_and_can_always_be_watched(tmp_path):
+    (tmp_path / "replays").mkdir()
+    shutil.copy(HERE / "playground.replay", tmp_path / "replays")
+    shutil.copy(HERE / "impact.rules-1.replay", tmp_path / "replays" / "impact.replay")
+    runs = BestRuns(tmp_path, Records())
+    assert runs.ghost(load_level(find_level("playground")), Tuning()).tuning.lifts_catch_jumps == 0
+    assert runs.ghost(load_level(find_level("impact")), Tuning()) is None
+    released = runs.best("impact")
+    assert runs.offer(load_replay(HERE / "impact.replay"))
+    playback = Playback(load_replay(runs.older("impact")))
+    playback.seek(len(released.commands))
+    assert playback.replay == released and playback.run.state.won_at
+
+
+def test_a_replay_of_rules_1_still_falls_through_a_lift(tmp_path):
+    lift = level("S.. ... ...", box(Kind.MOVER, 0, 0.9, 3, 0.5, dy=-8 * TILE))
+    run = Run(lift, Tuning(lifts_catch_jumps=0))
+    recorder = Recorder(run)
+    for command in [0] * 25 + [JUMP] + [HOLD] * 300:
+        run.step(command)
+        recorder.add(command)
+    save_replay(path := tmp_path / "lift.replay", recorder.replay())
+    node = json.loads(gzip.decompress(path.read_bytes())) | {"rules": 1}
+    del node["tuning"]["lifts_catch_jumps"], node["tuning"]["focus_machine_rate"]
+    path.write_bytes(gzip.compress(json.dumps(node).encode()))
+    Playback(old := load_replay(path))  # raises if it diverges
+    assert run.state.score.deaths > played(lift, old.commands).state.score.deaths == 0

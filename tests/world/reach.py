@@ -1,6 +1,6 @@
 """Bounds on where the block can get to, and how soon. Each errs in the block's favour."""
 
-from itertools import cycle
+from itertools import accumulate, cycle
 
 from game.world.level import TILE, Cell, Kind
 
@@ -11,10 +11,8 @@ GLIDE_CELLS = 16  # Further than two dashes and a jump carry it before it must l
 def least_steps(tuning, distance, kills=False):
     """To cover that distance across. A kill ends the rest between dashes."""
     rest = [tuning.dash_jump_speed] * (0 if kills else tuning.dash_rest_steps)
-    for steps, speed in enumerate(cycle([tuning.dash_speed] * tuning.dash_steps + rest)):
-        if distance <= 0:
-            return steps
-        distance -= speed
+    covered = accumulate(cycle([tuning.dash_speed] * tuning.dash_steps + rest), initial=0)
+    return next(steps for steps, so_far in enumerate(covered) if so_far >= distance)
 
 
 def cells_of(obj, dx=0, dy=0):
