@@ -1,4 +1,5 @@
 // The values that all of the scene's shaders share. render/scenery.py writes them once per frame.
+// Only vertex shaders read them: a software GL would fetch each one again for every pixel.
 layout(std140) uniform Frame {
     vec4 view;          // the camera's centre and size, in tiles
     vec4 flow_offsets;  // of the conveyors, and of the goal's field
@@ -15,7 +16,7 @@ layout(std140) uniform Frame {
     vec3 zenith, sky, horizon, halo, cloud;
     vec3 far_hills, middle_hills, near_hills;
     vec3 wall, rock, topsoil, ledge;
-    vec3 sun;  // x and y in the sky, and the radius of its disc
+    vec4 sun;  // x and y in the sky, the radius of its disc; and how bright the stars are
 };
 
 const float TURN = 6.2831853;

@@ -17,7 +17,7 @@ vec3 grade(vec3 light, vec2 uv) {
     // Slow motion turns all but the brightest colours violet. Ripples and dark bars close in.
     float slow = colour_grade.x;
     float ripple = abs(fract(11.0 * sqrt(corner) + slow) - 0.5);
-    vec3 violet = grey * vec3(0.95, 0.42, 2.3) + vec3(0.30, 0.03, 0.75) * (corner * corner * (0.4 + 3.0 * ripple));
+    vec3 violet = (1.45 * grey / (1.0 + 2.0 * grey)) * vec3(0.95, 0.48, 2.3) + vec3(0.30, 0.03, 0.75) * (corner * corner * (0.4 + 3.0 * ripple));
     float bright = clamp(2.0 * max(light.r, light.g) - 1.0, 0.0, 1.0);
     light = mix(light, violet, slow * (0.92 - 0.8 * bright));
     light *= 1.0 - (0.9 - 0.7 * bright) * clamp(300.0 * (abs(off_centre.y) - 0.5 + 0.07 * slow), 0.0, 1.0);

@@ -1,13 +1,14 @@
 // Rock, or with WALL masonry. EDGE is for the cells that touch the air, which are blended.
 // Only what can be stood on has a hard, bright top. A wall's edges crumble and fade instead.
-#include "frame.glsl"
 #include "waves.glsl"
 in vec2 place;
+flat in vec3 base, lit_colour;
 #ifdef EDGE
 in vec4 to_box;
 flat in vec4 sides;
 flat in vec4 corners;
 flat in float pixels_per_tile;
+flat in vec3 ledge_colour;
 #endif
 out vec4 colour;
 
@@ -19,7 +20,7 @@ void main() {
     float chance = scatter(floor(bricks));
     float joint = ramp(7.0 - 14.0 * max(abs(in_brick.x), 0.25 + 0.5 * abs(in_brick.y)));
     float lamplight = wave(0.071 * place.x) * wave(0.11 * place.y);
-    colour = vec4((wall + topsoil * (0.3 * lamplight)) * (0.72 + joint * (0.18 + 0.2 * chance)), 1.0);
+    colour = vec4((base + lit_colour * (0.3 * lamplight)) * (0.72 + joint * (0.18 + 0.2 * chance)), 1.0);
 #ifdef EDGE
     vec4 to_air = to_box + sides;
     vec4 from_centre = to_air + vec4(-0.5, 1.0, 0.5, -1.0) * in_brick.yxyx;
@@ -40,7 +41,7 @@ void main() {
     float stone = ramp(12.0 * chance - 4.0 - 200.0 * dot(in_stone, in_stone));
     float seam = fract(level);
     float tone = 0.65 + 0.5 * fract(0.618 * floor(level)) + 0.35 * min(12.0 * seam, 1.0 - seam);
-    vec3 light = rock * (tone + stone * (0.45 - 2.5 * in_stone.y));
+    vec3 light = base * (tone + stone * (0.45 - 2.5 * in_stone.y));
 #ifdef EDGE
     vec4 to_side = to_box + sides;
     vec4 to_corner = to_box * to_box + to_box.wxyz * to_box.wxyz + corners;
@@ -52,10 +53,10 @@ void main() {
 
     float lit = ramp(1.0 - depth);
     float turf = ramp((0.2 + 0.14 * wave(1.3 * place.x) * wave(0.37 * place.x) - to_side.x) * pixels_per_tile);
-    light += topsoil * (0.6 * lit * lit + 1.1 * turf);
+    light += lit_colour * (0.45 * lit * lit * lit + 1.3 * turf);
     float on_top = ramp(1.6 - 8.0 * to_side.x);
     float rim = ramp((0.045 + 0.035 * on_top - depth) * pixels_per_tile + 0.5);
-    light = mix(light, mix(topsoil + 0.16 * ledge, ledge, on_top), rim);
+    light = mix(light, mix(lit_colour + 0.22 * ledge_colour, ledge_colour, on_top), rim);
     colour = vec4(light, 1.0) * ramp(depth * pixels_per_tile);
 #else
     colour = vec4(light, 1.0);

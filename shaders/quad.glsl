@@ -1,4 +1,6 @@
-// For instanced quads, drawn as a strip of four vertices with no vertex buffer.
+// Which corner of its quad this vertex is. render/batch.py draws six vertices for each row.
 vec2 corner() {
-    return vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    int vertex = gl_VertexID % 6;
+    vertex = vertex < 3 ? vertex : vertex - 2;
+    return vec2(vertex & 1, vertex >> 1);
 }

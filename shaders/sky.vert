@@ -4,10 +4,19 @@
 #include "quad.glsl"
 in vec4 in_gap;  // left, top, right, bottom of a part of the world that nothing hides
 
-out vec2 place;  // in the sky's units, as are all the lengths below
+// Lengths are in the units of the sky.
 out vec3 along;  // how far along each ridge: far, middle, near
 out vec3 above;  // how far above each ridge's lowest point
 flat out float pixels_per_unit;
+#ifdef HILLS
+flat out vec3 mist, middle_colour, near_colour;
+#else
+out vec2 from_sun;
+out vec3 waves;  // how far along each wave of the clouds or the aurora
+flat out vec2 stars;  // their brightness, and the phase of their twinkling
+flat out vec2 disc;  // the sun's radius squared, and what turns a difference of squares into pixels
+flat out vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, far_colour;
+#endif
 
 const vec3 RIDGE_FOOT = vec3(1.7, 3.3, 5.6);
 const float MIDDLE_HEIGHT = 2.1;  // at least the sum of that ridge's waves in sky.frag
@@ -15,14 +24,25 @@ const float MIDDLE_HEIGHT = 2.1;  // at least the sum of that ridge's waves in s
 void main() {
     vec2 size = sky_size();
     vec3 foot = RIDGE_FOOT + vec3(1.6, 2.6, 4.4) * altitude();
-    place = size * clamp((mix(in_gap.xy, in_gap.zw, corner()) - view.xy) / view.zw, -0.5, 0.5);
+    vec2 place = size * clamp((mix(in_gap.xy, in_gap.zw, corner()) - view.xy) / view.zw, -0.5, 0.5);
 #ifdef HILLS
     place.y = max(place.y, foot.y - MIDDLE_HEIGHT);
 #else
     place.y = min(place.y, foot.y + 0.2);
 #endif
     gl_Position = to_clip(place, size);
-    along = place.x + scroll.x * vec3(0.05, 0.15, 0.32) + 40.0 * sun.y;
+    along = place.x + scroll.x * vec3(0.05, 0.15, 0.32);
     above = foot - place.y;
     pixels_per_unit = rows / size.y;
+#ifdef HILLS
+    mist = far_hills, middle_colour = middle_hills, near_colour = near_hills;
+#else
+    from_sun = place - sun.xy;
+    stars = vec2(sun.w * brightness, 20.0 * drift);
+    disc = vec2(sun.z * sun.z, 0.5 * pixels_per_unit / max(sun.z, 0.01));
+    // Whole numbers of laps per minute, so that nothing jumps when `drift` wraps.
+    waves = along.x * vec3(0.032, 0.1, 0.65) + drift * vec3(1.0, -2.0, 6.0);
+    top_colour = zenith, sky_colour = sky, mist = horizon;
+    halo_colour = halo, cloud_colour = cloud, far_colour = far_hills;
+#endif
 }

@@ -13,12 +13,13 @@ def standing_enemy(x):
     return obj(Kind.ENEMY, x, flying=True)
 
 
-def arena(*objects, spawn=20.5, cells=None, width=WIDTH):
+def arena(*objects, spawn=20.5, cells=None, width=WIDTH, theme=""):
     """`cells` maps (column, row) to what should be there instead."""
     grid = bytearray(width * FLOOR) + bytes([Cell.SOLID]) * (width * (HEIGHT - FLOOR))
     for (column, row), cell in (cells or {}).items():
         grid[row * width + column] = cell
-    return Level("arena", "Arena", width, HEIGHT, bytes(grid), (obj(Kind.SPAWN, spawn), *objects))
+    objects = obj(Kind.SPAWN, spawn), *objects
+    return Level("arena", "Arena", width, HEIGHT, bytes(grid), objects, theme=theme)
 
 
 def patch(rig, x, y, tiles=0.3):

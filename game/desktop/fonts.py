@@ -63,6 +63,8 @@ def _direction(piece: str) -> str:
 
 def _split(words: str) -> list[str]:
     """The pieces of a line, from left to right. Each has one font and one direction."""
+    if words.isascii() and words.isprintable():  # the timers, on every frame
+        return _PIECE.findall(words)
     words = normalize("NFC", _UNDRAWABLE.sub(" ", words))
     families = families_for(words)
     if words.isprintable() and all(family == OWN for family in families.values()):

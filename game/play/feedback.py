@@ -1,5 +1,6 @@
 """Turns what happens into sound and rumble. World sounds follow the clock's scale."""
 
+from game.files.text import canonical
 from game.play.devices import Devices
 from game.play.director import Director
 from game.view.hud import LAST_SECONDS
@@ -44,7 +45,7 @@ class Feedback:
 
     def start(self, run: Run) -> None:
         if self._devices:
-            self._devices.audio.set_theme(run.layout.level.theme)
+            self._devices.audio.set_theme(canonical(run.layout.level.theme))
             self._devices.audio.clear()
 
     def stepped(self, run: Run, events: list[Event], *, attract: bool) -> None:

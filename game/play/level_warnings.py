@@ -1,12 +1,14 @@
-"""All that a map's author should know: the reader's warnings, and text that will not show."""
+"""All that a map's author should know: the reader's warnings, and what will not show."""
 
 import logging
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from game.files.text import canonical, unknown
 from game.levels.loading import MOST_WARNINGS
 from game.play.text_problems import hint_problems, title_problems
+from game.view.themes import THEMES
 from game.view.toast import Toast
 from game.world.level import Kind, Level
 
@@ -16,8 +18,8 @@ _SECONDS_EACH = 6
 
 
 def all_warnings(path: Path, level: Level) -> list[str]:
-    """Those about text are logged here. The reader has logged its own."""
-    about_text = list(islice(_text_warnings(level), MOST_WARNINGS))  # Each may search the fonts.
+    """Those about text and the theme are logged here. The reader has logged its own."""
+    about_text = list(islice(_view_warnings(level), MOST_WARNINGS))  # Each may search the fonts.
     for warning in about_text:
         log.warning("%s: %s", path, warning)
     return [*level.warnings, *about_text]
@@ -33,7 +35,9 @@ def warnings_toast(warnings: list[str], news: str = "") -> Toast:
     return Toast(first, *pages[1:], seconds=_SECONDS_EACH)
 
 
-def _text_warnings(level: Level) -> Iterator[str]:
+def _view_warnings(level: Level) -> Iterator[str]:
+    if canonical(level.theme) not in THEMES:
+        yield f"the map has an {unknown('theme', level.theme, filter(None, THEMES))}"
     yield from (f"the title {problem}" for problem in title_problems(level.title))
     for obj, label in zip(level.objects, level.labels, strict=False):
         if obj.kind is Kind.HINT:

@@ -1,7 +1,6 @@
-"""Instanced quads: one shader, one buffer, one draw call."""
+"""Rows of numbers drawn as quads: one shader, one buffer, one draw call."""
 
 import struct
-from itertools import starmap
 
 import moderngl
 
@@ -9,7 +8,7 @@ from game.render.gl import Context
 from game.view.draw import Floats, Rows
 
 Attributes = dict[str, int]
-"""The name of each per-instance attribute, in row order, and how many floats it takes."""
+"""The name of each attribute, in row order, and how many floats it takes."""
 
 SPRITE: Attributes = {
     "in_box": 4,
@@ -19,41 +18,48 @@ SPRITE: Attributes = {
     "in_motion": 4,
     "in_material": 3,
 }
+_QUAD_VERTICES = 6
 
 
-def packed(rows: Rows) -> bytes:
-    """Rows of equal length as float32."""
-    return b"".join(starmap(struct.Struct(f"{len(rows[0])}f").pack, rows)) if rows else b""
+def packed(rows: Rows, copies: int = _QUAD_VERTICES) -> bytes:
+    """Rows of equal length as float32, each repeated for the vertices of its quad.
+
+    Instancing would need no copies, but it takes a software GL three times as long for each quad.
+    """
+    pack = struct.Struct(f"{len(rows[0]) if rows else 0}f").pack
+    return b"".join([pack(*row) * copies for row in rows])
 
 
 class Batch:
-    """Each row draws one quad, or `triangles` triangles. The caller releases the program."""
+    """Each row is a quad, or an instance of `triangles` triangles. The caller owns the program."""
 
     def __init__(
         self, ctx: Context, shader: moderngl.Program, attributes: Attributes, triangles: int = 0
     ) -> None:
         self.floats = sum(attributes.values())
+        self._triangles = triangles
         self._buffer = ctx.buffer(reserve=4 * self.floats, dynamic=True)
         # A driver drops an attribute that goes unused, and then its floats are padding.
         used = [name for name in attributes if shader.get(name, None) is not None]
         layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items())
-        content = [(self._buffer, f"{layout}/i", *used)]
-        mode = moderngl.TRIANGLES if triangles else moderngl.TRIANGLE_STRIP
-        self._array = ctx.vertex_array(shader, content, mode=mode)
-        self._array.vertices = 3 * triangles or 4
+        content = [(self._buffer, layout + ("/i" if triangles else ""), *used)]
+        self._array = ctx.vertex_array(shader, content, mode=moderngl.TRIANGLES)
         self._source: object = None
         self._count = 0
 
     def draw(self, rows: Rows | Floats | bytes) -> None:
-        """If `rows` is the same object as last time, it is not uploaded again."""
+        """All but a list must be packed already. The same object is not uploaded a second time."""
         if rows is not self._source:
-            data = packed(rows) if isinstance(rows, list) else bytes(rows)
+            copies = 1 if self._triangles else _QUAD_VERTICES
+            data = packed(rows, copies) if isinstance(rows, list) else bytes(rows)
             self._source, self._count = rows, len(data) // (4 * self.floats)
-            if self._count:
-                self._buffer.orphan(len(data))
-                self._buffer.write(data)
-        if self._count:
-            self._array.render(instances=self._count)
+            if len(data) > self._buffer.size:
+                self._buffer.orphan(2 * len(data))
+            self._buffer.write(data)
+        if self._triangles:
+            self._array.render(vertices=3 * self._triangles, instances=self._count)
+        else:
+            self._array.render(vertices=self._count)
 
     def release(self) -> None:
         self._array.release()

@@ -4,7 +4,7 @@ import math
 from collections import deque
 
 # How many times smaller than the window the scene is, each way. Only `auto` goes down to LEAST,
-# which also leaves out the stars and the glow along the ground: both are lost at that size anyway.
+# which also leaves out the gears in the ground.
 HIGH, LOW, LEAST = 1, 2, 3
 
 # `high` must leave room in a 60 fps frame for the world, the flip and a busy moment. `low` is given

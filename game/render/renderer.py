@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.frost import Frost
-from game.render.frost.targets import filtered
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import LEAST, Quality
@@ -97,8 +96,8 @@ class Renderer:
         scene = self._targets["scene"]
         picture = self._target("picture", scene.size, "f1")
         self.frost.warm_up(scene.texture, picture.framebuffer)
-        with filtered(scene.texture, moderngl.NEAREST):
-            self._output.draw(scene=scene.texture)
+        for output in self._output, self._plain_output:
+            output.draw(scene=scene.texture)
         self.scenery.warm_up(scene)
         self._enlarge.draw(picture=picture.texture)
         self._in_scene = None
@@ -121,7 +120,7 @@ class Renderer:
         else:
             target.use()
             output = self._output if any(grade) else self._plain_output
-            with self.timer.timing("output"), filtered(scene.texture, moderngl.NEAREST):
+            with self.timer.timing("output"):
                 output.draw(scene=scene.texture, colour_grade=grade)
 
     def _show(self, picture: Target, screen: moderngl.Framebuffer, size: Size) -> None:
@@ -142,5 +141,6 @@ class Renderer:
                 use_bgra(self._targets[name].texture)
             self._picture_is_kept = False
             if name == "scene":
+                self._targets[name].texture.filter = moderngl.NEAREST, moderngl.NEAREST
                 self._in_scene = None
         return self._targets[name]

@@ -13,7 +13,7 @@ from game.view.effects import PARTICLES_PER_BURST
 
 _FRAME = struct.Struct("20f")  # shaders/frame.glsl, up to the theme
 _FRAME_BYTES = 512  # room for all of it
-_FLAKES = 260
+_FLAKES = 200
 
 
 class _Material(NamedTuple):
@@ -73,11 +73,11 @@ class SceneryPainter:
                 "hills": ground.gaps,
                 "walls": ground.walls,
                 "wall edges": ground.wall_edges,
+                "dial": backdrop.deadline_dial,
                 "rock": ground.rock,
                 "gears": ground.gears if ornaments else [],
-                "dial": backdrop.deadline_dial,
                 "rock edges": ground.rock_edges,
-                "snow": fixtures.snow,
+                "snow": [zone for zone in fixtures.snow if scenery.frustum.overlaps(*zone)],
                 "flows": fixtures.flows,
                 "fixtures": fixtures.sprites,
                 "sprites": scenery.glows + scenery.shapes,
@@ -93,7 +93,6 @@ class SceneryPainter:
         sky, (drift, machine, dial, flows) = scenery.sky, scenery.phases
         camera = *scenery.frustum, *flows, *sky.scroll, sky.progress, rows
         values = drift, machine, dial, sky.brightness, scenery.sparks.seconds, 0, 0, 0
-        self._frame.orphan()
         self._frame.write(_FRAME.pack(*camera, *values) + sky.colours.tobytes())
 
     def _draw(self, target: Target, draws: dict[str, Rows | Floats]) -> None:

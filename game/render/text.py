@@ -4,10 +4,10 @@ import numpy as np
 
 from game.render.batch import packed
 from game.render.gl import Context
-from game.view.draw import Layer, Rows, Text, Typeface
+from game.view.draw import Layer, Text, Typeface
 
 _FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
-_MOST_LINES = 256  # cached lines; without a limit, timers would grow the cache for ever
+_MOST_QUADS = 1024  # cached; without a limit, text that moves would grow the cache for ever
 _TEXT_FORM, _UNUSED = (0, 0, 0, -1), (0,) * 9  # A piece of text is a row as long as a shape.
 
 
@@ -27,12 +27,12 @@ class TextAtlas:
     def _empty(self) -> None:
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
         self._x = self._y = self._shelf_height = 0
-        self._lines: dict[Text, bytes] = {}
+        self._quads: dict[tuple[object, ...], bytes] = {}  # for each word or digit in each place
         # By id. Holding the layer as well keeps that id from being reused.
         self._layers: dict[int, tuple[Layer, bytes]] = {}
 
     def quads(self, layers: list[Layer]) -> bytes:
-        """Rows for shaders/overlay.vert. Only new layers and new lines of text are laid out."""
+        """Rows for shaders/overlay.vert. A layer that was there last time is not laid out again."""
         emptied = False
         while True:
             try:
@@ -52,22 +52,23 @@ class TextAtlas:
                 self._empty()
 
     def _layer(self, layer: Layer) -> bytes:
-        if len(self._lines) > _MOST_LINES:
-            self._lines.clear()
-        lines = [self._lines.get(text) or self._line(text) for text in layer.texts]
-        return b"".join([packed(layer.shapes), *lines])
+        if len(self._quads) > _MOST_QUADS:
+            self._quads.clear()
+        parts = [packed(layer.shapes)]
+        for words, x, y, size_px, bold, colour in layer.texts:
+            for piece, along in self._typeface.pieces(words, size_px, bold):
+                key = piece, x + along, y, size_px, bold, colour
+                parts.append(self._quads.get(key) or self._quad(Text(*key)))
+        return b"".join(parts)
 
-    def _line(self, text: Text) -> bytes:
-        words, x, y, size_px, bold, colour = text
-        rows: Rows = []
-        for piece, along in self._typeface.pieces(words, size_px, bold):
-            key = piece, size_px, bold
-            width, height, u, v, middle = self._placed.get(key) or self._place(key)
-            across, down = width / 2, height / 2
-            box = x + along + across, y - middle + down, across, down
-            rows.append((*box, *_TEXT_FORM, *colour, u + across, v + down, *_UNUSED))
-        line = self._lines[text] = packed(rows)
-        return line
+    def _quad(self, piece: Text) -> bytes:
+        key = piece.words, piece.size_px, piece.bold
+        width, height, u, v, middle = self._placed.get(key) or self._place(key)
+        across, down = width / 2, height / 2
+        box = piece.x + across, piece.y - middle + down, across, down
+        row = *box, *_TEXT_FORM, *piece.colour, u + across, v + down, *_UNUSED
+        quad = self._quads[piece] = packed([row])
+        return quad
 
     def _place(self, key: tuple[str, int, bool]) -> tuple[int, int, int, int, int]:
         coverage, middle = self._typeface.picture(*key)

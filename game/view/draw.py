@@ -3,15 +3,17 @@
 World lengths are tiles and screen lengths are pixels; y points down in both.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.view.glass import GlassFrame
+from game.world.level import TILE
+from game.world.state import Actor, Event
 
 Size = tuple[int, int]
 Rect = tuple[int, int, int, int]
@@ -20,6 +22,7 @@ Floats = NDArray[np.float32]
 Row = tuple[float, ...]
 Rows = list[Row]
 """Instances of one shader, a tuple of attributes each."""
+Placed = TypeVar("Placed", Actor, Event)
 
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 ROUND = 99.0
@@ -145,6 +148,17 @@ class Frustum(NamedTuple):
     def sees(self, x: float, y: float, margin: float = 2.0) -> bool:
         across, down = self.width / 2 + margin, self.height / 2 + margin
         return abs(x - self.x) < across and abs(y - self.y) < down
+
+    def overlaps(self, left: float, top: float, right: float, bottom: float) -> bool:
+        x, y, width, height = self
+        across, down = width / 2, height / 2
+        return left - across < x < right + across and top - down < y < bottom + down
+
+    def cull(self, items: Iterable[Placed], margin: float = 2.0) -> list[Placed]:
+        """The actors or events that it sees. Their places are in sub-pixels, as in the world."""
+        x, y = self.x * TILE, self.y * TILE
+        across, down = (self.width / 2 + margin) * TILE, (self.height / 2 + margin) * TILE
+        return [item for item in items if abs(item.y - y) < down and abs(item.x - x) < across]
 
 
 class Phases(NamedTuple):

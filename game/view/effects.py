@@ -5,29 +5,32 @@ pause, and runs backwards in a rewind.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from pyglm import glm
 
 from game.view import palette
-from game.view.draw import Colour, Frustum, Rows, Sparks, faded
+from game.view.draw import Colour, Rows, Sparks, faded
 from game.world.level import STEPS_PER_SECOND, TILE
 from game.world.state import Event, EventKind
 
 PARTICLES_PER_BURST = 32
 
 
-class Moment:
+class Moment(NamedTuple):
     """The time that a frame shows, as a fractional step number, and the recent events."""
 
-    def __init__(self, steps: float, recent: tuple[Event, ...]) -> None:
-        self.steps = steps
-        # Each with its age in seconds, which is 0 all through its own hitstop.
-        self.events = [(event, max(steps - event.step, 0) / STEPS_PER_SECOND) for event in recent]
+    steps: float
+    recent: Sequence[Event]
+
+    def age(self, event: Event) -> float:
+        """In seconds. It is 0 all through the event's own hitstop."""
+        return max(self.steps - event.step, 0.0) / STEPS_PER_SECOND
 
     def since(self, *kinds: EventKind) -> list[tuple[Event, float]]:
-        return [pair for pair in self.events if pair[0].kind in kinds]
+        return [(event, self.age(event)) for event in self.recent if event.kind in kinds]
 
 
 def stretch(moment: Moment) -> float:
@@ -109,14 +112,9 @@ _LONGEST_SECONDS = {kind: max(b.seconds for b in bursts) for kind, bursts in _BU
 _EPOCH_STEPS = 4096
 
 
-def sparks(moment: Moment, view: Frustum, seed: int) -> Sparks:
-    """The bursts that can be seen. They are the same object until one begins or ends."""
-    live = tuple(
-        event
-        for event, age in moment.events
-        if age < _LONGEST_SECONDS.get(event.kind, 0)
-        and view.sees(event.x / TILE, event.y / TILE, 5)
-    )
+def sparks(moment: Moment, seed: int) -> Sparks:
+    """The bursts are the same object until one begins or ends."""
+    live = tuple(e for e in moment.recent if moment.age(e) < _LONGEST_SECONDS.get(e.kind, 0))
     # Times count from a recent step, so the shader's float32 never sees a large one.
     epoch = int(moment.steps) // _EPOCH_STEPS * _EPOCH_STEPS
     return Sparks(_bursts(live, epoch, seed), (moment.steps - epoch) / STEPS_PER_SECOND)

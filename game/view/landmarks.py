@@ -1,4 +1,4 @@
-"""What stands in the sky: the stars, the moon's dial, and one landmark for each theme.
+"""What stands in the sky: the moon's dial and one landmark for each theme.
 
 Lengths are in the sky's units (see shaders/frame.glsl). So that nothing here can be mistaken for
 a platform or a spike, it is all hazy, and has no flat tops, bright rims or rows of points.
@@ -28,16 +28,6 @@ _LAMP: Colour = (1.0, 0.6, 0.2, 0.8)
 _DIAL_INK: Colour = (0.02, 0.04, 0.12, 1.0)
 
 
-def stars(count: int) -> Rows:
-    chance, rows = Random(1), []
-    for _ in range(count):
-        x, height, size = chance.uniform(-21, 21), chance.random() ** 0.7, chance.random()
-        light = 0.7, 0.8, 1.0, (0.15 + 0.8 * size**2) * height
-        star = _disc(x, -1 - 7.5 * height, 0.025 + 0.025 * size**4, light)
-        rows.append(animated(star, Motion.PULSE, chance.randint(8, 28), chance.random()))
-    return placed(Space.SKY, rows)
-
-
 def moon(radius: float, counts_down: bool) -> Rows:
     """A clock face. With a deadline, a ring of lights shows the time that is left."""
     x, y = MOON
@@ -48,7 +38,7 @@ def moon(radius: float, counts_down: bool) -> Rows:
         bar = shape(x, y, *size, colour, radius=ROUND, angle=math.tau * turn)
         return animated(bar, Motion.STILL, arm=reach * radius)
 
-    rows = [_disc(x, y, radius, (0.95, 0.98, 1.05, 0.9))]
+    rows = [_disc(x, y, radius, (1.15, 1.12, 1.05, 0.9))]
     for dx, dy, size in (-0.35, -0.3, 0.26), (0.38, 0.12, 0.2), (-0.08, 0.48, 0.15):  # its seas
         rows.append(_disc(x + dx * radius, y + dy * radius, size * radius, faded(_DIAL_INK, 0.1)))
     for hour in range(12):
@@ -145,7 +135,13 @@ def great_clock(out: Backdrop) -> None:
 def lighthouse(out: Backdrop) -> None:
     x, y, body, band = -4.5, -3.0, (0.20, 0.33, 0.52, 1.0), (0.05, 0.11, 0.25, 1.0)
     rows = [
-        animated(glow(x, y, width, faded(_LAMP, light), up=reach / 3), Motion.SPIN, 3, turn, reach)
+        animated(
+            glow(x, y, width, (0.9, 0.85, 0.6, 0.8 * light), up=reach / 3),
+            Motion.SPIN,
+            3,
+            turn,
+            reach,
+        )
         for turn in (0.2, 0.7)
         for width, reach, light in ((0.6, 1.0, 0.2), (1.0, 2.2, 0.11), (1.6, 4.0, 0.06))
     ]
@@ -155,7 +151,7 @@ def lighthouse(out: Backdrop) -> None:
     ]
     rows += [
         shape(x, y - 0.1, 0.9, 1.4, band, radius=0.45),
-        shape(x, y, 0.55, 0.6, (1.2, 1.0, 0.55, 1.0), radius=0.1),
+        shape(x, y, 0.4, 0.6, (0.9, 0.85, 0.7, 0.8), radius=ROUND),
         animated(glow(x, y, 1.8, faded(_LAMP, 0.3)), Motion.PULSE, 12),
     ]
     out.shapes += placed(Space.HORIZON, rows)
@@ -163,7 +159,7 @@ def lighthouse(out: Backdrop) -> None:
 
 def clock_tower(out: Backdrop) -> None:
     """The moon is its face. A sleeping town of domes stands round it."""
-    (x, y), body, town = MOON, (0.010, 0.014, 0.055, 1.0), (0.008, 0.013, 0.06, 1.0)
+    (x, y), body, town = MOON, (0.016, 0.028, 0.13, 1.0), (0.014, 0.027, 0.148, 1.0)
     rows = [
         shape(x, y - 3.9, 4.6, 4.0, body, pointed=True),
         shape(x, y + 6.5, 3.8, 10.0, body),

@@ -1,6 +1,7 @@
 """The parts of a level's picture that are built once: its sky, its ground and its fixtures."""
 
 import math
+import zlib
 
 from game.view import landmarks
 from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
@@ -13,6 +14,7 @@ from game.world.state import State
 _MOST_CELLS, _MOST_OBJECTS = 40_000, 600  # A larger map is built a part at a time.
 _MARGIN_TILES = 28  # how far beyond the map the camera can usually see
 _PATCH_TILES = 24
+_SUNRISE = 6.0  # how far the sun climbs
 _REACH_TILES = 12  # further than a gear's plot or any fixture reaches from its own place
 
 
@@ -20,8 +22,10 @@ class LevelPicture:
     def __init__(self, layout: Layout) -> None:
         level = layout.level
         self._layout, self._theme = layout, theme_of(level)
+        # So that each level has mountains of its own.
+        self._scroll_offset = zlib.crc32(level.name.encode(errors="replace")) % 1000
         self._colours, self._dawn = self._theme.packed(), DAWN.packed()
-        self._backdrop = Backdrop(self._theme.aurora, shapes=landmarks.stars(self._theme.stars))
+        self._backdrop = Backdrop(self._theme.aurora)
         if self._theme.landmark:
             self._theme.landmark(self._backdrop)
         if level.deadline_steps:
@@ -36,8 +40,11 @@ class LevelPicture:
         level, colours = self._layout.level, self._colours
         if dawn or brightness < 1:
             colours = colours + (self._dawn - colours) * dawn
-            colours[:-2] *= brightness  # The last two rows are the ledges and the sun's position.
-        scroll = view.x, level.height - view.y - view.height / 2
+            colours[:-2] *= brightness  # The last two rows are the ledges and the sun.
+        if dawn:
+            x, y, radius = DAWN.sun
+            colours[-1, :3] = x, y + _SUNRISE * (1 - dawn) ** 2, radius
+        scroll = view.x + self._scroll_offset, level.height - view.y - view.height / 2
         return Sky(self._backdrop, colours, scroll, view.x / level.width, brightness)
 
     def within(self, view: Frustum, state: State) -> tuple[Ground, Fixtures]:

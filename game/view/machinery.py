@@ -6,7 +6,7 @@ A wire joins a switch to its doors. Whatever is timeless is green-gold and bears
 import math
 
 from game.view import palette, sprites
-from game.view.draw import CLEAR, Colour, Scenery, faded, glow, shape
+from game.view.draw import CLEAR, ROUND, Colour, Scenery, faded, glow, shape
 from game.world.cold import FULL_RATE
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
 from game.world.machinery import blade_at, machinery_of, time_left
@@ -16,7 +16,6 @@ from game.world.state import EventKind
 VIOLET: Colour = (0.80, 0.36, 1.70, 1.0)
 GREEN_GOLD: Colour = (0.72, 1.45, 0.10, 1.0)
 
-_ROUND = 99.0
 _DIAL_TICKS = 12
 _TOOTH_TILES = 0.6  # from one to the next
 _TOOTH_SPEED = 1.6  # tiles a second: under three teeth, so that they do not flicker
@@ -73,7 +72,6 @@ def _colour(timeless: bool) -> Colour:
 
 
 def _hourglass(out: Scenery, x: float, y: float, size: float) -> None:
-    out.glows.append(glow(x, y, 1.2 + size, faded(GREEN_GOLD, 0.16)))
     for way, angle in (1, 0.0), (-1, math.pi):
         bulb = x, y + way * 0.22 * size, 0.7 * size, 0.5 * size
         out.shapes.append(shape(*bulb, GREEN_GOLD, angle=angle, pointed=True))
@@ -83,27 +81,27 @@ def _hourglass(out: Scenery, x: float, y: float, size: float) -> None:
 def _dial(out: Scenery, x: float, y: float, left: float, timeless: bool) -> None:
     """A clock face whose ticks go out as the time does. A timeless one is a diamond."""
     colour = _colour(timeless)
-    out.glows.append(glow(x, y, 1.6, faded(colour, 0.2 if left else 0.08)))
-    radius, angle = (0.12, math.pi / 4) if timeless else (_ROUND, 0.0)
+    out.glows.append(glow(x, y, 1.6, faded(colour, 0.3 if left else 0.15)))
+    radius, angle = (0.12, math.pi / 4) if timeless else (ROUND, 0.0)
     out.shapes.append(
         shape(x, y, 1.3, 1.3, palette.NIGHT, radius=radius, angle=angle, rim=colour, rim_width=0.06)
     )
     for tick in range(_DIAL_TICKS):
         turn, lit = math.tau * (tick + 0.5) / _DIAL_TICKS, left * _DIAL_TICKS - tick
-        place = x + 0.44 * math.sin(turn), y - 0.44 * math.cos(turn)
+        place = x + 0.47 * math.sin(turn), y - 0.47 * math.cos(turn)
         ink = faded(colour, min(max(lit, 0.1), 1))
-        out.shapes.append(shape(*place, 0.15, 0.19, ink, angle=turn))
+        out.shapes.append(shape(*place, 0.1, 0.15, ink, radius=ROUND, angle=turn))
     if timeless:
         _hourglass(out, x, y, 0.48)
     else:
-        out.shapes.append(shape(x, y, 0.36, 0.36, palette.WHITE if left else colour, radius=_ROUND))
+        out.shapes.append(shape(x, y, 0.36, 0.36, palette.WHITE if left else colour, radius=ROUND))
 
 
 def _switch(out: Scenery, switch: LevelObject, left: float) -> None:
     x, y = _centre(switch)
     if not left:  # A halo tells a switch, which is to be touched, from a door's dial.
         halo = faded(_colour(switch.timeless), 0.6)
-        out.shapes.append(shape(x, y, 1.9, 1.9, CLEAR, radius=_ROUND, rim=halo, rim_width=0.05))
+        out.shapes.append(shape(x, y, 1.9, 1.9, CLEAR, radius=ROUND, rim=halo, rim_width=0.05))
     _dial(out, x, y, left, switch.timeless)
 
 
@@ -122,7 +120,7 @@ def _wire(out: Scenery, switch: LevelObject, door: LevelObject, lit: bool) -> No
     out.shapes += [
         shape(x, (y + end_y) / 2, 0.05, abs(end_y - y), colour),
         shape((x + end_x) / 2, end_y, abs(end_x - x), 0.05, colour),
-        shape(x, end_y, 0.18, 0.18, colour, radius=_ROUND),
+        shape(x, end_y, 0.18, 0.18, colour, radius=ROUND),
     ]
 
 
@@ -162,22 +160,27 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
     straight, bend = 2 * (across + up), math.pi * radius
     teeth = max(round((straight + bend) / _TOOTH_TILES), 3)  # on each half of the edge
     travel = time / FULL_RATE / STEPS_PER_SECOND * _TOOTH_SPEED / _TOOTH_TILES % 1
-    for tooth in range(teeth):
-        along = (tooth + travel) / teeth * (straight + bend)
+    pitch = (straight + bend) / teeth
+    in_line = math.ceil(straight / pitch - travel)  # Those on the straight side are one shape.
+    groups = [((in_line - 1) / 2, in_line)] * (in_line > 0) + [
+        (n, 1) for n in range(in_line, teeth)
+    ]
+    for tooth, count in groups:
+        along = (tooth + travel) * pitch
         turn = max(along - straight, 0) / (radius or 1) + (math.pi / 2 if up else 0)
         slide = min(along, straight) - straight / 2
         dx = (radius - 0.08) * math.sin(turn) + (0 if up else slide)
         dy = -(radius - 0.08) * math.cos(turn) + (slide if up else 0)
         for way, angle in (1, turn), (-1, turn + math.pi):
-            box = x + way * dx, y + way * dy, 0.44, 0.4
-            out.shapes.append(shape(*box, palette.EMBER, angle=angle + 0.25, pointed=True))
+            box = x + way * dx, y + way * dy, count * pitch, 0.4
+            out.shapes.append(shape(*box, palette.EMBER, angle=angle, pointed=count))
     rim, body = GREEN_GOLD if blade.timeless else palette.EMBER, (width - 0.3, height - 0.3)
-    out.shapes.append(shape(x, y, *body, palette.CHARRED, radius=_ROUND, rim=rim, rim_width=0.07))
+    out.shapes.append(shape(x, y, *body, palette.CHARRED, radius=ROUND, rim=rim, rim_width=0.07))
     for dx, dy in {(-across, -up), (across, up)}:
         if blade.timeless:
             _hourglass(out, x + dx, y + dy, 0.8 * radius)
         else:
-            out.shapes.append(shape(x + dx, y + dy, 0.3, 0.3, VIOLET, radius=_ROUND))
+            out.shapes.append(shape(x + dx, y + dy, 0.3, 0.3, VIOLET, radius=ROUND))
 
 
 def _charger(out: Scenery, charger: LevelObject, seconds: float) -> None:
@@ -188,7 +191,7 @@ def _charger(out: Scenery, charger: LevelObject, seconds: float) -> None:
         charger.width / TILE,
     )
     out.glows.append(glow(x, ground - 0.3, 1.6, faded(palette.CYAN, 0.2), along=width / 2 - 0.5))
-    out.shapes.append(shape(x, ground, width, 0.24, palette.CYAN_LIGHT, radius=_ROUND))
+    out.shapes.append(shape(x, ground, width, 0.24, palette.CYAN_LIGHT, radius=ROUND))
     for number in range(4):
         rise = (0.45 * seconds + number * 3 / 4) % 1
         place = x + (number - 1.5) * width / 4.5, ground - 0.3 - 1.6 * rise

@@ -1,6 +1,7 @@
 """Builds the scenery by interpolating a run's last two states. Only impacts use real time."""
 
 import math
+from functools import partial
 
 from pyglm import glm
 
@@ -89,8 +90,8 @@ class Scene:
         """Where frost must leave the picture readable: the player, then the nearest dangers."""
         view, state = self.frustum(size, alpha), self._run.state
         x, y = player_position(self._run, alpha)
-        places = [(a.x / TILE, a.y / TILE) for a in (*state.enemies, *state.turrets, *state.shots)]
-        dangers = sorted((p for p in places if view.sees(*p)), key=lambda p: math.dist(p, (x, y)))
+        seen = view.cull(state.enemies + state.turrets + state.shots)
+        dangers = sorted([(a.x / TILE, a.y / TILE) for a in seen], key=partial(math.dist, (x, y)))
         circles = [((x, y), 4.0), *((place, 1.6) for place in dangers[: MAX_CLEARINGS - 1])]
         return [(*view.uv(*place), tiles / view.height) for place, tiles in circles]
 
@@ -108,6 +109,7 @@ class Scene:
     def _build(self, size: Size, alpha: float, hits: list[Impact]) -> Scenery:
         run, moment = self._run, self._moment(alpha)
         view = self._frustum(size, alpha, moment, hits)
+        seen = Moment(moment.steps, view.cull(moment.recent, margin=5))
         stopped_for = 0.0  # seconds since the player stopped the level's clock
         if deadline.clock_stopped(run.layout.level, run.state):
             stopped_for = max(moment.steps - run.state.won_at, 0) / STEPS_PER_SECOND
@@ -118,14 +120,14 @@ class Scene:
             self._phases(moment.steps - stopped_for * STEPS_PER_SECOND),
             self._picture.sky(view, 1 - _DIMMING * flash, min(stopped_for / _DAWN_SECONDS, 1)),
             *self._picture.within(view, run.state),
-            effects.sparks(moment, view, run.seed),
+            effects.sparks(seen, run.seed),
             colour_grade=(slow, rewind),
         )
         if slow:
             add_trails(out, run, moment.steps, slow)
         self._add_movers(out, moment)
         add_machinery(out, run, alpha)
-        self._add_aftermath(out, moment, hits)
+        self._add_aftermath(out, seen, hits)
         self._add_actors(out, alpha)
         if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:
             sprites.outline(out, *player_position(self._ghost, alpha), faded(palette.ICE, 0.55))
@@ -168,8 +170,8 @@ class Scene:
             sprites.turret(out, x, y, actors.aim(obj), charge)
 
     def _add_aftermath(self, out: Scenery, moment: Moment, hits: list[Impact]) -> None:
-        for event, age in moment.events:
-            kind, x, y = event.kind, event.x / TILE, event.y / TILE
+        for event in moment.recent:
+            kind, age, x, y = event.kind, moment.age(event), event.x / TILE, event.y / TILE
             if kind is EventKind.DASHING and age < _AFTERIMAGE_SECONDS:
                 colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
                 sprites.outline(out, x, y, colour, stretch=0.72)
@@ -244,10 +246,10 @@ def _visible(
     before: tuple[Actor, ...], now: tuple[Actor, ...], alpha: float, view: Frustum
 ) -> list[tuple[Actor, float, float, float]]:
     """Each actor on screen, with its interpolated place and age in steps."""
-    earlier = {actor[:2]: actor for actor in before}
     found = []
-    for actor in now:
-        if view.sees(actor.x / TILE, actor.y / TILE):
+    if seen := view.cull(now):
+        earlier = {actor[:2]: actor for actor in view.cull(before, margin=3)}
+        for actor in seen:
             old = earlier.get(actor[:2], actor)
             start, end = old.age + old.phase / FULL_RATE, actor.age + actor.phase / FULL_RATE
             place = _between((old.x, old.y), (actor.x, actor.y), alpha)

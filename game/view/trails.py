@@ -3,21 +3,28 @@
 import math
 
 from game.view import palette, sprites
-from game.view.draw import ROUND, Scenery, faded, shape
+from game.view.draw import ROUND, Colour, Scenery, faded, shape
 from game.world import actors
-from game.world.level import TILE, Kind
+from game.world.level import TILE, Kind, LevelObject
+from game.world.machinery import blade_at, machinery_of
 from game.world.run import Run
+from game.world.state import State
 
 _ECHOES, _STEPS_APART = 5, 7
+_STREAK_TILES = 2.2
 
 
 def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
     """Echoes are taken from fixed steps, so each stays where it was left and fades there."""
     now, view, objects = run.state, out.frustum, run.layout.objects
-    enemies = {a.obj: a for a in now.enemies if view.sees(a.x / TILE, a.y / TILE)}
-    shots = {a[:2]: a for a in now.shots if view.sees(a.x / TILE, a.y / TILE)}
-    movers = (objects[i] for i in run.layout.around(now.player.x, now.player.y)[Kind.MOVER])
-    lifts = [(obj, actors.mover_at(obj, now.step)) for obj in movers]
+    enemies = {enemy.obj: enemy for enemy in view.cull(now.enemies)}
+    near = run.layout.around(now.player.x, now.player.y)
+    machines = [
+        (obj, corner)
+        for obj in (objects[index] for index in near[Kind.MOVER] + near[Kind.BLADE])
+        for corner in [_corner(obj, now)]
+        if view.sees(corner[0] / TILE, corner[1] / TILE, max(obj.width, obj.height) / TILE)
+    ]
     newest = (now.step - 1) % _STEPS_APART + 1
     for back in reversed(range(newest, len(run.history) + 1, _STEPS_APART)[:_ECHOES]):
         then = run.history[-back]
@@ -26,23 +33,41 @@ def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
         if _moved(player.x, player.y, now.player.x, now.player.y) and not player.dead_steps:
             sprites.outline(out, player.x / TILE, player.y / TILE, faded(palette.CYAN_LIGHT, fade))
         for enemy in then.enemies:
-            if enemy.obj in enemies and _moved(enemy.x, enemy.y, *enemies[enemy.obj][-2:]):
-                sprites.circle(
-                    out, enemy.x / TILE, enemy.y / TILE, 0.86, faded(palette.EMBER, fade), 0.06
-                )
-        for shot in then.shots:
-            if shot[:2] in shots:
-                dx, dy = actors.aim(objects[shot.obj])
-                at, colour = (shot.x / TILE, shot.y / TILE), faded(palette.SHOT, 0.7 * fade)
-                out.shapes.append(
-                    shape(*at, 0.4, 0.5, colour, angle=math.atan2(dx, -dy), pointed=True)
-                )
-        for lift, place in lifts:
-            x, y = actors.mover_at(lift, then.step)
-            if _moved(x, y, *place) and view.sees(x / TILE, y / TILE, lift.width / TILE):
-                box = (x + lift.width / 2) / TILE, y / TILE + 0.2, lift.width / TILE, 0.4
-                out.shapes.append(shape(*box, faded(palette.CYAN, 0.2 * fade), radius=ROUND))
+            if (later := enemies.get(enemy.obj)) and _moved(enemy.x, enemy.y, later.x, later.y):
+                colour = faded(palette.EMBER, fade)
+                sprites.circle(out, enemy.x / TILE, enemy.y / TILE, 0.86, colour, 0.06)
+        for obj, corner in machines:
+            if _moved(*(earlier := _corner(obj, then)), *corner):
+                _add_machine(out, obj, *earlier, 0.25 * fade)
+    for shot in view.cull(now.shots):
+        length = min(_STREAK_TILES, math.dist(shot[-2:], objects[shot.obj].centre) / TILE)
+        aim, colour = actors.aim(objects[shot.obj]), faded(palette.SHOT, 0.6 * strength)
+        _add_streak(out, shot.x / TILE, shot.y / TILE, aim, length, colour)
+
+
+def _corner(obj: LevelObject, state: State) -> tuple[int, int]:
+    """The top left of a mover or a blade."""
+    if obj.kind is Kind.BLADE:
+        return blade_at(obj, machinery_of(state, obj).time)
+    return actors.mover_at(obj, state.step)
 
 
 def _moved(x: int, y: int, to_x: int, to_y: int) -> bool:
     return abs(to_x - x) + abs(to_y - y) > TILE // 20
+
+
+def _add_machine(out: Scenery, obj: LevelObject, left: int, top: int, opacity: float) -> None:
+    blade = obj.kind is Kind.BLADE
+    width, height = obj.width / TILE, obj.height / TILE if blade else 0.4
+    colour = faded(palette.EMBER if blade else palette.CYAN, opacity)
+    x, y = left / TILE + width / 2, top / TILE + height / 2
+    out.shapes.append(shape(x, y, width, height, colour, radius=ROUND))
+
+
+def _add_streak(
+    out: Scenery, x: float, y: float, aim: tuple[int, int], length: float, colour: Colour
+) -> None:
+    """Shots fly straight and come in crowds, so each gets one streak instead of echoes."""
+    angle = math.atan2(-aim[0], aim[1])
+    middle = x + math.sin(angle) * length / 2, y - math.cos(angle) * length / 2
+    out.shapes.append(shape(*middle, 0.4, length, colour, angle=angle, pointed=True))

@@ -113,6 +113,12 @@ def test_a_long_title_is_cut_with_a_mark_and_a_warning(save, check):
     assert "the title is too long" in check(path)["warnings"][-1]
 
 
+def test_an_unknown_theme_gets_a_warning_and_a_known_one_in_capitals_does_not(save, check):
+    assert check(save(SPAWN, GOAL, properties={"theme": "Dusk"}))["warnings"] == []
+    (warning,) = check(save(SPAWN, GOAL, properties={"theme": "dusc"}))["warnings"]
+    assert "unknown theme 'dusc'; did you mean 'dusk'?" in warning
+
+
 def test_many_warnings_are_counted_and_not_listed(save, check):
     warnings = check(save(SPAWN, GOAL, *[seven("coin", 1, 2)] * 25))["warnings"]
     assert (len(warnings), warnings[-1]) == (11, "and 15 more warnings")

@@ -31,6 +31,9 @@ class Targets(NamedTuple):
 def filtered(texture: moderngl.Texture, kind: int) -> Iterator[None]:
     """Set a texture's filter and clamp its edges, then restore the caller's settings."""
     before = texture.filter, texture.repeat_x, texture.repeat_y
+    if before == ((kind, kind), False, False):
+        yield
+        return
     texture.filter, texture.repeat_x, texture.repeat_y = (kind, kind), False, False
     yield
     texture.filter, texture.repeat_x, texture.repeat_y = before
