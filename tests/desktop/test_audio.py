@@ -370,6 +370,7 @@ def test_a_damaged_sound_file_is_named(sounds, caplog, keep):
     assert "coin.wav" in warning
 
 
+@windows_lacks("way to read a file that SDL has open for writing")
 def test_pitch_pause_resume_and_reverse_reach_a_real_driver(sounds, monkeypatch):
     path = sounds / "out.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
