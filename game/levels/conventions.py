@@ -19,7 +19,8 @@ class Role(IntEnum):
     FOREGROUND = auto()  # like art, and the first choice if a map has no other ground
     COLLISION = auto()  # solid, and then nothing else is
     GROUND = auto()
-    MAIN = auto()  # ground if it is a tile layer. Those after it are objects to touch.
+    MAIN = auto()  # ground, but only as the name of a tile layer
+    # The roles from here on are for what the player touches, not for what the level is built of.
     HAZARD = auto()
     COIN = auto()
     ENEMY = auto()
@@ -30,20 +31,22 @@ class Role(IntEnum):
 
 
 # A name with several of these words goes by the one that is listed first. A word matches in any
-# case, in the plural and with gaps in it: `donttouch` matches "Don't Touch".
+# case, in the plural, with gaps in it ("Don't Touch") and joined to another ("playerstart").
 WORDS = (
-    (Role.SCENERY, "nocollision nocollide noncollidable nonsolid passable ladder climbable"),
+    (Role.SCENERY, "passable ladder climbable backwall behind"),
     (Role.SCENERY, "background backdrop bg parallax decor decoration decorative deco scenery"),
     (Role.HAZARD, "hazard spike lava acid trap danger deadly death lethal kill killing donttouch"),
     (Role.HAZARD, "damage hurt"),
-    (Role.COIN, "coin gem diamond fruit pickup collectible collectable item"),
+    (Role.COIN, "coin gold gem diamond fruit pickup collectible collectable item"),
     (Role.ENEMY, "enemy enemies monster mob slime"),
-    (Role.MOVER, "movingplatform oneway jumpthrough"),
-    (Role.COLLISION, "collision collide collider collidable solid blocked"),
+    (Role.MOVER, "movingplatform oneway jumpthrough semisolid"),
+    (Role.COLLISION, "collision collide collider collidable solid blocked blocking impassable"),
+    (Role.COLLISION, "colision collison colission colidable"),  # as they are often misspelt
     (Role.GROUND, "ground terrain platform floor wall block brick pipe ledge bridge"),
+    (Role.GROUND, "obstacle slope stair ceiling itemblock coinblock"),
     (Role.CHECKPOINT, "checkpoint savepoint respawn"),
     (Role.GOAL, "goal exit finish"),
-    (Role.START, "player mainplayer hero maincharacter maindoor entrance entry start spawn"),
+    (Role.START, "player mainplayer hero maincharacter maindoor entrance entry enter start spawn"),
     (Role.GOAL, "flag end"),
     (Role.FOREGROUND, "foreground fg front"),
     (Role.ART, "back art graphic visual detail prop overlay shadow light fog sky cloud star"),
@@ -67,7 +70,7 @@ _NO_GUESS = Guess(len(_LISTED), Role.UNKNOWN, "", "no known word is in its name"
 
 def guess(properties: Node, *names: str) -> Guess:
     """`names` go from the object, tile or layer itself outward to the groups that hold it."""
-    guesses = [_by_name(name[:100]) for name in names]
+    guesses = [by_name(name[:100]) for name in names]
     nearest = next((one for one in guesses if one is not _NO_GUESS), _NO_GUESS)
     if nearest.role > Role.MAIN:  # A coin or a player that collides is still not a wall.
         return nearest
@@ -81,27 +84,34 @@ def by_properties(properties: Node) -> Guess:
     """Flags such as `collides` or `isLethal`."""
     found = _NO_GUESS
     for name, value in properties.items():
-        one, word = _by_name(name), str(value)[:10].casefold()
-        if one.role is Role.COLLISION and word in ("false", "0", "no", "none"):
-            found = min(found, Guess(one.place, Role.SCENERY, "", f"its {quote(name)} is false"))
-        elif one.role in (Role.COLLISION, Role.HAZARD, Role.SCENERY) and word in ("true", "1"):
+        one = by_name(name)
+        if one.role not in (Role.COLLISION, Role.HAZARD, Role.SCENERY):
+            continue
+        word = str(value)[:10].casefold()
+        bare = not word and one.word in ("blocked", "solid")  # Some games ask only if it is there.
+        if bare or word in ("true", "1", "1.0", "yes", "solid", "full"):
             found = min(found, one._replace(word="", why=f"its {quote(name)} is true"))
+        elif word in ("false", "0", "0.0", "no", "none") and one.role is Role.COLLISION:
+            found = min(found, Guess(one.place, Role.SCENERY, "", f"its {quote(name)} is false"))
     return found
 
 
 @lru_cache(maxsize=4096)
-def _by_name(name: str) -> Guess:
-    spaced = " ".join(_WORD.findall(name)).lower()
-    words = [word.replace(" ", "") for word in _pattern().findall(spaced)]
-    if not words:
-        return _NO_GUESS
-    place = min(_PLACES[word] for word in words)
-    word, role = _LISTED[place]
-    return Guess(place, role, word, f"{quote(name)} has the word '{word}'")
+def by_name(name: str) -> Guess:
+    found = _NO_GUESS
+    for negation, *words in _pattern().findall(" ".join(_WORD.findall(name)[:12]).lower()):
+        place = min(_PLACES[word.replace(" ", "")] for word in words if word)
+        word, role = _LISTED[place]
+        if negation and role in (Role.COLLISION, Role.HAZARD):
+            return Guess(0, Role.SCENERY, "", f"{quote(name)} says that it is not '{word}'")
+        found = min(found, Guess(place, role, word, f"{quote(name)} has the word '{word}'"))
+    return found
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
     """The longest words come first, so that "back ground" is not read as "ground"."""
-    words = "|".join(" ?".join(word) for word in sorted(_PLACES, key=len, reverse=True))
-    return re.compile(rf"\b(?:is)?({words})(?:e?s)?(?:layer|tile|map|object|point|zone|box)?s?\b")
+    word = "|".join(" ?".join(word) for word in sorted(_PLACES, key=len, reverse=True))
+    prefix = "(?:is|has|can)?((?:no|non|not|un) ?)?"
+    suffix = "(?:e?s)?(?:layer|tile|map|object|point|pos|zone|box)?s?"
+    return re.compile(rf"\b{prefix}({word})({word})?{suffix}\b")

@@ -1,6 +1,6 @@
-"""The cells of a map's layers, merged into one grid."""
+"""The grid that a map's layers are merged into."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,33 +9,36 @@ from game.files.limits import MAX_MAP_CELLS
 from game.levels.tiled import Map, check_size
 from game.world.level import TILE, LevelObject
 
+Box = tuple[int, int, int, int]  # left, top, right and bottom, in cells
+
 
 class Grid(NamedTuple):
     """Cells, and the column and row of the first one as the editor counts them."""
 
     left: int
     top: int
-    cells: NDArray[np.uint8]
+    cells: NDArray[Any]
+
+    @property
+    def box(self) -> Box:
+        height, width = self.cells.shape
+        return self.left, self.top, self.left + width, self.top + height
+
+    def under(self, patch: "Grid") -> NDArray[Any]:
+        """A view of the cells that a smaller grid covers."""
+        left, top, right, bottom = patch.box
+        return self.cells[top - self.top : bottom - self.top, left - self.left : right - self.left]
 
 
-def make_grid(tiled: Map, patches: list[Grid], objects: list[LevelObject]) -> Grid:
-    left, top, right, bottom = _bounds(tiled, patches, objects)
+def empty_grid(tiled: Map, boxes: list[Box], objects: list[LevelObject]) -> Grid:
+    """A grid that is large enough for the boxes."""
+    left, top, right, bottom = _bounds(tiled, boxes.copy(), objects)
     check_size(right - left, bottom - top)
-    cells = np.zeros((bottom - top, right - left), np.uint8)
-    for patch in patches:
-        height, width = patch.cells.shape
-        under = cells[patch.top - top :, patch.left - left :][:height, :width]
-        # The higher `Cell` wins, so decor never hides a wall, whatever the order of the layers.
-        np.maximum(under, patch.cells, out=under)
-    return Grid(left, top, cells)
+    return Grid(left, top, np.zeros((bottom - top, right - left), np.uint8))
 
 
-def _bounds(
-    tiled: Map, patches: list[Grid], objects: list[LevelObject]
-) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom, in cells."""
+def _bounds(tiled: Map, boxes: list[Box], objects: list[LevelObject]) -> Box:
     width, height = tiled.size
-    boxes = [(x, y, x + cells.shape[1], y + cells.shape[0]) for x, y, cells in patches]
     if tiled.infinite:
         centres = [(x // TILE, y // TILE) for x, y in (obj.centre for obj in objects)]
         boxes += [(x, y, x + 1, y + 1) for x, y in centres]
@@ -45,7 +48,7 @@ def _bounds(
         boxes.append((0, 0, width, height))
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
-    # Ticking "Infinite" must not change a level, so its declared size holds while it fits in that.
+    # Ticking "Infinite" must not change a level: keep the declared size if everything fits in it.
     if left >= 0 and top >= 0 and right <= width and bottom <= height:
         return 0, 0, width, height
     return left, min(top, bottom - height), right, bottom

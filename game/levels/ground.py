@@ -23,19 +23,24 @@ _BACKDROP = 0.9  # A layer that fills this share of the map is not its ground.
 
 @dataclass(eq=False)
 class Draft:
-    """A layer whose cells are marks: each is a `Cell`, or a `Role` that its tile or shape has."""
+    """A layer before it is known what is solid.
+
+    Each of its cells holds a mark: a `Cell` if that is already certain, or else the `Role` that was
+    guessed for its tile or shape.
+    """
 
     layer: Layer
     patches: list[Grid]
     role: int  # what the cells marked `Role.UNKNOWN` are
     why: str
-    overruled: dict[int, Cell] = field(default_factory=dict)  # marks that mean something else here
+    of_platforms: bool = False  # The word "platform" is what made it ground.
+    overruled: dict[int, Cell] = field(default_factory=dict)  # exceptions to `_CELLS`
 
     def __post_init__(self) -> None:
         self.counts = np.zeros(256, int)  # of each mark
         for patch in self.patches:
             self.counts += np.bincount(patch.cells.ravel(), minlength=256)
-        self.plain = int(self.counts[Role.UNKNOWN])  # how many cells do not say what they are
+        self.plain = int(self.counts[Role.UNKNOWN])  # cells that go by the layer's role
 
     def has(self, mark: int) -> bool:
         return bool(self.counts[mark] or (self.role == mark and self.plain))
@@ -67,8 +72,11 @@ def choose_ground(drafts: list[Draft], area: int, has_own_spawn: bool) -> None:
     unknown = [draft for draft in filled if draft.role == Role.UNKNOWN]
     ground = [draft for draft in filled if draft.role == Role.GROUND]
     if deciding := [draft for draft in drafts if draft.has(Role.COLLISION)]:
-        # A background often reuses the ground's tiles, and with them their properties.
-        deciding = [draft for draft in deciding if draft.role != Role.SCENERY] or deciding
+        # Scenery often reuses the ground's tiles, and with them their properties.
+        scenery = {Role.SCENERY}
+        if any(draft.role in (Role.GROUND, Role.COLLISION) for draft in deciding):
+            scenery |= {Role.ART, Role.FOREGROUND}
+        deciding = [draft for draft in deciding if draft.role not in scenery] or deciding
         for draft in drafts:
             if draft not in deciding and (draft in unknown + ground or draft.has(Role.COLLISION)):
                 not_solid(draft, f"the layer {quote(deciding[0].layer.name)} decides what is solid")
@@ -80,8 +88,9 @@ def choose_ground(drafts: list[Draft], area: int, has_own_spawn: bool) -> None:
     named_cells = sum(one.plain for one in ground) + sum(one.counts[Cell.SOLID] for one in drafts)
     fewest = min((draft.plain for draft in filled), default=0)
     for draft in unknown:
-        # A few named platforms do not make the main layer scenery. A map with our own `spawn` is
-        # probably being made for this game, and should not change when it gets its goal.
+        # A much larger layer stays solid: it is the main one, and the named ground is only a few
+        # platforms. So does every layer of a map with our own `spawn`, which is probably being
+        # made for this game and should not change when it gets its goal.
         if draft.plain <= 3 * named_cells and not has_own_spawn:
             not_solid(draft, "no known word is in its name, and other layers are the ground")
         elif draft.plain >= full and (named_cells or fewest < draft.plain):

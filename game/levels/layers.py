@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from game.files import limits
 from game.files.text import canonical, naming, quote
-from game.levels.conventions import Role, by_properties, guess
-from game.levels.grid import Grid
+from game.levels.conventions import Role, by_name, by_properties, guess
+from game.levels.grid import Grid, empty_grid
 from game.levels.ground import Draft, choose_ground
+from game.levels.markup import get_text
 from game.levels.objects import Found, Objects
 from game.levels.tiled import GID_MASK, Layer, Map, Tile, check_size
 from game.world.level import TILE, Cell, Kind, LevelObject
@@ -22,6 +23,7 @@ _MIRRORED: dict[int, int] = {
     Cell.CONVEYOR_RIGHT: Cell.CONVEYOR_LEFT,
 }
 _MIRROR_BIT = 2**31
+_TileMarks = tuple[NDArray[np.int64], NDArray[np.uint8]]
 
 
 class Reading(NamedTuple):
@@ -32,43 +34,65 @@ class Reading(NamedTuple):
     why: str
 
 
-def read_layers(tiled: Map, objects: Objects) -> tuple[list[Grid], list[Reading]]:
-    """The cells of every layer, and how each was read. Tiles that are coins join `objects`."""
+def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[Reading]]:
+    """The level's cells, and how each layer was read. Tiles that are objects join `objects`."""
     if chunks := [chunk for layer in tiled.layers for chunk in layer.chunks]:
         # The gap between the outermost chunks can refuse a map before the slow unpacking.
         across = max(one.x for one in chunks) - min(one.x + one.width for one in chunks)
         down = max(one.y for one in chunks) - min(one.y + one.height for one in chunks)
         check_size(max(across, 1), max(down, 1))
+    gids = {layer: list(_unpack(tiled, layer)) for layer in tiled.layers}
+    boxes = [patch.box for patches in gids.values() for patch in patches]
+    boxes += [shape.box for shapes in objects.shapes.values() for shape, _ in shapes]
+    # This checks the last of the limits, so that a refusal does not wait for the work below.
+    grid = empty_grid(tiled, boxes, [found.obj for found in objects.found])
     tiles = _tile_marks(tiled, objects.guessing)
-    drafts = []
-    for layer in tiled.layers:
-        with naming(f"layer {quote(layer.name)}"):
-            if layer.of_tiles:
-                drafts.append(_tile_draft(tiled, layer, tiles, objects.guessing))
-            else:
-                drafts.append(_shape_draft(layer, objects))
+    drafts = [
+        _tile_draft(layer, gids[layer], tiles, objects.guessing)
+        if layer.of_tiles
+        else _shape_draft(layer, objects)
+        for layer in tiled.layers
+    ]
     if objects.guessing:
         choose_ground(drafts, math.prod(tiled.size), objects.has_own_spawn)
-    patches, readings = [], []
     for draft in drafts:
         if draft.counts[Role.COIN]:
             _add_coins(draft, objects)
         if draft.role == Role.START and draft.plain == 1:
             _add_start(draft, objects)
         meanings = draft.meanings()
-        patches += [patch._replace(cells=meanings[patch.cells]) for patch in draft.patches]
+        for patch in draft.patches:
+            # The higher `Cell` wins, so decor never hides a wall, whatever the order of the layers.
+            np.maximum(grid.under(patch), meanings[patch.cells], out=grid.under(patch))
+    readings = []
+    for draft in drafts:
+        if draft.of_platforms:
+            _add_platforms(draft, grid, objects)
         cells = [Cell(cell).name.lower() for cell in sorted(draft.cells(), reverse=True)]
         kinds = sorted(objects.kinds_in[draft.layer])
         readings.append(Reading(draft.layer.name, cells + kinds, draft.why))
-    return patches, readings
+    return grid, readings
+
+
+def _unpack(tiled: Map, layer: Layer) -> Iterator[Grid]:
+    """The gids of each chunk that holds a tile, cropped to its tiles."""
+    left, top = (math.floor(layer.offset[i] / tiled.tile_size[i] + 0.5) for i in (0, 1))
+    for chunk in layer.chunks:
+        with naming(f"layer {quote(layer.name)}"):
+            gids = chunk.gids() & (GID_MASK | _MIRROR_BIT)
+        filled = (gids & GID_MASK) > 0
+        rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+        if rows.size:
+            cropped = gids[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            yield Grid(left + chunk.x + int(columns[0]), top + chunk.y + int(rows[0]), cropped)
 
 
 def _cell_named(*names: str) -> Cell | None:
     return next(filter(None, (_CLASSES.get(canonical(name[:50])) for name in names)), None)
 
 
-def _tile_marks(tiled: Map, guessing: bool) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-    """The gids of the tiles that say what they are, in order, and the mark of each."""
+def _tile_marks(tiled: Map, guessing: bool) -> _TileMarks:
+    """The sorted gids of the tiles whose class or flags have a meaning, and the mark of each."""
     table: dict[int, int] = {0: Cell.EMPTY, _MIRROR_BIT: Cell.EMPTY}
     for tileset in tiled.tilesets:
         for gid, tile in tileset.tiles.items():
@@ -82,14 +106,14 @@ def _tile_marks(tiled: Map, guessing: bool) -> tuple[NDArray[np.int64], NDArray[
 
 def _tile_role(tile: Tile) -> Role | None:
     # Its class counts as much as its flags, so that a tile of class "Spike" that collides kills.
-    role = min(by_properties(tile.properties), guess({}, tile.class_)).role
+    class_ = tile.class_ or get_text(tile.properties, "type")
+    role = min(by_properties(tile.properties), by_name(class_[:100])).role
     return role if role in (Role.SCENERY, Role.HAZARD, Role.COIN, Role.COLLISION) else None
 
 
-def _tile_draft(
-    tiled: Map, layer: Layer, tiles: tuple[NDArray[np.int64], NDArray[np.uint8]], guessing: bool
-) -> Draft:
+def _tile_draft(layer: Layer, gids: list[Grid], tiles: _TileMarks, guessing: bool) -> Draft:
     role: int = Cell.SOLID
+    word = ""
     forced: int | None = _cell_named(*layer.names)  # what all its tiles are, whatever they say
     if not layer.visible and not layer.chunks:
         return Draft(layer, [], Cell.EMPTY, "it is hidden")
@@ -107,24 +131,15 @@ def _tile_draft(
             role = Cell.SOLID
         elif role is Role.MAIN or (word == "solid" and layer.visible):
             role = Role.GROUND  # "Solids" beside "Platforms" is only a part of the ground.
-    return Draft(layer, list(_patches(tiled, layer, *tiles, forced)), role, why)
+    patches = [patch._replace(cells=_marks(patch.cells, tiles, forced)) for patch in gids]
+    return Draft(layer, patches, role, why, of_platforms=word == "platform")
 
 
-def _patches(
-    tiled: Map, layer: Layer, known: NDArray[np.int64], marks: NDArray[np.uint8], forced: int | None
-) -> Iterator[Grid]:
-    """The marks of each chunk that holds a tile, cropped to its tiles."""
-    left, top = (math.floor(layer.offset[i] / tiled.tile_size[i] + 0.5) for i in (0, 1))
-    for chunk in layer.chunks:
-        gids = chunk.gids() & (GID_MASK | _MIRROR_BIT)
-        filled = (gids & GID_MASK) > 0
-        rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
-        if rows.size:
-            nearest = np.searchsorted(known, gids, side="right") - 1
-            by_tile = np.where(known[nearest] == gids, marks[nearest], Role.UNKNOWN)
-            cells = np.where(filled, forced or by_tile, Cell.EMPTY).astype(np.uint8)
-            cropped = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-            yield Grid(left + chunk.x + int(columns[0]), top + chunk.y + int(rows[0]), cropped)
+def _marks(gids: NDArray[np.int64], tiles: _TileMarks, forced: int | None) -> NDArray[np.uint8]:
+    known, marks = tiles
+    nearest = np.searchsorted(known, gids, side="right") - 1
+    by_tile = np.where(known[nearest] == gids, marks[nearest], Role.UNKNOWN)
+    return np.where(gids & GID_MASK, forced or by_tile, Cell.EMPTY).astype(np.uint8)
 
 
 def _shape_draft(layer: Layer, objects: Objects) -> Draft:
@@ -132,14 +147,33 @@ def _shape_draft(layer: Layer, objects: Objects) -> Draft:
     deciding = objects.guessing and guess(layer.properties, *layer.names).role is Role.COLLISION
     # One solid crate among other objects must not stop the ground from being solid.
     marks = {Role.GROUND: Role.UNKNOWN, Role.COLLISION: Role.COLLISION if deciding else Cell.SOLID}
+    shapes = objects.shapes[layer]
     patches = [
-        Grid(shape.left, shape.top, shape.cells() * np.uint8(marks.get(role, role)))
-        for shape, role in objects.shapes[layer]
-        if shape.width and shape.height
+        Grid(shape.left, shape.top, shape.cells() * np.uint8(marks.get(found.role, found.role)))
+        for shape, found in shapes
     ]
     why = "; ".join(list(dict.fromkeys(objects.reasons[layer]))[:5])
     why = why or ("its objects go by their classes" if layer.visible else "it is hidden")
-    return Draft(layer, patches, Role.GROUND, why)
+    # A line that is named "platform" is more likely to be a path for one.
+    ground = {(found.word, shape.is_box) for shape, found in shapes if found.role is Role.GROUND}
+    return Draft(layer, patches, Role.GROUND, why, of_platforms=ground == {("platform", True)})
+
+
+def _add_platforms(draft: Draft, grid: Grid, objects: Objects) -> None:
+    """Platforms that the collision layer leaves out are usually ones to jump through from below."""
+    drawn = [(patch, patch.cells == Role.UNKNOWN) for patch in draft.patches]
+    covered = sum((grid.under(patch)[cells] >= Cell.SOLID).sum() for patch, cells in drawn)
+    if 2 * covered >= draft.plain:  # They are solid already, or they are the collision layer's art.
+        return
+    for patch, cells in drawn:
+        tops = cells & (grid.under(patch) < Cell.SOLID)
+        tops[1:] &= ~cells[:-1]
+        runs = np.argwhere(np.diff(tops, prepend=False, append=False)).reshape(-1, 4)
+        for row, first, _, end in runs[: max(limits.MAX_OBJECTS - len(objects.found), 0)].tolist():
+            x, y = (patch.left + first) * TILE, (patch.top + row) * TILE
+            obj = LevelObject(Kind.MOVER, x, y, (end - first) * TILE, TILE // 2)
+            objects.add(draft.layer, Found(obj, f"a platform in layer {quote(draft.layer.name)}"))
+    draft.why += "; it leaves these platforms out, so they can be jumped through from below"
 
 
 def _add_coins(draft: Draft, objects: Objects) -> None:

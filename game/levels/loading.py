@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from game.errors import BadInput
 from game.files.text import canonical, naming, typed_path, unknown
-from game.levels.grid import Grid, make_grid
+from game.levels.grid import Grid
 from game.levels.layers import Reading, read_layers
 from game.levels.markup import Sources, Stamp, stamp
 from game.levels.mistakes import mistakes
@@ -23,7 +23,7 @@ from game.world.level import TILE, Cell, Kind, Level, LevelObject
 
 log = logging.getLogger(__name__)
 
-_INVENTED = "default"  # The text of a spawn that the map lacked. A real spawn has no text.
+_INVENTED = "default"  # As its `text`, this marks a spawn that the game added to a map with none.
 _HEADROOM = 8 * TILE  # How far above the map an object may hang.
 MOST_WARNINGS = 10
 
@@ -98,11 +98,12 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
         tiled = Map(path, sources)
         warnings = tiled.warnings
         objects = Objects(tiled)
-        patches, readings = read_layers(tiled, objects)
-        grid = make_grid(tiled, patches, [found.obj for found in objects.found])
+        grid, readings = read_layers(tiled, objects)
     placed = [_placed(found, grid, warnings) for found in objects.found]
     if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
         placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
+    if objects.guessing and tiled.properties.pop("deadline", None):  # It may be in another unit.
+        warnings.append("the deadline is left out: it needs a map with both a spawn and a goal")
     fields = read_properties(Level, None, tiled.properties, "the map", warnings)
     if not fields.get("title"):
         fields["title"] = plain_text(canonical(path.stem).replace("_", " ").capitalize())

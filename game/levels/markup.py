@@ -124,8 +124,9 @@ def _from_xml(element: ElementTree.Element, depth: int) -> Node:
 
 
 def get_number(node: Node, key: str, default: float | None = None) -> float:
-    value = node.get(key, default)
-    if value is None:
+    if default is not None and key not in node:
+        return default
+    if (value := node.get(key)) is None:
         raise BadInput(f"{key} is missing")
     try:
         number = math.nan if isinstance(value, str) and len(value) > 100 else float(value)
@@ -138,7 +139,7 @@ def get_number(node: Node, key: str, default: float | None = None) -> float:
 
 def get_integer(node: Node, key: str, default: int | None = None, least: int = -(2**53)) -> int:
     number = get_number(node, key, default)
-    if not number.is_integer():
+    if number % 1:
         raise BadInput(f"{key} is {number:g}, but must be a whole number")
     if number < least:
         raise BadInput(f"{key} is {number:g}, but must be at least {least}")
@@ -160,7 +161,8 @@ def get_table(node: Node, key: str) -> Node:
 
 
 def get_nodes(node: Node, key: str) -> list[Node]:
-    value = node.get(key) or []
+    if not (value := node.get(key)):
+        return []
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise BadInput(f"{key} is not a list of objects")
     return value

@@ -3,18 +3,20 @@
 import difflib
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files.text import canonical, quote
-from game.levels.conventions import Guess, Role, guess
+from game.levels.conventions import Guess, Role, by_name, guess
+from game.levels.markup import get_text
 from game.levels.properties import plain_text, read_properties
 from game.levels.shapes import Shape
 from game.levels.tiled import Layer, Map, Object
 from game.world.level import TILE, Kind, LevelObject, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
-_FIRST_KINDS = list(Kind)[: list(Kind).index(Kind.MOVER) + 1]  # those of the first release
+_MACHINERY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER
 _GUESSED_KINDS = {
     Role.COIN: Kind.COIN,
     Role.ENEMY: Kind.ENEMY,
@@ -36,21 +38,28 @@ class Objects:
 
     def __init__(self, tiled: Map) -> None:
         self.found: list[Found] = []
-        self.shapes: defaultdict[Layer, list[tuple[Shape, Role]]] = defaultdict(list)
+        self.shapes: defaultdict[Layer, list[tuple[Shape, Guess]]] = defaultdict(list)
         self.kinds_in: defaultdict[Layer, set[str]] = defaultdict(set)
         self.reasons: defaultdict[Layer, list[str]] = defaultdict(list)  # for each guess
         self._tiled, self._warnings = tiled, tiled.warnings
         self._ignored: Counter[str] = Counter()
-        self._unread: dict[tuple[Kind, str], str] = {}  # the first object that has each property
-        shown = [item for layer in tiled.layers for item in layer.objects if item.visible]
-        self._links = {(_kind(item), _link(item)) for item in shown}
-        self.guessing = not {Kind.SPAWN, Kind.GOAL} <= {kind for kind, _ in self._links}
-        self.has_own_spawn = any(map(_is_own_spawn, shown))
+        self._property_names: dict[tuple[Kind, str], str] = {}  # the first object that has each
+        ours = [
+            (kind, layer, item)
+            for layer in tiled.layers
+            for item in layer.objects
+            if item.visible and (kind := _kind(item.class_, item.name))
+        ]
+        self._links = {(_kind(item.class_, ""), _link(item)) for _, _, item in ours}
+        self.guessing = not {Kind.SPAWN, Kind.GOAL} <= {kind for kind, _, _ in ours}
+        self.has_own_spawn = any(
+            kind is Kind.SPAWN and _is_our_spawn(layer, item) for kind, layer, item in ours
+        )
         # Each candidate for the player's start, after a key that sorts the likeliest first.
         self._starts: list[tuple[tuple[bool, bool, int], Layer, Object]] = []
+        if self.guessing:
+            _fill_hidden_layers(tiled)
         for layer in tiled.layers:
-            if self.guessing and not layer.visible:
-                self._read_hidden(layer)
             of_layer = guess(layer.properties, *layer.names) if self.guessing else None
             for item in layer.objects:
                 self._sort(layer, of_layer, item)
@@ -62,47 +71,55 @@ class Objects:
         self.found.append(found)
         self.kinds_in[layer].add(found.obj.kind.value)
 
-    def _read_hidden(self, layer: Layer) -> None:
-        """Authors hide their collision layers and their markers, to see the art beneath."""
-        if guess(layer.properties, *layer.names).role is Role.COLLISION:
-            self._tiled.fill(layer)
-        elif not layer.of_tiles:
-            with suppress(BadInput):  # At most it holds the start, so the map can do without it.
-                self._tiled.fill(layer)
-
     def _sort(self, layer: Layer, of_layer: Guess | None, item: Object) -> None:
-        kind, shown = _kind(item), layer.visible and item.visible
-        if kind in _PARTNERS and (_PARTNERS[kind], _link(item)) not in self._links:
-            # Otherwise the doors of another game's map would be walls that never open.
-            if shown and (_link(item) or not self.guessing):
-                self._warnings.append(
-                    f"{self._label(kind, item)} is left out: "
-                    f"no {_PARTNERS[kind]} has the same link, {quote(_link(item))}"
-                )
+        kind, shown = _kind(item.class_, item.name), layer.visible and item.visible
+        if kind in _MACHINERY and (why := self._why_left_out(kind, item)):
+            if shown and (self.has_own_spawn or not self.guessing):
+                self._warnings.append(f"{self._label(kind, item)} is left out: {why}")
                 return
             kind = None
-        if kind and (kind is not Kind.SPAWN or not self.guessing or _is_own_spawn(item)):
+        if kind is Kind.SPAWN and self.guessing and not _is_our_spawn(layer, item):
+            kind = None
+        if kind:
             if shown:
                 self._make(kind, layer, item)
         elif not (of_layer and self._guess(layer, of_layer, item, shown)) and shown:
             self._ignored[item.class_ or item.name] += 1
 
+    def _why_left_out(self, kind: Kind, item: Object) -> str:
+        """Empty if this door, switch, blade or charger is plainly meant for this game.
+
+        Other games use these words too, and so may a map from before this game had them.
+        """
+        if _kind(item.class_, "") is not kind:
+            return f"give it the class '{kind}', and not only that name"
+        if self.guessing:
+            return "it needs a map with both a spawn and a goal"
+        if kind in _PARTNERS and not _link(item):
+            return f"give it and its {_PARTNERS[kind]} the same text as their property 'link'"
+        if kind in _PARTNERS and (_PARTNERS[kind], _link(item)) not in self._links:
+            return f"no {_PARTNERS[kind]} has the same link, {quote(_link(item))}"
+        return ""
+
     def _guess(self, layer: Layer, of_layer: Guess, item: Object, shown: bool) -> bool:
-        """Whether the object has a meaning."""
-        name = f"{item.name[:50]} {item.class_[:50]}".strip()
+        """Read the object by other games' conventions. False means that none of them fits."""
+        class_ = item.class_ or get_text(item.properties, "type")
+        name = f"{item.name[:50]} {class_[:50]}".strip()
         found = guess(item.properties, name, *layer.names)
         if found.role in (Role.UNKNOWN, Role.ART, Role.GROUND) and of_layer.role is Role.COLLISION:
             found = of_layer
         has_size = len(set(item.outline)) > 1
         if found.role is Role.START:
-            by_layer = guess({}, name).role is not Role.START
+            by_layer = by_name(name).role is not Role.START
             self._starts.append(((by_layer, not shown, found.place), layer, item))
         elif not shown and Role.COLLISION not in (found.role, of_layer.role):
             return False
         elif found.role in _GUESSED_KINDS:
             self._make(_GUESSED_KINDS[found.role], layer, item)
         elif found.role in (Role.COLLISION, Role.GROUND, Role.HAZARD) and has_size:
-            self.shapes[layer].append((Shape(self._tiled, item), found.role))
+            shape = Shape(self._tiled, item)
+            if shape.width and shape.height:
+                self.shapes[layer].append((shape, found))
         else:
             return found.role in (Role.SCENERY, Role.ART, Role.FOREGROUND)
         self.reasons[layer].append(found.why)
@@ -117,15 +134,15 @@ class Objects:
         if kind is Kind.TURRET and not obj.dx and not obj.dy:
             obj = obj._replace(dx=-TILE)
         self.add(layer, Found(obj, label))
-        if len(self._unread) < 10 * _MOST_NAMES:
-            self._unread = {(kind, name): label for name in item.properties} | self._unread
+        for name in item.properties:
+            self._property_names.setdefault((kind, name), label)
 
     def _label(self, kind: Kind, item: Object) -> str:
         label = f"{kind} {item.id}" if item.id else f"the {kind}"  # Old maps have no ids.
         return f"{label} {quote(item.name)}" if canonical(item.name) not in ("", kind) else label
 
     def _warn_of_unknown_names(self) -> None:
-        for (kind, name), label in list(self._unread.items())[: 10 * _MOST_NAMES]:
+        for (kind, name), label in list(self._property_names.items())[:100]:
             known = [one.name for *_, one in properties(LevelObject) if kind in one.kinds]
             if name not in known and (advice := _advice(name, known)):
                 self._warnings.append(f"{label}: the property {quote(name)} is unknown ({advice})")
@@ -138,20 +155,37 @@ class Objects:
             self._warnings.append(f"ignoring objects of unknown class: {', '.join(names)}")
 
 
-def _kind(item: Object) -> Kind | None:
-    by_class, by_name = (_KINDS.get(canonical(word[:50])) for word in (item.class_, item.name))
+def _fill_hidden_layers(tiled: Map) -> None:
+    """Authors hide their collision layers and their markers, to see the art beneath."""
+    roles = {layer: guess(layer.properties, *layer.names).role for layer in tiled.layers}
+    shown = {role for layer, role in roles.items() if layer.chunks}
+    only_scenery = not shown & {Role.UNKNOWN, Role.COLLISION, Role.GROUND, Role.MAIN}
+    for layer, role in roles.items():
+        if layer.visible:
+            continue
+        if role is Role.COLLISION:
+            tiled.fill(layer)
+        elif not layer.of_tiles or (role is Role.GROUND and only_scenery):
+            with suppress(BadInput):  # It may be an old draft, which must not stop the map loading.
+                tiled.fill(layer)
+
+
+@lru_cache(maxsize=1024)
+def _kind(class_: str, name: str) -> Kind | None:
+    of_class, of_name = _KINDS.get(canonical(class_[:50])), _KINDS.get(canonical(name[:50]))
     # Before the game had doors, a "door" named "goal" was a goal, and it must stay one.
-    older = by_name in _FIRST_KINDS and by_class not in _FIRST_KINDS
-    return by_name if older else by_class or by_name
+    if of_class in _MACHINERY and of_name and of_name not in _MACHINERY:
+        return of_name
+    return of_class or of_name
 
 
 def _link(item: Object) -> str:
     return plain_text(item.properties.get("link"))
 
 
-def _is_own_spawn(item: Object) -> bool:
-    """Ours has no properties. A `spawn` with some may be where another game makes its enemies."""
-    return _kind(item) is Kind.SPAWN and not item.properties
+def _is_our_spawn(layer: Layer, item: Object) -> bool:
+    """A `spawn` with properties, or in a layer of enemies, may be where another game makes them."""
+    return not item.properties and by_name(layer.name[:100]).role is not Role.ENEMY
 
 
 def _advice(name: str, known: list[str]) -> str:

@@ -11,7 +11,7 @@ from game.levels.tiled import Map, Object, check_size
 
 
 class Shape:
-    """Making one counts it against the map's limits. The slow work waits for `cells`."""
+    """The constructor only checks the map's limits. The slow work is left to `cells`."""
 
     def __init__(self, tiled: Map, item: Object) -> None:
         self._points, self._closed = tiled.corners(item), item.closed
@@ -24,17 +24,18 @@ class Shape:
             top, bottom = max(top, 0), min(bottom, tiled.size[1])
         self.left, self.top = left, top
         self.width, self.height = max(right - left, 0), max(bottom - top, 0)
-        self._is_box = item.closed and len(xs) == 4 and len(set(xs)) == len(set(ys)) == 2
+        self.box = left, top, right, bottom
+        self.is_box = item.closed and len(xs) == 4 and len(set(xs)) == len(set(ys)) == 2
         work = self.width * self.height
-        if not self._is_box:
+        if not self.is_box:
             work += math.ceil(sum(math.dist(*edge) for edge in pairwise(self._points)))
-        tiled.spend(work, limits.MAX_LAYER_CELLS, "cells in layers")
+        tiled.count(work, limits.MAX_LAYER_CELLS, "cells in layers")
         if tiled.infinite:
             check_size(self.width, self.height)
 
     def cells(self) -> NDArray[np.bool_]:
-        """Which cells of its box it covers. One too thin to hold a cell's centre is a line."""
-        if self._is_box or min(self.width, self.height) <= 1:
+        """Which cells of its box it covers. If it holds no cell's centre, it counts as a line."""
+        if self.is_box or min(self.width, self.height) <= 1:
             return np.ones((self.height, self.width), bool)
         points = np.array(self._points) - (self.left, self.top)
         if self._closed and (inside := self._inside(points)).any():

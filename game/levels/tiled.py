@@ -8,6 +8,7 @@ from bisect import bisect_right, insort
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from game.levels.markup import (
     get_text,
 )
 from game.levels.tile_data import Chunk
+from game.world.level import Level, LevelObject, properties
 
 GID_MASK = 2**28 - 1
 """A gid is a tile's number in a map. The bits above these say how the tile is flipped."""
@@ -35,12 +37,14 @@ Pair = tuple[float, float]
 _SIDES = ("width", "height")
 _INHERITED = ("name", "class", "type", "visible", "width", "height", "rotation", "properties")
 _INHERITED_SHAPES = ("polygon", "polyline", "text")
+_OUR_PROPERTIES = {one.name for owner in (Level, LevelObject) for *_, one in properties(owner)}
+_MOST_OTHERS = 32  # properties kept beside ours, since every object gets a copy of its tile's
 
 
 class Tile(NamedTuple):
     class_: str
     properties: Node
-    size: list[int]  # in pixels; zeros unless its tileset is a collection of images
+    node: Node
 
 
 class Tileset(NamedTuple):
@@ -81,7 +85,7 @@ class Layer:
         return self.node.get("type") == "tilelayer"
 
 
-_PLAIN_TILE = Tile("", {}, [0, 0])
+_PLAIN_TILE = Tile("", {}, {})
 _NO_TILESET = Tileset(0, [0, 0], "", (0, 0), {})
 
 
@@ -126,7 +130,7 @@ class Map:
                 layer.chunks = list(self._chunks(layer.node))
             else:
                 nodes = get_nodes(layer.node, "objects")
-                self.spend(len(nodes), limits.MAX_OBJECTS, "objects")
+                self.count(len(nodes), limits.MAX_OBJECTS, "objects")
                 layer.objects = [self._object(node, layer.offset) for node in nodes]
 
     def corners(self, item: Object) -> list[Pair]:
@@ -138,30 +142,32 @@ class Map:
             ((x + u * cos - v * sin) / width, (y + u * sin + v * cos) / height)
             for u, v in item.outline
         ]
-        if max(abs(at) for point in points for at in point) > (most := limits.MAX_COORDINATE_TILES):
+        if max(map(abs, chain(*points))) > (most := limits.MAX_COORDINATE_TILES):
             raise BadInput(f"object {item.id} is too far out: the limit is {most:,} cells")
         return points
 
     def tileset_of(self, gid: int) -> Tileset:
         return self.tilesets[bisect_right(self.tilesets, gid, key=_first_gid) - 1]
 
-    def spend(self, count: int, limit: int, what: str) -> None:
-        self._counts[what] += count
+    def count(self, more: int, limit: int, what: str) -> None:
+        """Add to the map's total of something, and refuse the map if that passes the limit."""
+        self._counts[what] += more
         limits.within(self._counts[what], limit, what)
 
     def _add_tileset(self, node: Node, folder: Path, first_gid: int) -> None:
-        self.spend(1, limits.MAX_TILESETS, "tilesets")
+        self.count(1, limits.MAX_TILESETS, "tilesets")
         source = get_text(node, "source")
         with naming(f"tileset {quote(source or get_text(node, 'name'))}"):
             # ":/" is a tileset inside the editor itself, such as the one for automapping.
             if source and not source.startswith(":/"):
                 node = self._sources.read(_beside(folder, source), "tileset")
-            listed, tiles = _listed_tiles(node), {}
-            self.spend(len(listed), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
-            for one in listed:
-                size = [get_integer(one, s, 0) or get_integer(one, f"image{s}", 0) for s in _SIDES]
-                if (tile := Tile(_class(one), self._properties(one), size)) != _PLAIN_TILE:
-                    tiles[first_gid + get_integer(one, "id")] = tile
+            listed = _listed_tiles(node)
+            self.count(len(listed), limits.MAX_LISTED_TILES, "tiles listed in tilesets")
+            tiles = {
+                first_gid + get_integer(one, "id"): Tile(_class(one), self._properties(one), one)
+                for one in listed
+                if "id" in one
+            }
             size = [get_integer(node, f"tile{side}", 0) for side in _SIDES]
             offset = _pair(get_table(node, "tileoffset"))
         tileset = Tileset(first_gid, size, get_text(node, "objectalignment"), offset, tiles)
@@ -170,7 +176,7 @@ class Map:
     def _layers(self, parent: Node, group: Layer) -> Iterator[Layer]:
         limits.within(len(group.names) // 2, limits.MAX_NESTING, "levels of nesting")
         nodes = get_nodes(parent, "layers")
-        self.spend(len(nodes), limits.MAX_LAYERS, "layers")
+        self.count(len(nodes), limits.MAX_LAYERS, "layers")
         for node in nodes:
             kind, name = node.get("type"), get_text(node, "name")
             with naming(f"layer {quote(name)}"):
@@ -194,12 +200,12 @@ class Map:
         # A finite layer is one chunk. An empty layer of an infinite map has no data.
         if "chunks" not in layer and (data.strip() if isinstance(data, str) else data):
             nodes = [dict(zip(_SIDES, self.size, strict=True)) | layer]
-        self.spend(len(nodes), limits.MAX_CHUNKS, "chunks")
+        self.count(len(nodes), limits.MAX_CHUNKS, "chunks")
         form = get_text(layer, "encoding"), get_text(layer, "compression")
         for node in nodes:
             x, y = (get_integer(node, key, 0) for key in "xy")
             width, height = (get_integer(node, side, least=1) for side in _SIDES)
-            self.spend(width * height, limits.MAX_LAYER_CELLS, "cells in layers")
+            self.count(width * height, limits.MAX_LAYER_CELLS, "cells in layers")
             yield Chunk(x, y, width, height, node.get("data"), *form)
 
     def _object(self, own: Node, offset: Pair) -> Object:
@@ -211,22 +217,29 @@ class Map:
             gid = get_integer(own, "gid", 0, least=0) & GID_MASK or template.get("gid", 0)
             tile = self.tileset_of(gid).tiles.get(gid, _PLAIN_TILE)
             text = {"text": get_text(node["text"], "text")} if get_table(node, "text") else {}
-            properties = tile.properties | text | self._properties(template) | self._properties(own)
+            custom = tile.properties | text | self._properties(template) | self._properties(own)
             points = get_points(node, "polygon") or get_points(node, "polyline")
-            self.spend(len(points), limits.MAX_PROPERTIES, "properties and points")
+            if points:
+                self.count(len(points), limits.MAX_PROPERTIES, "properties and points")
             outline = [_pair(point) for point in points] or self._rectangle(node, gid, tile)
             origin, degrees = _pair(node, "", offset), get_number(node, "rotation", 0)
         class_ = _class(own) or _class(template) or tile.class_
         name, visible = get_text(node, "name"), get_flag(node, "visible", True)
         closed = not node.get("polyline") or outline[0] == outline[-1]
-        return Object(number, name, class_, properties, origin, outline, closed, degrees, visible)
+        return Object(number, name, class_, custom, origin, outline, closed, degrees, visible)
 
     def _rectangle(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
-        width, height = (get_number(node, side, 0) for side in _SIDES)
+        width, height = get_number(node, "width", 0), get_number(node, "height", 0)
         left = top = 0.0
         if gid:
             tileset = self.tileset_of(gid)
-            image = [tile.size[i] or tileset.tile_size[i] or self.tile_size[i] for i in (0, 1)]
+            image = [  # A tile has a size of its own only in a collection of images.
+                get_integer(tile.node, side, 0)
+                or get_integer(tile.node, f"image{side}", 0)
+                or tileset.tile_size[i]
+                or self.tile_size[i]
+                for i, side in enumerate(_SIDES)
+            ]
             width, height = width or image[0], height or image[1]  # Old maps give it no size.
             at = tileset.alignment.replace("unspecified", "") or "bottomleft"
             left = 0 if at.endswith("left") else -width / (1 if at.endswith("right") else 2)
@@ -236,7 +249,7 @@ class Map:
         return [(left + u, top + v) for u, v in ((0, 0), (width, 0), (width, height), (0, height))]
 
     def _template(self, source: str) -> Node:
-        """A template's object. As in Tiled, it cannot have a template itself, so none can loop."""
+        """A template's object. As in Tiled, it cannot use another template."""
         if source and source not in self._templates:
             with naming(f"template {quote(source)}"):
                 path = _beside(self._folder, source)
@@ -255,13 +268,19 @@ class Map:
         return self._templates.get(source, {})
 
     def _properties(self, node: Node) -> Node:
-        """The custom properties that have a value, by their names in lower case."""
+        """The custom properties, by their names in lower case. An empty one of ours is left out."""
+        if not node.get("properties"):
+            return {}
         found = get_table(node, "properties").items() or [  # JSON before Tiled 1.2 has a table.
             (get_text(one, "name"), one.get("value")) for one in get_nodes(node, "properties")
         ]
-        self.spend(len(found), limits.MAX_PROPERTIES, "properties and points")
+        self.count(len(found), limits.MAX_PROPERTIES, "properties and points")
         named = {name[:50].strip().casefold(): value for name, value in found}
-        return {name: value for name, value in named.items() if value not in (None, "")}
+        return {
+            name: value
+            for index, (name, value) in enumerate(named.items())
+            if (value not in (None, "") if name in _OUR_PROPERTIES else index < _MOST_OTHERS)
+        }
 
 
 def _first_gid(tileset: Tileset) -> int:
@@ -269,9 +288,8 @@ def _first_gid(tileset: Tileset) -> int:
 
 
 def _pair(node: Node, prefix: str = "", start: Pair = (0, 0)) -> Pair:
-    return start[0] + get_number(node, f"{prefix}x", 0), start[1] + get_number(
-        node, f"{prefix}y", 0
-    )
+    x, y = get_number(node, f"{prefix}x", 0), get_number(node, f"{prefix}y", 0)
+    return start[0] + x, start[1] + y
 
 
 def _beside(folder: Path, source: str) -> Path:
@@ -287,8 +305,8 @@ def _listed_tiles(tileset: Node) -> list[Node]:
     if isinstance(tileset.get("tiles"), list):
         return get_nodes(tileset, "tiles")
     # JSON before Tiled 1.2 has tiles by number, and their properties in a table of their own.
-    tiles, properties = get_table(tileset, "tiles"), get_table(tileset, "tileproperties")
+    tiles, custom = get_table(tileset, "tiles"), get_table(tileset, "tileproperties")
     return [
-        get_table(tiles, key) | {"id": key, "properties": get_table(properties, key)}
-        for key in tiles | properties
+        get_table(tiles, key) | {"id": key, "properties": get_table(custom, key)}
+        for key in tiles | custom
     ]

@@ -7,10 +7,15 @@ import sys
 import zlib
 from pathlib import Path
 
+import pytest
+
+from game.errors import BadInput
 from game.files import limits
+from game.levels import layers
+from game.levels.loading import load_level
 
 CAPPED = """
-import os, sys
+import logging, os, sys
 from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 if os.name != "nt":  # Windows has no such cap; the refusals are still checked.
@@ -19,6 +24,7 @@ if os.name != "nt":  # Windows has no such cap; the refusals are still checked.
 from game.errors import BadInput
 from game.levels import loading as levels
 from game.scripting import frame_times, scripts
+logging.disable()
 loaders = {".txt": scripts.load_script, ".csv": frame_times.load_frame_times}
 for path in map(Path, sys.argv[1:]):
     try:
@@ -79,11 +85,7 @@ def too_much():
     }
 
 
-def test_past_each_limit_comes_a_refusal_in_under_a_gigabyte(write):
-    points = "1,1 " * 30_000
-    write(f'<template><object><polygon points="{points}"/></object></template>', "polygon.tx")
-    cases = too_much()
-    paths = [write(content, name) for name, (content, _) in cases.items()]
+def run_capped(paths):
     result = subprocess.run(
         [sys.executable, "-c", CAPPED, *paths],
         cwd=Path(__file__).parents[2],
@@ -92,8 +94,35 @@ def test_past_each_limit_comes_a_refusal_in_under_a_gigabyte(write):
         timeout=120,
     )
     assert result.stderr == ""
-    for (name, (_, cause)), message in zip(cases.items(), result.stdout.splitlines(), strict=True):
+    return result.stdout.splitlines()
+
+
+def test_past_each_limit_comes_a_refusal_in_under_a_gigabyte(write):
+    points = "1,1 " * 30_000
+    write(f'<template><object><polygon points="{points}"/></object></template>', "polygon.tx")
+    cases = too_much()
+    paths = [write(content, name) for name, (content, _) in cases.items()]
+    for (name, (_, cause)), message in zip(cases.items(), run_capped(paths), strict=True):
         assert re.search(f"{name}: .*{cause}", message)
+
+
+def test_properties_that_many_objects_or_layers_inherit_fit_in_a_gigabyte(write):
+    many = "".join(f'<property name="p{n}" value="1"/>' for n in range(50_000))
+    many = f"<properties>{many}</properties>"
+    tileset, objects = f'<tileset><tile id="0">{many}</tile></tileset>', '<object gid="1"/>' * 2000
+    maps = (
+        f"{tileset}<objectgroup>{objects}</objectgroup>",
+        f"<group>{many}{'<layer/>' * 999}</group>",
+    )
+    paths = [write(tmx(inside), f"{n}.tmx") for n, inside in enumerate(maps)]
+    assert run_capped(paths) == ["accepted"] * 2
+
+
+def test_a_map_that_is_too_wide_is_refused_before_its_tiles_are_interpreted(write, monkeypatch):
+    monkeypatch.delattr(layers, "_tile_marks")
+    moved = '<layer offsetx="800000"><data encoding="csv">1,1,1,1</data></layer>'
+    with pytest.raises(BadInput, match="cells on a side"):
+        load_level(write(tmx(moved), "wide.tmx"))
 
 
 def test_the_docs_state_every_limit():

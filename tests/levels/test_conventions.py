@@ -61,6 +61,10 @@ FLOORS = {
     "only a foreground": [tiles("Background", FULL), tiles("Foreground", FLOOR)],
     "only a background": [tiles("Background", FLOOR), objects("Entities")],
     "only scenery": [tiles("Sky", FULL), tiles("Grass", FLOOR), tiles("Trees", MIDDLE)],
+    "misspelt collision": [tiles("art", FULL), tiles("Colission", FLOOR, visible=0)],
+    "hidden ground behind art": [tiles("art", FULL), tiles("Walls", FLOOR, visible=0)],
+    "hidden draft of unnamed ground": [tiles("a", FLOOR), tiles("Walls", FULL, visible=0)],
+    "no collision": [tiles("a", FLOOR), tiles("Non-Collision", FULL)],
     "overruled": [tiles("Ground", FULL, class_="decor"), tiles("Sky", FLOOR, class_="solid")],
 }
 
@@ -77,6 +81,10 @@ def test_only_the_floor_is_solid_and_the_player_is_on_it(load, layers):
         tile(1, **TRUE) + tile(2, **FALSE),
         tile(1, properties={"isSolid": 1}),
         tile(2, properties={"Solid": "False"}),
+        tile(1, properties={"hasCollision": "yes"}),
+        tile(1, properties={"collision": "full"}),
+        tile(1, properties={"blocked": ""}),
+        tile(1, properties={"type": "solid"}),
         tile(1, type="Collision"),
         tile(2, type="ladder"),
     ],
@@ -86,8 +94,35 @@ def test_a_tile_says_whether_it_collides(load, tileset, name):
     assert rows(load(tiles(name, TWO_TILES), tileset=tileset)) == ONLY_FLOOR
 
 
-def test_a_background_that_reuses_the_grounds_tile_is_not_solid(load):
-    assert rows(load(tiles("Background", FULL), GROUND, tileset=tile(1, **TRUE))) == ONLY_FLOOR
+@pytest.mark.parametrize("name", ["Background", "Foreground", "Props"])
+def test_scenery_that_reuses_the_grounds_tile_is_not_solid(load, name):
+    assert rows(load(tiles(name, FULL), GROUND, tileset=tile(1, **TRUE))) == ONLY_FLOOR
+
+
+@pytest.mark.parametrize(
+    "platforms",
+    [
+        tiles("platforms", MIDDLE),
+        objects("things", obj(name="Platform", x=32, y=32, width=32, height=16)),
+    ],
+)
+def test_platforms_that_the_collision_layer_leaves_out_can_be_stood_on(write, play, platforms):
+    player = objects("", obj(name="Player", x=48, y=40))
+    path = write(tmx_text(tiles("collision", FLOOR), platforms, player), "theirs.tmx")
+    rig = play(path, "0.1 press jump\n2 release jump", fps=10)
+    on_the_floor = rig.run(0.1)["player"][1]
+    assert rig.run()["player"][1] == pytest.approx(on_the_floor - 1)
+
+
+@pytest.mark.parametrize(
+    "platforms",
+    [
+        tiles("platforms", FLOOR[:-7] + "1" * 7),  # the collision layer's art, a little larger
+        objects("paths", obj('<polyline points="0,0 64,0"/>', name="platform1", y=16)),
+    ],
+)
+def test_art_and_paths_do_not_become_platforms(load, platforms):
+    assert describe(load(tiles("collision", FLOOR), platforms))["objects"] == {}
 
 
 @pytest.mark.parametrize(
@@ -95,6 +130,7 @@ def test_a_background_that_reuses_the_grounds_tile_is_not_solid(load):
     [
         *("BACKGROUND", "back ground", "backGround2", "bg_walls", "Fore-Ground", "FG", "ladders"),
         *("Decorations", "groundDecor", "NoCollision", "backgroundlayer", "Pickups", "tree tops"),
+        *("not solid", "Uncollidable", "non colidable", "Back Walls", "walldecor", "No Damage"),
     ],
 )
 def test_scenery_is_not_solid_however_its_name_is_written(load, name):
@@ -103,7 +139,8 @@ def test_scenery_is_not_solid_however_its_name_is_written(load, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["PLATFORMS", "cloudPlatforms", "Foreground walls", "one-way", "Solid", "Main"]
+    "name",
+    ["PLATFORMS", "cloudPlatforms", "Foreground walls", "one-way", "Solid", "Main", "Coin Blocks"],
 )
 def test_more_ground_adds_to_the_ground(load, name):
     assert rows(load(GROUND, tiles(name, MIDDLE)))[2:] == ["..##..", "######"]
@@ -164,6 +201,8 @@ def test_more_coins_than_a_map_may_hold_stay_as_decor(load):
     "named",
     [
         *({"name": name} for name in ("Player", "mainPlayer", "Spawn Point", "START", "hero")),
+        *({"name": name} for name in ("playerstart", "startpos", "enter")),
+        {"properties": {"type": "player"}},
         {"type": "player_start"},
         {"class": "PlayerSpawn", "properties": {"solid": "true"}},
         {"name": "main", "type": "door"},
@@ -193,6 +232,8 @@ def test_our_spawn_overrules_a_player_but_another_games_spawner_does_not(load):
     for properties, column in ({}, 1), ({"enemy": "bat"}, 4):
         spawn = obj(type="spawn", x=16, **ON_FLOOR, properties=properties)
         assert start(load(GROUND, objects("", spawn, player))) == (column, 2)
+    spawner = objects("Enemies", obj(name="spawn", x=16, **ON_FLOOR))
+    assert start(load(GROUND, spawner, objects("", player))) == (4, 2)
 
 
 def test_exits_enemies_checkpoints_and_moving_platforms_are_found(load):
@@ -221,6 +262,30 @@ def test_a_map_with_a_spawn_and_a_goal_is_never_guessed_at(load):
     )
     assert rows(level) == ["......", "......", "..##..", "######"]
     assert [(obj.kind, obj.x) for obj in level.objects] == [("spawn", TILE / 2), ("goal", 55_000)]
+
+
+@pytest.mark.parametrize(
+    ("ends", "key", "link", "kept"),
+    [
+        (("spawn", "goal"), "type", "a", {"door", "switch", "blade", "charger"}),
+        (("spawn", "goal"), "type", "", {"blade", "charger"}),
+        (("spawn", "goal"), "name", "a", set()),
+        (("spawn", "exit"), "type", "a", set()),
+        (("player", "exit"), "type", "a", set()),
+    ],
+)
+def test_machinery_works_only_where_it_is_plainly_meant_for_this_game(load, ends, key, link, kept):
+    kinds = {"door", "switch", "blade", "charger"}
+    items = [obj(x=32, **ON_FLOOR, **{key: kind}, properties={"link": link}) for kind in kinds]
+    level = load(GROUND, objects("", obj(type=ends[0], x=8), obj(type=ends[1], x=88), *items))
+    assert {one.kind for one in level.objects} == {"spawn", "goal"} | kept
+    assert {kind for kind in kinds if kind in str(level.warnings)} == kinds - kept
+
+
+def test_another_games_deadline_is_not_ours(load):
+    level = load(GROUND, properties={"deadline": 3})
+    assert level.deadline_steps == 0
+    assert "the deadline is left out" in level.warnings[-1]
 
 
 def test_a_broken_hidden_layer_is_refused_only_if_it_is_needed(load):

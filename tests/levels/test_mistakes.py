@@ -69,7 +69,8 @@ MISTAKES = [
     ([SPAWN, GOAL, seven("mover", 3, 1)], "mover 7 (column 3, row 1) has no size"),
     ([SPAWN, GOAL, seven("cold", 3, 1)], "cold 7 (column 3, row 1) has no size"),
     ([SPAWN, GOAL, seven("door", 4, 2, properties={"link": "a"})], "door 7 is left out: no switch"),
-    ([SPAWN, GOAL, seven("switch", 4, 2)], "switch 7 is left out: no door"),
+    ([SPAWN, GOAL, seven("switch", 4, 2)], "switch 7 is left out: give it and its door the same"),
+    ([SPAWN, GOAL, obj(name="blade", id=7, x=64)], "blade 7 is left out: give it the class"),
     ([SPAWN, GOAL, seven("turet", 4, 0)], "'turet' (1; did you mean 'turret'?)"),
     ([SPAWN, GOAL, seven("turret", 4, 0, properties={"peroid": 1})], "did you mean 'period'?"),
     (hint(""), "hint 7 (column 4, row 0) has no text"),
@@ -93,7 +94,7 @@ def test_a_mistake_gets_one_warning(save, check, caplog, items, words):
         [obj(type="spawn", x=8, y=48), obj(type="goal", x=88, y=50)],  # points on the surface
         [SPAWN, seven("goal", 3, 1)],  # A goal may hang over a pit.
         [SPAWN, GOAL, obj(x=80, **PLATFORM | {"y": 4})],  # a platform overhead
-        [SPAWN, GOAL, seven("switch", 4, 2), seven("door", 3, 2)],
+        [SPAWN, GOAL, *(seven(kind, 4, 2, properties={"link": 1}) for kind in ("switch", "door"))],
         hint("Press {Jump}"),
         hint("word " * 98 + "!"),
     ],
