@@ -21,6 +21,7 @@ from game.files.writing import check_writable
 from game.levels.loading import files_of_map, find_level, load_level
 from game.play.campaign import PLAYGROUND, is_built_in
 from game.resources import ASSETS
+from game.saves import stored
 from game.saves.crashes import CRASHED, leave_crash_files
 from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
@@ -175,6 +176,7 @@ def _start(app: App, last_ns: int | None, started: float) -> None:
     app.report.first_frame_ms = 1000 * (time.perf_counter() - started)
     if in_window:
         app.renderer.warm_up()
+        stored.warm_up()
         app.frame(last_ns)
     gc_control.freeze()
 

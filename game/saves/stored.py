@@ -38,6 +38,11 @@ _TYPOS = re.compile(
 T = TypeVar("T")
 
 
+def warm_up() -> None:
+    """Call before real time starts, so that the first save does not hitch on a slow import."""
+    import filelock  # noqa: F401
+
+
 class _Damaged(BadInput):
     """The file can be read, but not understood."""
 
@@ -124,7 +129,7 @@ class StoredFile(Generic[T]):
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """The system releases the lock when its holder dies, so a crash cannot leave it stuck."""
-        import filelock  # Slow to import, and the first frame does not need it.
+        import filelock  # Slow to import, and the first frame does not need it: see `warm_up`.
 
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
