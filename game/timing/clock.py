@@ -13,6 +13,7 @@
     cooldown = clock.schedule_real(2.0)      # no callback: read .active, .remaining or .progress
     clock.run_world(wave())                  # a sequence: a generator that yields seconds to wait
     clock.cancel_all()                       # every hold, timer and sequence, for a restart
+    local = Clock(now=lambda: clock.world_ns)  # one object's own time: tick it in step()
 
 Move the game by `fixed_dt` in step(), effects by `world_dt` and menus by `real_dt` once a frame.
 Durations are seconds unless the name says otherwise. In tests, pass `now=FakeTime()`.
@@ -57,7 +58,8 @@ _SCALE = 10**6  # scales are whole millionths
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
 _MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
-_LONGEST_FRAME_NS = _NS // 4  # a longer wait between a tick and resume() was a blocking menu
+_MENU_NS = _NS // 4  # a paused frame this much longer than the one before was a blocking menu
+_NEVER_NS = 2**100  # the end of a hold that lasts until it is released
 
 
 def to_units(name: str, value: float, units_in_one: int) -> int:
@@ -109,10 +111,9 @@ class FakeTime:
 class Hold:
     """A slow motion or a hitstop, as returned by the clock."""
 
-    def __init__(self, clock: Clock, scale: int, end_ns: int | None, in_ns: int, out_ns: int):
+    def __init__(self, clock: Clock, scale: int, end_ns: int, in_ns: int, out_ns: int) -> None:
         self._clock, self._target, self._age_ns = clock, scale, 0
         self._end_ns, self._in_ns, self._out_ns = end_ns, in_ns, out_ns
-        self._update_scale()
 
     def __repr__(self) -> str:
         return f"<Hold scale={self.scale} remaining={self.remaining}>"
@@ -124,32 +125,30 @@ class Hold:
     @property
     def remaining(self) -> float | None:
         """Real seconds left: 0 once it is over, None if it lasts until released or cancelled."""
-        return None if self._end_ns is None else (self._end_ns - self._age_ns) / _NS
+        return None if self._end_ns == _NEVER_NS else (self._end_ns - self._age_ns) / _NS
 
     def release(self) -> None:
         """Ease out from the scale that it has now. With no `ease_out`, end at once."""
-        if self._end_ns is None or self._end_ns > self._age_ns + self._out_ns:
+        if self._end_ns > self._age_ns + self._out_ns:
             self._target, self._in_ns, self._end_ns = self._scale, 0, self._age_ns + self._out_ns
             self._update_scale()
-            self._clock._update_speed()
 
     def cancel(self) -> None:
         self._end_ns = self._age_ns
         self._clock._update_speed()
 
     def _update_scale(self) -> None:
-        """Set the scale for this age, and `_steady_ns`: how long it stays so, or 0 for ever."""
-        age_ns, end_ns = self._age_ns, self._end_ns
-        out_at_ns = age_ns if end_ns is None else end_ns - self._out_ns
+        """Set the scale for this age, and the age at which it changes next."""
+        age_ns, left_ns, change = self._age_ns, self._end_ns - self._age_ns, self._target - _SCALE
         if age_ns < self._in_ns:
-            first, last, done_ns, length_ns = _SCALE, self._target, age_ns, self._in_ns
-        elif end_ns is not None and out_at_ns <= age_ns < end_ns:
-            first, last, done_ns, length_ns = self._target, _SCALE, age_ns - out_at_ns, self._out_ns
+            self._scale = _SCALE + change * age_ns // self._in_ns
+            self._changes_at_ns = min(age_ns + _EASE_GRID_NS, self._in_ns)
+        elif self._out_ns and left_ns <= self._out_ns:
+            self._scale = _SCALE + change * left_ns // self._out_ns
+            self._changes_at_ns = min(age_ns + _EASE_GRID_NS, self._end_ns)
         else:
-            self._scale, self._steady_ns = self._target, out_at_ns - age_ns
-            return
-        self._scale = first + (last - first) * done_ns // length_ns
-        self._steady_ns = min(_EASE_GRID_NS, length_ns - done_ns)
+            self._scale, self._changes_at_ns = self._target, self._end_ns - self._out_ns
+        self._clock._update_speed()
 
 
 class Timer:
@@ -160,6 +159,8 @@ class Timer:
         self._queue, self._delay_ns, self._repeat = queue, delay_ns, repeat
         self._due_ns = queue.now_ns() + delay_ns
         self._tick = self._calls = 0  # the last tick in which it was due, and how often
+        queue.serial += 1
+        heappush(queue.heap, (self._due_ns, queue.serial, self))
 
     def __repr__(self) -> str:
         return f"<Timer active={self.active} remaining={self.remaining} repeat={self._repeat}>"
@@ -180,10 +181,9 @@ class Timer:
 
     def cancel(self) -> None:
         job, self._job = self._job, None
-        if job is not None:
-            self._queue.note_cancelled()
-            if isgenerator(job) and not job.gi_running:  # a running one is closed at its yield
-                job.close()
+        self._queue.note_cancelled()
+        if isgenerator(job) and not job.gi_running:  # a running one is closed at its yield
+            job.close()
 
     def _fire(self, job: Callback | Waits, tick: int, skip_to_ns: int) -> None:
         self._calls, self._tick = (self._calls + 1 if self._tick == tick else 1), tick
@@ -215,24 +215,19 @@ class _Timers:
     def __init__(self, now_ns: Now) -> None:
         self.now_ns = now_ns
         self.heap: list[tuple[int, int, Timer]] = []
-        self._serial = self._cancelled = 0
+        self.serial = self._cancelled = 0
 
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
         _check_callback("callback", callback)
         if repeat not in (True, False, None):
             raise TypeError(f"repeat must be a bool; to pass {repeat!r}, use functools.partial")
-        return self._add(Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat)))
+        return Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat))
 
     def run(self, sequence: Waits) -> Timer:
         if not isinstance(sequence, Generator):
             raise TypeError(f"sequence must be a generator, such as wave(), not {sequence!r}")
         timer = Timer(self, sequence, 0, repeat=False)
         timer._run_to_yield(sequence)
-        return self._add(timer) if timer.active else timer
-
-    def _add(self, timer: Timer) -> Timer:
-        self._serial += 1
-        heappush(self.heap, (timer._due_ns, self._serial, timer))
         return timer
 
     def note_cancelled(self) -> None:
@@ -265,12 +260,12 @@ class Clock:
         self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)
         if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
             warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
-        self._step_fine = self._step_us * _FINE_PER_US
+        self._step_ns, self._step_fine = self._step_us * 1_000, self._step_us * _FINE_PER_US
         self._now = now
         self._reading_ns: int | None = None
-        self._real_ns = self._frame_end_ns = self._resume_at_ns = self._dropped_ns = 0
-        self._steps = self._ticks = self._accumulator_fine = self._budget_fine = 0
-        self._before = self._after = (0, 0)  # real ns and world µs after the last two ticks
+        self._real_ns = self._frame_ns = self._frame_end_ns = self._resume_at_ns = 0
+        self._steps = self._ticks = self._dropped_ns = self._accumulator_fine = 0
+        self._before = self._after = (0, 0)  # real and world ns after the last two ticks
         self._time_scale = _SCALE
         self._holds: tuple[Hold, ...] = ()
         self._real_timers, self._world_timers = _Timers(self._real_now), _Timers(self._world_now)
@@ -288,26 +283,41 @@ class Clock:
 
     def tick(self, step: Callback) -> tuple[int, float]:
         """Call once a frame. Returns how many times it called `step`, and `alpha`."""
-        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
-            _check_callback("step", step)
         steps_before = self._steps
-        self._begin_tick()
+        self._begin_tick(step)
         try:
             reading_ns = self._now()
             if not isinstance(reading_ns, int):
                 raise TypeError(f"now must return integer nanoseconds, not {reading_ns!r}")
             if self._reading_ns is not None and reading_ns > self._reading_ns:
-                self._frame_end_ns += reading_ns - self._reading_ns
+                self._frame_ns = reading_ns - self._reading_ns
+                self._frame_end_ns += self._frame_ns
             self._reading_ns = reading_ns
-            self._walk(step, self._frame_end_ns)
+
+            self._budget_fine = self._max_sub_steps * self._step_fine
+            if self._world_timers.heap:  # some may still be due, if a callback raised
+                self._finish_step()
+            end_ns = self._real_ns if self._ending else self._frame_end_ns
+            timers = self._real_timers.heap
+            while True:  # from one instant at which something happens to the next
+                until_ns = timers[0][0] if timers and timers[0][0] < end_ns else end_ns
+                self._pass_time(until_ns - self._real_ns)
+                if self._accumulator_fine >= self._step_fine:
+                    self._accumulator_fine -= self._step_fine
+                    self._showing_hit = False
+                    self._take_step(step)
+                if timers and timers[0][0] <= self._real_ns:
+                    self._real_timers.fire(self._real_ns, self._ticks, end_ns)
+                if self._real_ns == end_ns or self._ending:
+                    break
         finally:
             self._ticking = self._stepping = False
-            self._before, self._after = self._after, (self._real_ns, self._world_us())
+            self._before, self._after = self._after, (self._real_ns, self.world_ns)
         return self._steps - steps_before, self.alpha
 
     def step_once(self, step: Callback) -> None:
         """Frame advance, for use while paused. The step counts in the next tick's `world_dt`."""
-        self._begin_tick()
+        self._begin_tick(step)
         try:
             self._finish_step()
             self._take_step(step)
@@ -325,7 +335,7 @@ class Clock:
         """A menu that blocked without ticking counts as part of the pause, not as play."""
         if self._paused and self._reading_ns is not None:
             gap_ns = self._now() - self._reading_ns
-            if gap_ns > _LONGEST_FRAME_NS:
+            if gap_ns > self._frame_ns + _MENU_NS:
                 self._reading_ns += gap_ns
                 self._resume_at_ns = self._frame_end_ns = self._frame_end_ns + gap_ns
         self._paused = False
@@ -335,13 +345,13 @@ class Clock:
         *, ease_in: float = 0, ease_out: float = 0,
     ) -> Hold:  # fmt: skip
         """Hold the world at `scale` for real `seconds`, both eases included. None has no end."""
-        end_ns = None if seconds is None else to_units("seconds", seconds, _NS)
+        end_ns = _NEVER_NS if seconds is None else to_units("seconds", seconds, _NS)
         in_ns, out_ns = to_units("ease_in", ease_in, _NS), to_units("ease_out", ease_out, _NS)
-        if end_ns is not None and max(in_ns, in_ns + out_ns - 1) > end_ns:  # 1 for rounding
+        if max(in_ns, in_ns + out_ns - 1) > end_ns:  # 1 for rounding
             raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
         hold = Hold(self, to_units("scale", scale, _SCALE), end_ns, in_ns, out_ns)
         self._holds += (hold,)
-        self._update_speed()
+        hold._update_scale()
         if self._stepping and hold._scale == 0 and end_ns != 0:
             self._showing_hit = True  # or the picture would freeze one step before the hit
         return hold
@@ -387,28 +397,6 @@ class Clock:
         self._update_speed()
 
     @property
-    def effective_scale(self) -> float:
-        return 0.0 if self._paused else self._speed / _SCALE**2
-
-    @property
-    def alpha(self) -> float:
-        """Where to draw, from the state before the last step (0) to the state after it (1)."""
-        return 1.0 if self._showing_hit else self._accumulator_fine // _FINE_PER_US / self._step_us
-
-    paused: bool = _read_only(lambda self: self._paused)
-    holds: tuple[Hold, ...] = _read_only(lambda self: self._holds)
-    steps: int = _read_only(lambda self: self._steps)
-    accumulator_us: int = _read_only(lambda self: self._accumulator_fine // _FINE_PER_US)
-    real_time: float = _read_only(lambda self: self._real_ns / _NS)
-    world_time: float = _read_only(lambda self: self._world_us() / 1_000_000)
-    world_ns: int = _read_only(lambda self: self._world_us() * 1_000)  # a local clock's `now`
-    dropped_time: float = _read_only(lambda self: self._dropped_ns / _NS)
-    real_dt: float = _read_only(lambda self: (self._after[0] - self._before[0]) / _NS)
-    world_dt: float = _read_only(lambda self: (self._after[1] - self._before[1]) / 1_000_000)
-    fixed_dt: float = _read_only(lambda self: self._step_us / 1_000_000)
-    fixed_step_us: int = _read_only(lambda self: self._step_us)
-
-    @property
     def max_sub_steps(self) -> int:
         return self._max_sub_steps
 
@@ -416,41 +404,42 @@ class Clock:
     def max_sub_steps(self, steps: int) -> None:
         self._max_sub_steps = _positive_int("max_sub_steps", steps)
 
-    def _begin_tick(self) -> None:
+    @property
+    def alpha(self) -> float:
+        """Where to draw, from the state before the last step (0) to the state after it (1)."""
+        return 1.0 if self._showing_hit else self._accumulator_fine // _FINE_PER_US / self._step_us
+
+    paused: bool = _read_only(lambda c: c._paused)
+    effective_scale: float = _read_only(lambda c: 0.0 if c._paused else c._speed / _SCALE**2)
+    holds: tuple[Hold, ...] = _read_only(lambda c: c._holds)
+    steps: int = _read_only(lambda c: c._steps)
+    accumulator_us: int = _read_only(lambda c: c._accumulator_fine // _FINE_PER_US)
+    real_time: float = _read_only(lambda c: c._real_ns / _NS)
+    world_time: float = _read_only(lambda c: c.world_ns / _NS)
+    world_ns: int = _read_only(lambda c: c._steps * c._step_ns + c.accumulator_us * 1_000)
+    dropped_time: float = _read_only(lambda c: c._dropped_ns / _NS)
+    real_dt: float = _read_only(lambda c: (c._after[0] - c._before[0]) / _NS)
+    world_dt: float = _read_only(lambda c: (c._after[1] - c._before[1]) / _NS)
+    fixed_dt: float = _read_only(lambda c: c._step_ns / _NS)
+    fixed_step_us: int = _read_only(lambda c: c._step_us)
+
+    def _begin_tick(self, step: Callback) -> None:
+        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
+            _check_callback("step", step)
         if self._ticking:
             raise RuntimeError("the clock cannot be ticked or stepped from its own callback")
         self._ticking, self._ending = True, False
         self._ticks += 1
 
-    def _walk(self, step: Callback, end_ns: int) -> None:
-        """Go from one instant at which something happens to the next, up to the frame's end."""
-        self._budget_fine = self._max_sub_steps * self._step_fine
-        self._finish_step()  # in case a callback raised before the last step's timers had run
-        end_ns = self._real_ns if self._ending else end_ns  # one of those may have ended the tick
-        timers = self._real_timers.heap
-        while True:
-            until_ns = timers[0][0] if timers and timers[0][0] < end_ns else end_ns
-            self._pass_time(until_ns - self._real_ns)
-            if self._accumulator_fine >= self._step_fine:
-                self._accumulator_fine -= self._step_fine
-                self._showing_hit = False
-                self._take_step(step)
-            if timers and timers[0][0] <= self._real_ns:
-                self._real_timers.fire(self._real_ns, self._ticks, end_ns)
-            if self._real_ns == end_ns or self._ending:
-                return
-
     def _pass_time(self, span_ns: int) -> None:
         """Let `span_ns` pass, or less if a hold changes, a step is due or the cap is reached."""
-        if self._paused:
-            pass
-        elif self._real_ns < self._resume_at_ns:  # the time spent in a blocking menu
+        if self._real_ns < self._resume_at_ns:  # the time spent in a blocking menu
             span_ns = min(span_ns, self._resume_at_ns - self._real_ns)
-        elif self._budget_fine == 0:
+        elif not self._paused and self._budget_fine == 0:
             self._dropped_ns += span_ns
-        else:
+        elif not self._paused:
             for hold in self._holds:
-                span_ns = min(span_ns, hold._steady_ns or span_ns)
+                span_ns = min(span_ns, hold._changes_at_ns - hold._age_ns)
             gain = span_ns * self._fine_per_ns
             room = self._step_fine - self._accumulator_fine
             if gain >= room or gain >= self._budget_fine:
@@ -460,11 +449,8 @@ class Clock:
             self._budget_fine -= gain
             for hold in self._holds:
                 hold._age_ns += span_ns
-                if hold._steady_ns:
-                    hold._steady_ns -= span_ns
-                    if hold._steady_ns == 0:
-                        hold._update_scale()
-                        self._update_speed()
+                if hold._age_ns == hold._changes_at_ns:
+                    hold._update_scale()
         self._real_ns += span_ns
 
     def _take_step(self, step: Callback) -> None:
@@ -474,7 +460,7 @@ class Clock:
         self._finish_step()
 
     def _finish_step(self) -> None:
-        timers, now_ns = self._world_timers, self._steps * self._step_us * 1_000
+        timers, now_ns = self._world_timers, self._steps * self._step_ns
         if timers.heap and timers.heap[0][0] <= now_ns:
             self._stepping = True
             timers.fire(now_ns, self._ticks, now_ns)
@@ -486,12 +472,9 @@ class Clock:
         # At most a step a nanosecond, so that at any scale each step can stop the next.
         self._fine_per_ns = min(self._speed, self._step_fine)
 
-    def _world_us(self) -> int:
-        return self._steps * self._step_us + self._accumulator_fine // _FINE_PER_US
-
     def _real_now(self) -> int:
         return self._real_ns
 
     def _world_now(self) -> int:
         # A step's timers count from its end, so that frame advance plays out as running does.
-        return self._steps * self._step_us * 1_000 if self._stepping else self.world_ns
+        return self._steps * self._step_ns if self._stepping else self.world_ns

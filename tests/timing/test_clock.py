@@ -615,6 +615,50 @@ def test_in_a_loop_that_ticks_the_frame_of_the_resume_is_played(rig, clock, fram
     assert clock.world_time == round(frame / 10, 6)
 
 
+@pytest.mark.parametrize("frame", [0.3, 1, 5])
+def test_a_slow_loop_is_not_mistaken_for_a_blocking_menu(rig, clock, frame):
+    clock.time_scale = 0.01
+    clock.pause()
+    rig.frame(frame)
+    rig.time.advance(frame + 0.2)
+    clock.resume()
+    rig.frame(0)
+    assert clock.world_time == round((frame + 0.2) / 100, 6)
+
+
+def test_a_short_blocking_menu_may_follow_a_long_one(rig, clock):
+    for seconds in 5, 1:
+        clock.pause()
+        rig.time.advance(seconds)
+        clock.resume()
+        assert rig.frame(0) == (0, 0)
+
+
+@pytest.mark.parametrize("waits_before", [0, 1])
+def test_cancel_all_ends_the_sequence_that_calls_it(rig, clock, waits_before):
+    def restart():
+        yield from [0.01] * waits_before
+        clock.cancel_all()
+        yield 0.01
+        fail()
+
+    timer = clock.run_world(restart())
+    rig.run(0.1)
+    assert not timer.active
+
+
+def test_a_hold_that_has_eased_out_stays_at_full_speed(rig, clock):
+    eased, plain = clock.slow_motion(0.3, 0.1, ease_out=0.05), clock.slow_motion(0.3, 0.1)
+    rig.run(0.2)
+    assert (eased.scale, plain.scale) == (1, 0.3)
+
+
+def test_step_once_refuses_a_bad_step_and_counts_none(clock):
+    with pytest.raises(TypeError, match=r"^step must"):
+        clock.step_once(None)
+    assert clock.steps == 0
+
+
 @pytest.mark.parametrize("schedule", [Clock.schedule_real, Clock.schedule_world])
 def test_an_argument_for_the_callback_is_not_taken_as_repeat(rig, clock, schedule):
     for argument in "boss", 5, [], rig:
@@ -778,7 +822,7 @@ print(clock.tick(list)[0])
 """
     command = [sys.executable, "-E", "-S", "-c", program]  # no installed packages in reach
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "3\n"
-    assert len(copy.read_text("utf-8").splitlines()) < 500
+    assert len(copy.read_text("utf-8").splitlines()) <= 480
 
 
 def test_the_package_loads_only_the_standard_library():

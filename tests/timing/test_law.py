@@ -20,7 +20,7 @@ from game.timing import Clock, FakeTime
 from game.timing import clock as clock_module
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
-GRID_NS, LONGEST_FRAME_NS = 3, 40  # in place of 1 ms and 0.25 s, which the model cannot reach
+GRID_NS, MENU_NS = 3, 40  # in place of 1 ms and 0.25 s, which the model cannot reach
 
 
 class ModelHold:
@@ -93,13 +93,14 @@ class Model:
     def __init__(self, fixed_step_us, max_sub_steps, now):
         self.step_us, self.max_sub_steps, self.now = fixed_step_us, max_sub_steps, now
         self.ns = self.dropped_ns = self.steps = self.last_reading = self.menu_closed_ns = 0
-        self.accumulator = Fraction(0)
+        self.accumulator, self.last_frame_ns = Fraction(0), 0
         self.time_scale = 1
         self.paused = self.in_step = self.showing_hit = self.ending = False
         self.every_hold, self.real_timers, self.world_timers = [], [], []
 
     def tick(self, step):
         budget = self.max_sub_steps * self.step_us
+        self.last_frame_ns = self.now() - self.last_reading or self.last_frame_ns
         self.last_reading, self.ending = self.now(), False
         self.as_step(self.fire_world)  # these two are what a callback that raised left undone
         self.fire(self.real_timers, self.ns)
@@ -147,7 +148,7 @@ class Model:
         self.paused = True
 
     def resume(self):
-        if self.paused and self.now() - self.last_reading > LONGEST_FRAME_NS:
+        if self.paused and self.now() - self.last_reading > self.last_frame_ns + MENU_NS:
             self.last_reading = self.menu_closed_ns = self.now()
         self.paused = False
 
@@ -321,13 +322,13 @@ def seconds(low, high, unit):
 
 # A step of 4 µs at about 400x takes 10 ns: short enough for the model, with many ties.
 tiny = actions([400, 333.333333, 1000, 70, 0, 1e12], seconds(2, 30, 1e-9), seconds(1, 12, 1e-6))
-blocking_menus = st.integers(30, 60).map(lambda ns: [("pause",), ("wait", ns), ("resume",)])
+blocking_menus = st.integers(30, 110).map(lambda ns: [("pause",), ("wait", ns), ("resume",)])
 between_ticks = st.lists(tiny | st.just(("step_once",)), max_size=3)
 tiny_frames = st.tuples(st.one_of(*[between_ticks] * 3, blocking_menus), st.integers(0, 60))
 
 
 @pytest.mark.filterwarnings("ignore:fixed_step_us")
-@patch.multiple(clock_module, _EASE_GRID_NS=GRID_NS, _LONGEST_FRAME_NS=LONGEST_FRAME_NS)
+@patch.multiple(clock_module, _EASE_GRID_NS=GRID_NS, _MENU_NS=MENU_NS)
 @seeded
 @given(st.integers(1, 6), st.lists(tiny_frames, min_size=4, max_size=10), in_callbacks(tiny))
 def test_the_clock_agrees_with_the_model_stalls_included(max_sub_steps, frames, reactions):
