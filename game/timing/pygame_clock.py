@@ -4,7 +4,8 @@ pygame's versions run on real time, so they go wrong in a pause or in slow motio
 file of the folder that imports pygame. It works on pygame 2.6 and on pygame-ce.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain
 from time import perf_counter_ns
 from typing import Any, NamedTuple
@@ -47,14 +48,22 @@ class PygameClock(Clock):
         self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
     ) -> None:
         super().__init__(fixed_step_us, max_sub_steps, now)
-        self._event_timers: dict[int, Timer] = {}
+        self._event_timers: dict[int, Timer] = {}  # these two are by event type
+        self._loops_left: dict[int, int] = {}
         self._taps: set[int] = set()
         self._posted_keys: set[int] = set()
         # Weak, so that the groups and sprites of a finished level are not tracked for ever.
         self._groups: WeakSet[AbstractGroup[Any]] = WeakSet()
-        self._centres: WeakKeyDictionary[Sprite, tuple[float, float]] = WeakKeyDictionary()
+        self._centres: Mapping[Sprite, tuple[float, float]] = {}  # before the last step
         self._seen: dict[object, _Seen] = {}
         self._paused_music = False
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy leaves the sprites behind, since images cannot be pickled. `draw` finds them."""
+        return super().__getstate__() | {"_groups": [], "_centres": {}, "_seen": {}}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        self.__dict__.update(state, _groups=WeakSet())
 
     def pause(self) -> None:
         """Pause the world, and the sounds and music that are playing."""
@@ -95,19 +104,21 @@ class PygameClock(Clock):
         posted = pygame.event.Event(event) if isinstance(event, int) else event
         if not isinstance(posted, pygame.event.EventType):
             raise TypeError(f"event must be a pygame event or its type, not {event!r}")
-        delay_us, left = to_units("millis", millis, 1_000), to_units("loops", loops, 1)
-
-        def post() -> None:
-            nonlocal left
-            left -= 1  # from 0, which means for ever, it never comes back to 0
-            if left == 0:
-                self._event_timers.pop(posted.type).cancel()
-            pygame.event.post(posted)
-
+        delay_us = to_units("millis", millis, 1_000)
+        if to_units("loops", loops, 1) != loops:
+            raise ValueError(f"loops must be a whole number, not {loops!r}")
         if posted.type in self._event_timers:
             self._event_timers.pop(posted.type).cancel()
         if delay_us:
+            post = partial(self._post, posted.type, posted.dict)  # an event cannot be pickled
             self._event_timers[posted.type] = self.schedule_world(delay_us / 1e6, post, repeat=True)
+            self._loops_left[posted.type] = loops
+
+    def _post(self, event_type: int, attributes: dict[str, Any]) -> None:
+        self._loops_left[event_type] -= 1  # from 0, which means for ever, it never comes back to 0
+        if self._loops_left[event_type] == 0:
+            self._event_timers[event_type].cancel()
+        pygame.event.post(pygame.event.Event(event_type, attributes))
 
     def track(self, group: "AbstractGroup[Any]") -> None:
         """Remember where these sprites are before each step, for as long as the group exists."""
@@ -115,8 +126,8 @@ class PygameClock(Clock):
             raise TypeError(f"group must be a pygame.sprite group, not {group!r}")
         self._groups.add(group)
 
-    def draw(self, group: "AbstractGroup[Any]", surface: pygame.Surface) -> Any:
-        """For `group.draw`: each sprite is drawn between its last two places. Tracks the group."""
+    def draw(self, group: "AbstractGroup[Any]", *args: Any, **kwargs: Any) -> Any:
+        """For `group.draw(surface, ...)`: draws each sprite between its last two places."""
         self.track(group)
         moves = [
             (sprite.rect, sprite.rect.topleft, Vector2(sprite.rect.center) - self._centres[sprite])
@@ -128,7 +139,7 @@ class PygameClock(Clock):
             for rect, (x, y), move in moves:
                 lag = self._lag(move)
                 rect.topleft = x - round(lag.x), y - round(lag.y)
-            return group.draw(surface)
+            return group.draw(*args, **kwargs)
         finally:
             for rect, topleft, _ in moves:
                 rect.topleft = topleft

@@ -1,4 +1,6 @@
+import copy
 import gc
+import pickle
 import weakref
 from pathlib import Path
 
@@ -72,6 +74,24 @@ def test_setting_a_timer_again_replaces_it_and_zero_stops_it(clock, run):
     assert counts == [5, 0]
 
 
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda c: pickle.loads(pickle.dumps(c))])
+def test_a_copy_has_timers_of_its_own_and_draws_as_before(clock, time, run, duplicate):
+    group = pygame.sprite.Group()
+    clock.track(group)
+    clock.interpolate(Dot(0, group), (0, 0))
+    clock.set_timer(pygame.event.Event(BEEP, pitch=3), 100, loops=3)
+    run(0.1)
+    other, other_time = duplicate((clock, time))
+    assert drawn_at(other, group) == [0]
+    for seconds in 0, 0.503:
+        other_time.advance(seconds)
+        other.tick(lambda: group.update(4))
+    assert drawn_at(other, group) == [197]
+    assert [event.pitch for event in pygame.event.get(BEEP)] == [3, 3, 3]
+    run(0.5)
+    assert len(pygame.event.get(BEEP)) == 2
+
+
 def test_one_step_sees_a_tap_and_every_step_sees_a_held_key(clock, run):
     seen = []
 
@@ -111,6 +131,17 @@ def test_sprites_are_drawn_between_steps_but_new_and_teleported_ones_are_not(clo
     run(0.013, lambda: (walker.update(), jumper.update(200), Dot(100, group).update()))
     assert drawn_at(clock, group) == [3, 110, 250]
     assert (walker.rect.x, jumper.rect.x) == (10, 250)
+
+
+def test_a_camera_group_gets_its_own_arguments(clock, run):
+    class Camera(pygame.sprite.Group):
+        def draw(self, surface, offset, *, zoom):
+            return [(sprite.rect.x - offset) * zoom for sprite in self]
+
+    group = Camera(Dot(100))
+    clock.track(group)
+    run(0.013, group.update)
+    assert clock.draw(group, None, 40, zoom=2) == [126]
 
 
 def test_a_group_that_the_game_drops_is_forgotten(clock, run):
@@ -160,6 +191,7 @@ def test_the_pause_takes_the_mixer_along(clock, monkeypatch, music_was_on):
         ("event", TypeError, lambda clock: clock.set_timer("beep", 100)),
         ("millis", ValueError, lambda clock: clock.set_timer(BEEP, -1)),
         ("loops", ValueError, lambda clock: clock.set_timer(BEEP, 10, -1)),
+        ("loops", ValueError, lambda clock: clock.set_timer(BEEP, 10, 0.4)),
         ("group", TypeError, lambda clock: clock.track(Dot(0))),
         ("group", TypeError, lambda clock: clock.draw(pygame.Surface((1, 1)), None)),
         ("place", TypeError, lambda clock: clock.interpolate("dot", Dot(0))),
