@@ -47,7 +47,6 @@ class Body:
 class Game:
     def __init__(self) -> None:
         self.player, self.enemy, self.energy = Body(160), Body(600), 1.0
-        self.held: set[int] = set()  # the keys that are down
         self.taps: set[int] = set()  # presses wait here for a step, so a hitstop loses none
         self.coins: list[vec2] = []
         self.pops: list[tuple[vec2, Tween]] = []
@@ -59,16 +58,18 @@ class Game:
 
     def step(self) -> None:
         player, enemy = self.player, self.enemy
+        keys = pygame.key.get_pressed()
+        steer = keys[pygame.K_RIGHT] - keys[pygame.K_LEFT]
         if pygame.K_SPACE in self.taps and player.position.y == FLOOR + 20:
             player.velocity.y = JUMP_SPEED
         if pygame.K_x in self.taps and self.energy >= DASH_ENERGY:
-            player.velocity = vec2(player.facing * DASH_SPEED, 0)
+            player.velocity = vec2((steer or player.facing) * DASH_SPEED, 0)
             self.energy -= DASH_ENERGY
         self.taps.clear()
         self.energy = min(self.energy + 0.15 * clock.fixed_dt, 1)
-        player.move((pygame.K_RIGHT in self.held) - (pygame.K_LEFT in self.held), RUN_SPEED)
-        turn = (enemy.position.x < 400) - (enemy.position.x > 820)  # at the ends of its patrol
-        enemy.move(turn or enemy.facing, 130)
+        player.move(steer, RUN_SPEED)
+        patrol = 1 if enemy.position.x < 400 else -1 if enemy.position.x > 820 else enemy.facing
+        enemy.move(patrol, speed=130)
         if distance(player.position, enemy.position) < 42 and not self.recovery.active:
             self.hit()
         for coin in [coin for coin in self.coins if distance(coin, player.position) < 38]:
@@ -133,10 +134,7 @@ def frame(game: Game, menu: Menu, painter: "Painter") -> None:
     for event in pygame.event.get():
         if event.type == pygame.QUIT:
             sys.exit()
-        elif event.type == pygame.KEYUP:
-            game.held.discard(event.key)
         elif event.type == pygame.KEYDOWN:
-            game.held.add(event.key)
             if event.key in (pygame.K_p, pygame.K_ESCAPE):
                 menu.toggle()
             elif event.key == pygame.K_m and not clock.paused:
@@ -264,17 +262,19 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=sys.maxsize, help="quit after this many")
     frames = parser.parse_args().frames
-    pygame.display.init()
-    pygame.font.init()
+    pygame.init()
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_MAJOR_VERSION, 3)
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_MINOR_VERSION, 3)
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_PROFILE_MASK, pygame.GL_CONTEXT_PROFILE_CORE)
     forward_compatible = pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG  # macOS has no other kind
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_FLAGS, forward_compatible)
-    pygame.display.set_mode((WIDTH, HEIGHT), pygame.OPENGL | pygame.DOUBLEBUF)
+    try:
+        pygame.display.set_mode((WIDTH, HEIGHT), pygame.OPENGL | pygame.DOUBLEBUF, vsync=1)
+    except pygame.error:  # this driver has no vsync
+        pygame.display.set_mode((WIDTH, HEIGHT), pygame.OPENGL | pygame.DOUBLEBUF)
     pygame.display.set_caption("Block Dash in one file")
-    game, menu, painter, pacer = Game(), Menu(), Painter(moderngl.get_context()), Pacer(120)
+    game, menu, painter, pacer = Game(), Menu(), Painter(moderngl.get_context()), Pacer(250)
     for _ in range(frames):
-        pacer.wait()  # any limiter, at any rate: the game is the same
+        pacer.wait()  # a limit for when there is no vsync. At any rate, the game is the same
         frame(game, menu, painter)
         pygame.display.flip()

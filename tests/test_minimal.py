@@ -2,7 +2,9 @@
 
 import ast
 import importlib.util
+import runpy
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ class Demo:
         self.code = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(self.code)
         self.time, self.fps = FakeTime(), fps
+        pygame.key.get_pressed().clear()
         self.clock = self.code.clock = Clock(now=self.time)
         self.game, self.menu = self.code.Game(), self.code.Menu()
         self.screen = ctx.simple_framebuffer((960, 540))
@@ -50,12 +53,13 @@ class Demo:
                 return
 
     def hold(self, key):
+        pygame.key.get_pressed()[key] = True
         pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key))
         self.frame()
 
     def tap(self, key):
         self.hold(key)
-        pygame.event.post(pygame.event.Event(pygame.KEYUP, key=key))
+        pygame.key.get_pressed()[key] = False
         self.frame()
 
     def picture(self):
@@ -75,6 +79,8 @@ class Demo:
 def start(ctx, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(sys, "path", [*sys.path])
+    held = defaultdict(bool)
+    monkeypatch.setattr(pygame.key, "get_pressed", lambda: held)
     pygame.display.init()
     pygame.font.init()
     yield lambda fps=100: Demo(ctx, fps)
@@ -109,6 +115,28 @@ def test_the_block_runs_both_ways_and_a_dash_spends_energy(demo):
     demo.run(0.2)
     assert player.position.x - before > 2 * 0.2 * demo.code.RUN_SPEED
     assert demo.picture()[BAR][:, -30:].max() < 60 < full[:, -30:].max()
+
+
+def test_a_dash_goes_the_way_of_an_arrow_pressed_with_it(demo):
+    demo.hold(pygame.K_LEFT)
+    demo.tap(pygame.K_x)
+    demo.run(0.02)
+    assert demo.game.player.velocity.x < -1_000
+
+
+def test_it_asks_for_vsync_and_does_without_if_refused(start, monkeypatch):
+    asked = []
+
+    def set_mode(size, flags, vsync=0):
+        asked.append(vsync)
+        raise pygame.error if vsync else SystemExit
+
+    monkeypatch.setattr(pygame, "init", list)
+    monkeypatch.setattr(pygame.display, "set_mode", set_mode)
+    monkeypatch.setattr(sys, "argv", ["minimal.py"])
+    with pytest.raises(SystemExit):
+        runpy.run_path(str(PATH), run_name="__main__")
+    assert asked == [1, 0]
 
 
 def test_the_block_is_drawn_between_steps(demo):
