@@ -468,7 +468,7 @@ class Clock:
 
     def _update_speed(self) -> None:
         self._holds = tuple(hold for hold in self._holds if hold._age_ns != hold._end_ns)
-        self._speed = self._time_scale * min((h._scale for h in self._holds), default=_SCALE)
+        self._speed: int = self._time_scale * min((h._scale for h in self._holds), default=_SCALE)
         # At most a step a nanosecond, so that at any scale each step can stop the next.
         self._fine_per_ns = min(self._speed, self._step_fine)
 
