@@ -125,6 +125,16 @@ def test_coins_are_free_of_the_ground_and_flags_are_in_order(name):
         assert all(obj.returns for obj in layout.objects if obj.flying)
 
 
+@pytest.mark.parametrize("name", CAMPAIGN)
+def test_a_block_that_waits_at_a_checkpoint_is_safe(name):
+    run = Run(level_of(name))
+    for mark in marks_of(name)[:-1]:
+        dying = replace(mark.state.player, dead_steps=1)
+        run.restore(mark.state._replace(player=dying, gone=frozenset()), 0, ())
+        hold(run, 0, 3 * STEPS_PER_SECOND)
+        assert run.state.score.deaths == 0, mark.at_ns / 1e9
+
+
 def test_in_impact_a_broken_chain_comes_back_and_the_fall_from_it_keeps_the_later_flag():
     run = Run(level_of("impact"))
     (top,) = (mark for mark in marks_of("impact") if mark.state.player.x // TILE in (141, 142))
