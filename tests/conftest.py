@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from game.render.gl import headless_context
 from game.resources import ASSETS
 from tests import needs
 from tests.live import live  # noqa: F401
@@ -36,8 +37,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def ctx():
-    from game.render.gl import headless_context
-
+    needs.need_opengl()
     context = headless_context()
     yield context
     error = context.error

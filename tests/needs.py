@@ -1,16 +1,20 @@
 """What a test needs beyond requirements.txt and pytest.
 
-Call `need_program` or `need_package` in a test, in a fixture, or above a module's imports. If the
-tool is missing, plain pytest skips and says why. scripts/test installs every tool and passes
---require-tools, which makes such a skip a failure.
+Call `need_program`, `need_package` or `need_opengl` in a test, in a fixture, or above a module's
+imports. If the tool is missing, plain pytest skips and says why. scripts/test installs every tool
+and passes --require-tools, which makes such a skip a failure.
 """
 
 import importlib.util
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from game.errors import BadInput
+from game.render.gl import headless_context
 
 __tracebackhide__ = True  # so that pytest reports the line of the test that is skipped
 strict = False  # set by --require-tools
@@ -24,6 +28,19 @@ def need_program(*names):
 def need_package(*names):
     for name in names:
         need(importlib.util.find_spec(name), f"the Python package {name}")
+
+
+def need_opengl():
+    need(has_opengl(), "OpenGL 3.3")
+
+
+@cache
+def has_opengl():
+    try:
+        headless_context().release()
+    except BadInput:
+        return False
+    return True
 
 
 def need(present, what):

@@ -11,6 +11,7 @@ from game.saves.store import Store
 from game.scripting.readings import reading
 from game.scripting.scripts import load_script
 from game.world.level import Level
+from tests.needs import need_opengl
 
 
 class Scripted(Headless):
@@ -78,6 +79,7 @@ class Rig:
 @pytest.fixture
 def play(tmp_path):
     """Start a `Rig`. `script` is text or a path. Starting another closes the one before."""
+    need_opengl()
     rigs = []
 
     def close():

@@ -21,7 +21,10 @@ from game.resources import ASSETS, SHADERS
 from game.saves.replays import load_replay, save_replay
 from game.scripting.scripts import TakeSample, load_script
 from tests.live import ROOT, command, without_display
+from tests.needs import need_opengl
 from tests.xvfb import windows_lacks
+
+need_opengl()
 
 HEADLESS = "--headless --size 64x36"
 NO_GL = {"MESA_GL_VERSION_OVERRIDE": "3.1"}

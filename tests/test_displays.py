@@ -10,6 +10,9 @@ from game.backends import Windowed
 from game.lab import bugs
 from game.saves.store import Store
 from tests.displays import WAITING, Display, game_on, watch
+from tests.needs import need_opengl
+
+need_opengl()
 
 RATES = [  # true, and reported
     (29.97, 29),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.needs import need_package
+from tests.needs import need_opengl, need_package
 
 ROOT = Path(__file__).parents[1]
 NO_DISPLAY = {"SDL_VIDEODRIVER": "offscreen", "PYGLET_HEADLESS": "1"}
@@ -21,6 +21,8 @@ every_example = pytest.mark.parametrize(
 
 @every_example
 def test_an_example_runs(path, tmp_path):
+    if path.stem not in ("clock_pygame", "fake_time"):
+        need_opengl()
     if "pyglet" in path.stem:
         need_package("pyglet")
     command = [sys.executable, "-m", f"examples.{path.stem}", "--frames", "10"]
@@ -43,6 +45,7 @@ def test_without_pyglet_its_example_says_in_one_line_what_to_install():
 
 
 def test_the_small_demo_also_runs_as_a_plain_script_on_either_pygame(each_pygame, tmp_path):
+    need_opengl()
     command = [sys.executable, ROOT / "examples" / "minimal.py", "--frames", "3"]
     env = os.environ | NO_DISPLAY
     env.pop("PYGAME_HIDE_SUPPORT_PROMPT", None)  # its greeting says which kind it is

@@ -22,7 +22,10 @@ from game.world.run import Run
 from game.world.state import state_hash
 from tests.lab.conftest import Hand
 from tests.live import ROOT
+from tests.needs import need_opengl
 from tests.xvfb import SCREEN_SIZE, WINDOWS, windows_lacks
+
+need_opengl()
 
 WINDOW = "--size 320x180 --fps 20 --level playground --record run.replay"
 HEADLESS = "--headless --size 64x36 --fps 20"

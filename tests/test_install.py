@@ -11,7 +11,7 @@ import sys
 import venv
 
 from tests.live import ROOT, without_display
-from tests.needs import need_package, need_program
+from tests.needs import need_opengl, need_package, need_program
 from tests.xvfb import WINDOWS, windows_lacks
 
 ENV = {name: value for name, value in without_display().items() if name != "PYTHONPATH"}
@@ -24,6 +24,7 @@ def run(*line, cwd, env=ENV):
 
 
 def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(tmp_path):
+    need_opengl()
     need_package("pip", "hatchling", "hatch_requirements_txt")
     folder = tmp_path / "mes jeux préférés"
     venv.create(folder / "env", symlinks=not WINDOWS)

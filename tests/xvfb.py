@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.needs import need_program
+from tests.needs import need_opengl, need_program
 
 WINDOWS = sys.platform == "win32"
 if WINDOWS:
@@ -41,6 +41,7 @@ def _running(command, **options):
 @pytest.fixture
 def xvfb(home, tmp_path):
     """On Windows it is the user's own desktop, unscaled, so that a point is a pixel."""
+    need_opengl()
     if WINDOWS:
         yield os.environ | {"SDL_VIDEODRIVER": "windows", "SDL_WINDOWS_DPI_SCALING": "0"}
         return

@@ -12,7 +12,10 @@ from game.actions import Action, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop import sdl
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
+from tests.needs import need_opengl
 from tests.xvfb import SCREEN_SIZE, UNSEEN_DRIVER, WINDOWS, windows_lacks
+
+need_opengl()
 
 if WINDOWS:
     from tests.windows_desktop import GameWindow

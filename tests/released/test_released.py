@@ -15,7 +15,7 @@ from game.actions import Touch
 from game.render.frost import Frost
 from game.render.gl import Target
 from game.view.glass import Glass
-from tests.needs import need_package
+from tests.needs import need_opengl, need_package
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -60,6 +60,8 @@ def beside_the_clock(tmp_path):
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("examples/*.py")), ids=lambda path: path.stem)
 def test_an_example_runs(path, tmp_path):
+    if path.stem not in ("clock_pygame", "fake_time"):
+        need_opengl()
     if path.stem == "clock_pyglet":
         need_package("pyglet")
     no_display = {"SDL_VIDEODRIVER": "offscreen", "PYGLET_HEADLESS": "1"}

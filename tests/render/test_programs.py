@@ -10,7 +10,9 @@ import pytest
 from game.cli import main
 from game.render import gl
 from game.resources import SHADERS
-from tests.needs import need_program
+from tests.needs import need_opengl, need_program
+
+need_opengl()
 
 _VARYING = r"^\s*(?:flat |smooth |noperspective |centroid )*{} \w+ ([^;(]+);"
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.needs import need_opengl
+
 ROOT = Path(__file__).parents[2]
 BLOCKS = {
     page: re.findall(r"(?ms)^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
@@ -46,6 +48,8 @@ def test_no_block_is_left_out():
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
 def test_a_sample_runs(sample, tmp_path):
+    if "pyglet" in sample:
+        need_opengl()
     shutil.copy(ROOT / "game" / "timing" / "clock.py", tmp_path)
     shutil.copytree(ROOT / "game" / "timing", tmp_path / "timing")
     assert run(tmp_path, "-c", FAKE_SLEEP + sample + "print('done')").endswith("done\n")

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.needs import need_opengl
+
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "frost.md").read_text("utf-8")
 TEN_LINES, HISTORY = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
@@ -34,9 +36,11 @@ def last_word_printed(program):
 
 
 def test_ten_lines_frost_a_program():
+    need_opengl()
     assert len([line for line in TEN_LINES.splitlines() if line]) == 10
     assert int(last_word_printed(WATCHER + TEN_LINES)) > 100
 
 
 def test_the_history_sample_prints_what_it_says():
+    need_opengl()
     assert f"# {last_word_printed(HISTORY)}." in HISTORY

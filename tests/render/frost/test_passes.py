@@ -8,6 +8,7 @@ from game.actions import Touch
 from game.render.frost import Frost, crystals
 from game.render.gl import Pass, Target, headless_context
 from game.view.glass import COLDEST_REACH, FrostView, Glass, GlassFrame, Sample
+from tests.needs import need_opengl
 
 SIZE = (320, 180)
 MOOD = (0.3, 0.1)
@@ -226,6 +227,7 @@ def test_a_window_of_no_size_and_back_just_works(screen):
 
 
 def test_a_new_context_rebuilds_the_same_picture():
+    need_opengl()
     pictures = []
     for _ in range(2):
         ctx = headless_context()
