@@ -215,3 +215,8 @@ def test_a_real_french_layout_gives_french_labels(each_pygame, xvfb):
     code = "from game.desktop.window import *; c = Window((64, 36), '').controls"
     line = [sys.executable, "-c", f"{code}; print(c.printed_keys('left')[1], c.labels['rewind'])"]
     assert subprocess.check_output(line, env=xvfb, cwd=ROOT, text=True) == "Q W\n"
+
+
+def test_the_slow_import_that_a_save_needs_is_done_before_play(live, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    assert "| filelock\n" in live("--level playground --size 160x90").errors

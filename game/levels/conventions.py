@@ -72,11 +72,11 @@ def guess(properties: Node, *names: str) -> Guess:
     """`names` go from the object, tile or layer itself outward to the groups that hold it."""
     guesses = [by_name(name[:100]) for name in names]
     nearest = next((one for one in guesses if one is not _NO_GUESS), _NO_GUESS)
-    if nearest.role > Role.MAIN:  # A coin or a player that collides is still not a wall.
+    if nearest.role > Role.MAIN:  # A coin or a player is not a wall, even if it has `collides`.
         return nearest
     if (flagged := by_properties(properties)) is not _NO_GUESS:
         return flagged
-    # The outer names count too, for a "wall" in the layer "Background" or a "tree" in "Collisions".
+    # Here the outer names count too, so that a "wall" in the layer "Background" is scenery.
     return min((one for one in guesses if one.role <= Role.MAIN), default=_NO_GUESS)
 
 

@@ -102,7 +102,7 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
     placed = [_placed(found, grid, warnings) for found in objects.found]
     if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
         placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
-    if objects.guessing and tiled.properties.pop("deadline", None):  # It may be in another unit.
+    if objects.guessing and tiled.properties.pop("deadline", None):  # Another game's, perhaps.
         warnings.append("the deadline is left out: it needs a map with both a spawn and a goal")
     fields = read_properties(Level, None, tiled.properties, "the map", warnings)
     if not fields.get("title"):

@@ -1,4 +1,4 @@
-"""Slips that leave a level loadable, but not as its author meant it."""
+"""Warnings about a level that loads, but will not play as its author meant."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,10 +7,11 @@ import numpy as np
 
 from game.world.layout import Layout
 from game.world.level import TILE, Cell, Kind, Level
+from game.world.machinery import cuts
 from game.world.tuning import Tuning
 
 _FLAGS = (Kind.SPAWN, Kind.CHECKPOINT, Kind.GOAL)
-_SLACK = TILE // 4  # A point that is put on a surface by hand may be this far into it.
+_SLACK = TILE // 4  # An object that was put on a surface by eye may be this far into it.
 
 
 def mistakes(level: Level) -> Iterator[str]:
@@ -37,16 +38,24 @@ def _in_wall(level: Level, x: int, y: int) -> bool:
     return all(level.cell(x // TILE, at // TILE) >= Cell.SOLID for at in (y, y - _SLACK))
 
 
+def _on_blade(layout: Layout, x: int, y: int) -> bool:
+    near = (layout.objects[index] for index in layout.at(x, y)[Kind.BLADE])
+    return any(cuts(blade, 0, x, y, layout.tuning.hurt_half_size) for blade in near)
+
+
 def _misplaced_flags(level: Level) -> Iterator[str]:
     """Spawns, checkpoints and goals are dropped to the ground, which may not be where they look."""
     flags = [index for index, obj in enumerate(level.objects) if obj.kind in _FLAGS]
-    dropped = Layout(replace(level, objects=tuple(level.objects[i] for i in flags)), Tuning())
+    blades = [obj for obj in level.objects if obj.kind is Kind.BLADE and not (obj.dx or obj.dy)]
+    dropped = Layout(
+        replace(level, objects=(*(level.objects[i] for i in flags), *blades)), Tuning()
+    )
     movers = [(m.x, m.y, m.width, m.dx, m.dy) for m in level.objects if m.kind is Kind.MOVER]
     left, top, width, dx, dy = np.array(movers, np.int64).reshape(-1, 5).T
     left, right = left + dx.clip(max=0), left + width + dx.clip(min=0)  # all along their paths
     highest, lowest = top + dy.clip(max=0), top + dy.clip(min=0)
     start, reach = dropped.objects[dropped.all[Kind.SPAWN][0]], dropped.tuning.half_size
-    for index, flag in zip(flags, dropped.objects, strict=True):
+    for index, flag in zip(flags, dropped.objects, strict=False):
         label, (x, y) = level.labels[index], level.objects[index].centre
         foot, column = flag.y + flag.height, flag.x // TILE
         over_pit = level.cell(column, foot // TILE) < Cell.SOLID
@@ -58,6 +67,8 @@ def _misplaced_flags(level: Level) -> Iterator[str]:
             yield f"{label} is above a moving platform, but cannot ride it, and {result}"
         elif level.cell(column, (foot - 1) // TILE) == Cell.SPIKES:
             yield f"{label} stands in spikes, which kill the player there"
+        elif blades and _on_blade(dropped, flag.x, foot - reach):
+            yield f"{label} touches a blade that never moves, which kills the player there"
         elif flag.kind is Kind.GOAL and flag.y == start.y and abs(flag.x - start.x) < reach:
             yield f"{label} is where the player starts, so the level is won at once"
         elif over_pit and flag.kind is not Kind.GOAL:

@@ -40,7 +40,7 @@ class BestRuns:
         return self._known[name][1]
 
     def older(self, name: str) -> Path | None:
-        """The best run of the level as it was before its latest change."""
+        """The file of the best run from before the level was last edited, if there is one."""
         try:
             found = self._folder.glob(f"{name}.older-*.replay") if self._folder else []
             return max(found, default=None)

@@ -15,7 +15,7 @@ class ScriptPlayback:
         self._finger: Line | None = None
 
     def due(self, until_ns: int) -> Iterator[Line]:
-        """The lines up to that instant, with a gliding finger moved on before each picture."""
+        """The lines up to that instant, plus the moves of a finger that is between two touches."""
         while self._lines and self._lines[0].at_ns <= until_ns:
             line = self._lines.popleft()
             if isinstance(line.what, TakeSample | Lift):
@@ -26,7 +26,7 @@ class ScriptPlayback:
         yield from self._glide(until_ns)
 
     def _glide(self, at_ns: int) -> Iterator[Line]:
-        """The finger's place between two touches. It lies on the stroke, so it changes no wipe."""
+        """The finger's position between two touches. It is on their line, so it wipes no more."""
         if self._finger is None or not isinstance(start := self._finger.what, Touch):
             return
         start_ns = self._finger.at_ns

@@ -55,6 +55,10 @@ MISTAKES = [
     ([SPAWN, GOAL, seven("coin", 1, 2)], "coin 7 (column 1, row 2) is inside a wall"),
     ([SPAWN, GOAL, seven("checkpoint", 2, 0)], "checkpoint 7 (column 2, row 0) stands in spikes"),
     ([GOAL, seven("spawn", 2, 2)], "spawn 7 (column 2, row 2) stands in spikes"),
+    (
+        [SPAWN, GOAL, seven("checkpoint", 4, 0), seven("blade", 4, 2)],
+        "checkpoint 7 (column 4, row 0) touches a blade",
+    ),
     ([GOAL, seven("spawn", 3, 1)], "spawn 7 (column 3, row 1) has no ground below it"),
     ([SPAWN, GOAL, seven("checkpoint", 3, 1)], "checkpoint 7 (column 3, row 1) has no ground"),
     ([SPAWN, seven("goal", 4, 0), obj(x=64, **PLATFORM)], "goal 7 (column 4, row 0) is above a mo"),
@@ -95,6 +99,7 @@ def test_a_mistake_gets_one_warning(save, check, caplog, items, words):
         [SPAWN, seven("goal", 3, 1)],  # A goal may hang over a pit.
         [SPAWN, GOAL, obj(x=80, **PLATFORM | {"y": 4})],  # a platform overhead
         [SPAWN, GOAL, *(seven(kind, 4, 2, properties={"link": 1}) for kind in ("switch", "door"))],
+        [SPAWN, GOAL, seven("blade", 0, 0)],  # a blade overhead
         hint("Press {Jump}"),
         hint("word " * 98 + "!"),
     ],
