@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from game.render.gl import Context
+
+_NOT_TIMED = nullcontext()
 
 
 class PassTimer:
@@ -19,11 +21,11 @@ class PassTimer:
         if self.enabled:
             self.ms = {}
 
+    def timing(self, name: str) -> AbstractContextManager[None]:
+        return self._timed(name) if self.enabled else _NOT_TIMED
+
     @contextmanager
-    def timing(self, name: str) -> Iterator[None]:
-        if not self.enabled:
-            yield
-            return
+    def _timed(self, name: str) -> Iterator[None]:
         self._ctx.finish()
         start = time.perf_counter()
         yield

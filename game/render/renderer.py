@@ -4,12 +4,15 @@ Drawing the same list twice changes nothing, and what has not changed is not dra
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from game.actions import Lift, Touch
 from game.render.frost import Frost
+from game.render.frost.passes import BRUSH_RADIUS, FULL_GROWTH
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import LEAST, Quality
@@ -17,6 +20,7 @@ from game.render.scenery import SceneryPainter
 from game.render.software import use_bgra
 from game.view.atlas import game_atlas
 from game.view.draw import DrawList, Layer, Scenery, Typeface
+from game.view.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
 
 
 class Renderer:
@@ -62,7 +66,9 @@ class Renderer:
         self.frost.resize(size)
 
         self.timer.begin_frame()
-        ice_changed = (frame.glass.visible or self._frosted) and self.frost.update(frame.glass)
+        ice_changed = False
+        if frame.glass.visible or self._frosted:
+            ice_changed = self.frost.update(_without_idle_wipes(frame.glass, size))
         self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
@@ -144,3 +150,18 @@ class Renderer:
                 self._targets[name].texture.filter = moderngl.NEAREST, moderngl.NEAREST
                 self._in_scene = None
         return self._targets[name]
+
+
+def _without_idle_wipes(glass: GlassFrame, size: Size) -> GlassFrame:
+    """Lift the player's wipe wherever it cannot reach the ice, to save a pass in the cold."""
+    if glass.view is not FrostView.FINAL:
+        return glass
+    reach = max(glass.growth, glass.chill) * FULL_GROWTH + BRUSH_RADIUS
+
+    def is_idle(event: Touch | Lift) -> bool:
+        if not isinstance(event, Touch) or event.finger != PLAYER_FINGER:
+            return False
+        return min(min(event.u, 1 - event.u) * size[0] / size[1], event.v, 1 - event.v) > reach
+
+    samples = (Sample(t, Lift(PLAYER_FINGER) if is_idle(e) else e) for t, e in glass.samples)
+    return replace(glass, samples=tuple(samples))

@@ -26,17 +26,16 @@ _SPIKE_DIRECTIONS = (0, -1), (0, 1), (-1, 0), (1, 0)
 
 
 class FixtureSet:
-    """The fixtures in one area of a level."""
+    """The fixtures in one area of a level. `objects` are the indexes of those in that area."""
 
-    def __init__(self, layout: Layout, area: Area) -> None:
+    def __init__(self, layout: Layout, area: Area, objects: list[int]) -> None:
         self._layout = layout
         self._always = Fixtures([], [], [])
         self._coins: dict[int, Rows] = {}
         self._shown: tuple[object, Fixtures] | None = None
         self._add_cells(area)
-        for index, obj in enumerate(layout.objects):
-            if _reaches(obj, area):
-                self._add_object(index, obj)
+        for index in objects:
+            self._add_object(index, layout.objects[index])
 
     def at(self, state: State) -> Fixtures:
         """The same object until a coin is taken, an enemy is killed or a flag is lit."""
@@ -86,14 +85,6 @@ class FixtureSet:
                 snow.append((left, top, right, bottom))
                 curtain, y = faded(palette.CYAN, 0.045), (top + bottom) / 2
                 sprites += [glow(x, y, 0.45, curtain, up=y - top) for x in (left, right)]
-
-
-def _reaches(obj: LevelObject, area: Area) -> bool:
-    """Whether its box, anywhere along its travel, touches the area."""
-    left, right = obj.x + min(obj.dx, 0), obj.x + obj.width + max(obj.dx, 0)
-    top, bottom = obj.y + min(obj.dy, 0), obj.y + obj.height + max(obj.dy, 0)
-    across = left <= area.right * TILE and right >= area.left * TILE
-    return across and top <= area.bottom * TILE and bottom >= area.top * TILE
 
 
 def _foot(obj: LevelObject) -> tuple[float, float]:

@@ -3,15 +3,19 @@
 import math
 import zlib
 
+import numpy as np
+
 from game.view import landmarks
 from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
 from game.view.fixtures import FixtureSet
 from game.view.terrain import Area, build_ground
 from game.view.themes import DAWN, theme_of
 from game.world.layout import Layout
+from game.world.level import TILE, LevelObject
 from game.world.state import State
 
-_MOST_CELLS, _MOST_OBJECTS = 40_000, 600  # A larger map is built a part at a time.
+# A map with more cells, objects, or places where one kind of cell meets another, is built in parts.
+_MOST_CELLS, _MOST_OBJECTS, _MOST_BORDERS = 40_000, 600, 4_000
 _MARGIN_TILES = 28  # how far beyond the map the camera can usually see
 _PATCH_TILES = 24
 _SUNRISE = 6.0  # how far the sun climbs
@@ -33,6 +37,12 @@ class LevelPicture:
         else:
             radius = 2.0 if self._theme.landmark is landmarks.clock_tower else 1.2
             self._backdrop.shapes += landmarks.moon(radius, counts_down=False)
+        self._ordinary = (
+            len(level.cells) <= _MOST_CELLS
+            and len(level.objects) <= _MOST_OBJECTS
+            and np.count_nonzero(np.diff(np.frombuffer(level.cells, np.uint8))) <= _MOST_BORDERS
+        )
+        self._extents = np.array([_extent(obj) for obj in layout.objects]) / TILE
         self._built: tuple[Area, Ground, FixtureSet] | None = None
 
     def sky(self, view: Frustum, brightness: float, dawn: float) -> Sky:
@@ -51,16 +61,23 @@ class LevelPicture:
         area = self._area(view)
         if self._built is None or self._built[0] != area:
             ground = build_ground(self._layout.level, area, self._theme)
-            self._built = area, ground, FixtureSet(self._layout, area)
+            starts, ends = self._extents[:, :2], self._extents[:, 2:]
+            inside = np.flatnonzero(((starts <= area[2:]) & (ends >= area[:2])).all(axis=1))
+            self._built = area, ground, FixtureSet(self._layout, area, inside.tolist())
         return self._built[1], self._built[2].at(state)
 
     def _area(self, view: Frustum) -> Area:
         """The whole level if it is of an ordinary size, and otherwise the part near the camera."""
         level, margin = self._layout.level, _MARGIN_TILES
-        ordinary = level.width * level.height <= _MOST_CELLS and len(level.objects) <= _MOST_OBJECTS
-        if ordinary and view.y - view.height / 2 > -margin:
+        if self._ordinary and view.y - view.height / 2 > -margin:
             return Area(-margin, -margin, level.width + margin, level.height + 4)
         across, down = view.width / 2 + _REACH_TILES, view.height / 2 + _REACH_TILES
         left, top = (math.floor(n / _PATCH_TILES) for n in (view.x - across, view.y - down))
         right, bottom = (math.ceil(n / _PATCH_TILES) for n in (view.x + across, view.y + down))
         return Area(*(n * _PATCH_TILES for n in (left, top, right, bottom)))
+
+
+def _extent(obj: LevelObject) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of all the places that it can travel to."""
+    left, top = obj.x + min(obj.dx, 0), obj.y + min(obj.dy, 0)
+    return left, top, left + obj.width + abs(obj.dx), top + obj.height + abs(obj.dy)

@@ -247,8 +247,8 @@ def _visible(
 ) -> list[tuple[Actor, float, float, float]]:
     """Each actor on screen, with its interpolated place and age in steps."""
     found = []
-    if seen := view.cull(now):
-        earlier = {actor[:2]: actor for actor in view.cull(before, margin=3)}
+    if seen := view.cull(now, margin=1.5):
+        earlier = {actor[:2]: actor for actor in view.cull(before)}
         for actor in seen:
             old = earlier.get(actor[:2], actor)
             start, end = old.age + old.phase / FULL_RATE, actor.age + actor.phase / FULL_RATE

@@ -99,6 +99,18 @@ def test_the_scene_is_drawn_once_a_frame_not_at_all_when_still_and_never_read_ba
     assert calls == {"SceneryPainter.draw": 10}
 
 
+def test_the_player_wipes_the_frost_only_when_near_enough_to_touch_it(play):
+    def wipe_passes(spawn):
+        rig = play(arena(COLD, spawn=spawn), size=SIZE, fps=10)
+        rig.run(3)
+        rig.backend.visible = True
+        rig.run(0.3)
+        assert rig.draw_list().glass.chill > 0
+        return rig.app.renderer.frost.history.stats.passes
+
+    assert (wipe_passes(20.5), wipe_passes(1.5)) == (0, 1)
+
+
 def test_a_still_pause_runs_no_frost_pass(play):
     rig = play(drawn=True, fps=10)
     rig.tap("pause")
