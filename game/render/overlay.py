@@ -39,7 +39,8 @@ class LayerPainter:
 
     def draw(self, layers: list[Layer], size: Size) -> None:
         quads = self._atlas.quads(layers)
-        set_uniforms(self._shader, {"size_px": size, "atlas": self._atlas.texture})
+        atlas = self._atlas.texture
+        set_uniforms(self._shader, {"size_px": size, "atlas": atlas, "atlas_px": atlas.size})
         self._ctx.enable(moderngl.BLEND)
         self._batch.draw(quads)
         self._ctx.disable(moderngl.BLEND)

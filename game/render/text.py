@@ -1,5 +1,6 @@
 """An atlas of the words and digits in use, each at its exact size in pixels."""
 
+import moderngl
 import numpy as np
 
 from game.render.batch import packed
@@ -25,6 +26,7 @@ class TextAtlas:
         self._empty()
 
     def _empty(self) -> None:
+        self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
         self._x = self._y = self._shelf_height = 0
         self._quads: dict[tuple[object, ...], bytes] = {}  # for each word or digit in each place

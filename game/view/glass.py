@@ -226,6 +226,8 @@ class Glass:
         only the first piece of each frame's path. Scripts and the player have exact times, and
         negative finger ids, so their samples are left alone.
         """
+        if all(event.finger < 0 for _, event in samples):
+            return tuple(samples)
         left = Counter((t, event.finger) for t, event in samples if isinstance(event, Touch))
         spread, sampled_at = [], dict(self._sampled_at)
         for t, event in samples:

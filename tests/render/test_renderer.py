@@ -101,7 +101,7 @@ def test_the_scene_is_drawn_once_a_frame_not_at_all_when_still_and_never_read_ba
 
 def test_the_player_wipes_the_frost_only_when_near_enough_to_touch_it(play):
     def wipe_passes(spawn):
-        rig = play(arena(COLD, spawn=spawn), size=SIZE, fps=10)
+        rig = play(arena(COLD._replace(celsius=-10), spawn=spawn), size=SIZE, fps=10)
         rig.run(3)
         rig.backend.visible = True
         rig.run(0.3)

@@ -30,10 +30,10 @@ class Targets(NamedTuple):
 @contextmanager
 def filtered(texture: moderngl.Texture, kind: int) -> Iterator[None]:
     """Set a texture's filter and clamp its edges, then restore the caller's settings."""
-    before = texture.filter, texture.repeat_x, texture.repeat_y
-    if before == ((kind, kind), False, False):
-        yield
-        return
-    texture.filter, texture.repeat_x, texture.repeat_y = (kind, kind), False, False
+    wanted = {"filter": (kind, kind), "repeat_x": False, "repeat_y": False}
+    before = {name: old for name, new in wanted.items() if (old := getattr(texture, name)) != new}
+    for name in before:
+        setattr(texture, name, wanted[name])
     yield
-    texture.filter, texture.repeat_x, texture.repeat_y = before
+    for name, old in before.items():
+        setattr(texture, name, old)
