@@ -24,7 +24,8 @@ void main() {
 #else
 in vec2 from_sun;
 in vec3 waves;
-flat in vec2 stars, disc;
+flat in vec3 stars;
+flat in vec2 disc;
 flat in vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, far_colour;
 
 void main() {
@@ -39,8 +40,8 @@ void main() {
     // Some squares of a grid hold a star.
     vec2 square = floor(from_sun);
     float chance = scatter(square);
-    vec2 to_star = (from_sun - square - 0.15 - 0.7 * fract(chance * vec2(7.0, 31.0))) * pixels_per_unit;
-    float star = ramp(1.0 - dot(to_star, to_star) / (0.8 + 0.04 * pixels_per_unit));
+    vec2 to_star = from_sun - square - 0.15 - 0.7 * fract(chance * vec2(7.0, 31.0));
+    float star = ramp(1.0 - dot(to_star, to_star) * stars.z);
     light += stars.x * star * ramp(chance - 0.3 - 0.8 * low) * (0.8 + 2.0 * zigzag(stars.y + 9.0 * chance));
 
 #ifdef AURORA

@@ -13,7 +13,7 @@ flat out vec3 mist, middle_colour, near_colour;
 #else
 out vec2 from_sun;
 out vec3 waves;  // how far along each wave of the clouds or the aurora
-flat out vec2 stars;  // their brightness, and the phase of their twinkling
+flat out vec3 stars;  // their brightness, the phase of their twinkling, and 1 / radius squared
 flat out vec2 disc;  // the sun's radius squared, and what turns a difference of squares into pixels
 flat out vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, far_colour;
 #endif
@@ -38,7 +38,7 @@ void main() {
     mist = far_hills, middle_colour = middle_hills, near_colour = near_hills;
 #else
     from_sun = place - sun.xy;
-    stars = vec2(sun.w * brightness, 20.0 * drift);
+    stars = vec3(sun.w * brightness, 20.0 * drift, pixels_per_unit / (0.04 + 0.8 / pixels_per_unit));
     disc = vec2(sun.z * sun.z, 0.5 * pixels_per_unit / max(sun.z, 0.01));
     // Whole numbers of laps per minute, so that nothing jumps when `drift` wraps.
     waves = along.x * vec3(0.032, 0.1, 0.65) + drift * vec3(1.0, -2.0, 6.0);

@@ -63,6 +63,8 @@ class SceneryPainter:
     def draw(self, scenery: Scenery, target: Target, ornaments: bool = True) -> None:
         """Without `ornaments` it leaves out the gears in the ground, for slow machines."""
         backdrop, ground, fixtures = scenery.sky.backdrop, scenery.ground, scenery.fixtures
+        view = scenery.frustum
+        flows_seen = any(view.overlaps(x, y, x + w, y + h) for x, y, w, h, *_ in fixtures.flows)
         self._write_frame(scenery, target.size[1])
         self._draw(
             target,
@@ -77,8 +79,8 @@ class SceneryPainter:
                 "rock": ground.rock,
                 "gears": ground.gears if ornaments else [],
                 "rock edges": ground.rock_edges,
-                "snow": [zone for zone in fixtures.snow if scenery.frustum.overlaps(*zone)],
-                "flows": fixtures.flows,
+                "snow": [zone for zone in fixtures.snow if view.overlaps(*zone)],
+                "flows": fixtures.flows if flows_seen else [],
                 "fixtures": fixtures.sprites,
                 "sprites": scenery.glows + scenery.shapes,
                 "sparks": scenery.sparks.bursts,
