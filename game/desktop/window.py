@@ -127,6 +127,8 @@ class Window:
                 self._window.set_fullscreen(desktop=True)
             else:
                 self._window.set_windowed()
+                if self.placement.maximised:  # On X11, SDL forgets this while in fullscreen.
+                    self._window.maximize()
         except pygame.error as error:
             logging.getLogger(__name__).warning("Cannot switch fullscreen: %s", error)
 

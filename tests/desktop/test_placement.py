@@ -66,7 +66,12 @@ def test_a_maximised_window_returns_so_and_keeps_its_smaller_size(live, home):
     left_at(home, window_size=[400, 240], window_position=[50, 60], window_maximised=True)
     rig = live(FLAGS)
     rig.until(lambda status: status["size"][0] > 0.9 * SCREEN_SIZE[0])
-    assert rig.after_frames(2)["placement"] == [[400, 240], [50, 60], True]
+    maximised = rig.after_frames(2)
+    assert maximised["placement"] == [[400, 240], [50, 60], True]
+    rig.xdotool("key F11")
+    rig.until(size=SCREEN_SIZE)
+    rig.xdotool("key F11")
+    rig.until(size=maximised["size"], placement=maximised["placement"])
 
 
 def test_a_window_left_on_a_larger_screen_that_has_gone_fits_this_one(live, home):
