@@ -22,7 +22,7 @@ from game.saves.replays import load_replay, save_replay
 from game.scripting.scripts import TakeSample, load_script
 from tests.live import ROOT, command, without_display
 from tests.needs import need_opengl
-from tests.xvfb import windows_lacks
+from tests.xvfb import WINDOWS, windows_lacks
 
 need_opengl()
 
@@ -170,7 +170,7 @@ def test_a_replay_plays_to_its_end_and_to_the_recorded_state(report, rate):
 def test_a_map_that_is_opened_as_a_file_is_watched_wherever_it_lies(report, monkeypatch, as_file):
     watched, path = [], find_level("impact")
     monkeypatch.setattr("game.play.playthrough.LevelWatcher", watched.append)
-    Path("levels").symlink_to(path.parent)
+    monkeypatch.chdir(path.parent.parent)
     report(f"--seconds 0.01 --level {'levels/impact.tmx' if as_file else 'Impact'}")
     assert watched == [Path("levels/impact.tmx")] * as_file
 
@@ -307,7 +307,7 @@ def test_bad_input_gets_one_message_before_anything_runs(
     assert main(f"--headless {flags}".split()) == 2
     output = capfd.readouterr()
     assert (output.out, output.err.count("\n")) == ("", 1)
-    assert output.err.startswith("block-dash: ") and cause in output.err
+    assert output.err.startswith("block-dash: ") and cause in output.err.replace(os.sep, "/")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["bad.txt", "lost.txt", "run.txt"]
     assert Path("run.txt").read_text() == RUN
 
@@ -320,6 +320,7 @@ def test_a_size_beyond_the_gls_limit_is_refused_with_that_limit(monkeypatch, cap
     )
 
 
+@windows_lacks("Mesa, whose version a test can lower")
 @pytest.mark.parametrize("flags", ["", "--check"])
 def test_a_machine_without_gl_3_3_gets_one_message(tmp_path, flags):
     ran = command(*flags.split(), cwd=tmp_path, env=without_display() | NO_GL)
@@ -342,10 +343,12 @@ def test_a_closed_pipe_on_standard_output_gets_one_message(tmp_path, flags):
     os.close(reader)
     ran = command(*flags.split(), cwd=tmp_path, stdout=writer)
     os.close(writer)
-    message = "block-dash: standard output: cannot be written: broken pipe\n"
+    cause = "invalid argument" if WINDOWS else "broken pipe"
+    message = f"block-dash: standard output: cannot be written: {cause}\n"
     assert (ran.returncode, ran.stderr) == (2, message)
 
 
+@windows_lacks("/dev/full")
 def test_a_picture_that_fails_in_mid_run_is_named_and_the_rest_is_saved(capfd):
     Path("full.png").symlink_to("/dev/full")
     Path("shot.txt").write_text("0.2 sample full.png\n1 sample")

@@ -14,6 +14,8 @@ from tests.needs import need_opengl, need_package
 
 ROOT = Path(__file__).parents[1]
 NO_DISPLAY = {"SDL_VIDEODRIVER": "offscreen", "PYGLET_HEADLESS": "1"}
+if sys.platform != "linux":  # Both need EGL, so elsewhere the windows really open.
+    NO_DISPLAY = {}
 every_example = pytest.mark.parametrize(
     "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem
 )
