@@ -87,6 +87,7 @@ class GameWindow:
         elif name in _SHOW:
             if name == "windowminimize" or user32.IsIconic(self._handle):
                 user32.ShowWindow(self._handle, _SHOW[name])
+                time.sleep(0.5)  # Wine's window manager follows later, and gives no sign of when.
             if name == "windowactivate":
                 user32.SetForegroundWindow(self._handle)
         else:

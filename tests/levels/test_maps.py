@@ -45,7 +45,7 @@ def test_a_map_that_uses_everything_is_read_as_the_editor_shows_it(samples, capl
 def test_a_map_is_the_same_however_it_was_saved(tmx, saved):
     path = tmx(objects='\n<object type="hint"><text>été</text></object>\n')
     level = load_level(path)
-    path.write_bytes(saved(f'<?xml version="1.0" encoding="UTF-8"?>\n{path.read_text()}'))
+    path.write_bytes(saved(f'<?xml version="1.0" encoding="UTF-8"?>\n{path.read_text("utf-8")}'))
     assert load_level(path) == level
     assert level.title == "My first cave"
 
