@@ -103,6 +103,7 @@ class GameWindow:
         deadline = time.monotonic() + 10
         while flags != _KEY_UP and user32.GetForegroundWindow() != self._handle.value:
             assert time.monotonic() < deadline, "another window has the keyboard"
+            self._run("windowactivate", [])
             time.sleep(0.02)
         code = _KEYS.get(key) or _ARROWS.get(key) or ord(key.upper())
         flags |= _KEY_EXTENDED * (key in _ARROWS)
