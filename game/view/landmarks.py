@@ -98,7 +98,7 @@ def hourglass(out: Backdrop) -> None:
 
 def observatory(out: Backdrop) -> None:
     """A dome whose telescope sweeps the sky, under a ringed planet."""
-    x, y, body = -2.5, 0.2, (0.012, 0.035, 0.11, 1.0)
+    x, y, body = -2.5, 0.2, (0.018, 0.055, 0.16, 1.0)
     planet, ring = (0.30, 0.22, 0.30, 1.0), (0.50, 0.42, 0.42, 0.6)
     rings = [  # seen almost edge on
         animated(shape(-9, -4.2, 0.3, 2.4, ring, angle=angle, pointed=True), Motion.STILL, arm=1.2)
@@ -113,7 +113,7 @@ def observatory(out: Backdrop) -> None:
         ),
         shape(x, y + 2.0, 4.2, 8.0, body, radius=2.1),
         shape(x - 2.7, y + 3.0, 2.0, 6.0, body, radius=1.0),
-        shape(x + 0.55, y - 0.95, 0.22, 1.5, faded(_LAMP, 0.45), radius=ROUND, angle=0.5),
+        shape(x + 0.55, y - 0.95, 0.22, 1.5, faded(_LAMP, 0.15), radius=ROUND, angle=0.5),
         *(_window(x + dx, y + 0.9) for dx in (-2.7, -1.1, 0, 1.1)),
     ]
     out.shapes += placed(Space.HORIZON, rows)
