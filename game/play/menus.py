@@ -128,7 +128,7 @@ class Menus:
             )
             remark = f"{spare}\n{remark}"
         items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
-        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=620)
+        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=720)
         menu.dismissable, menu.ignore_jump_seconds = False, _IGNORE_JUMP_SECONDS
         if built_in and level.name in campaign.CAMPAIGN:
             following = campaign.after(level.name)

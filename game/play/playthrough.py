@@ -33,6 +33,7 @@ from game.world.state import Command, Event, EventKind
 log = logging.getLogger(__name__)
 
 RESULTS_DELAY_SECONDS = 0.9
+_STOPPED_CLOCK_SECONDS = 2.5  # the delay after a deadline is beaten, while the sky brightens
 _RELOAD_SECONDS = 0.3
 
 
@@ -218,7 +219,8 @@ class Playthrough:
             self.menus.results(run, remark, built_in=not self._watcher)
 
         show = partial(self._change_screen, show_results)
-        self._clock.schedule_world(RESULTS_DELAY_SECONDS, show)
+        delay = _STOPPED_CLOCK_SECONDS if run.layout.level.deadline_steps else RESULTS_DELAY_SECONDS
+        self._clock.schedule_world(delay, show)
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""

@@ -102,8 +102,11 @@ def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
 def test_winning_against_a_deadline_stops_the_clock(play):
     rig = play(replace(SPRINT, deadline_steps=1250), fps=10)
     win(rig)
+    rig.run(1.2)
+    assert {"CLOCK STOPPED", "9.6 s"} <= set(shown(rig))
+    assert rig.game.menu_stack.top is None  # The card waits for the sky to brighten.
     said = {"You stopped the clock with 9.58 s to spare", "New best time", "CLOCK STOPPED", "9.6 s"}
-    rig.run(0.5)
+    rig.run(0.7)
     assert said <= set(shown(rig))
 
 
@@ -127,9 +130,14 @@ def test_only_the_times_are_laid_out_again_from_frame_to_frame(play):
 @pytest.mark.parametrize(
     "size", [(320, 180), (427, 240), (640, 360), (640, 480), (360, 900), (1001, 777), (2560, 400)]
 )
-def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, size, pad):
+@pytest.mark.parametrize(
+    "level",
+    [SPRINT, replace(SPRINT, name="midnight", deadline_steps=7500)],
+    ids=["checklist", "countdown"],
+)
+def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, level, size, pad):
     monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **pad})
-    rig = play(replace(SPRINT, deadline_steps=7500), "0 tap hitstop", size=size, fps=10)
+    rig = play(level, "0 tap hitstop", size=size, fps=10)
 
     def check():
         boxes = []
@@ -150,7 +158,8 @@ def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, size, pad):
     check()
     rig.tap("pause")
     win(rig)
-    rig.run(0.5)
+    rig.run(2)
+    assert "Play again" in shown(rig)
     check()
     rig.game.playthrough.show_title()
     rig.run(4)
