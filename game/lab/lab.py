@@ -132,10 +132,12 @@ class Lab:
         self.timeline = Timeline(self._game.clock)
         self.controls.selected = None
         self._menu_beneath = self._game.menu_stack.top
+        self._game.hud.compact = True
 
     def close(self) -> None:
         game = self._game
         self.timeline = self._dragged = None
+        game.hud.compact = False
         self.switches.set()
         self._backend.stress.clear()
         self.renderer.timer.enabled = False

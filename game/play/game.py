@@ -139,6 +139,8 @@ class Game:
             case Press(action):
                 playing = not self.menu_stack.top and not self.playthrough.viewer
                 self.director.press(action, for_world=playing)
+                if playing:
+                    self.playthrough.tick_off(action)
                 self._step_once() if action is Action.STEP else self._press_in_menus(action)
             case Release(action):
                 self.director.release(action)
@@ -243,8 +245,10 @@ class Game:
             self.menu_stack.layer(size, self.typeface, self.labels),
             *self.hud.layers(size, self.clock, run, self._run_status(), keys),
         ]
+        if (lessons := self.playthrough.lessons) and not self.hud.compact:
+            layers.append(self.hud.checklist(size, lessons.tried, self.labels))
         attract, menu = self.playthrough.attract, self.menu_stack.top
-        if attract and attract.caption and menu and menu.banner:
+        if attract and attract.caption and menu and menu.banner and not self.hud.compact:
             layers.append(self.hud.caption(size, attract.caption, self.labels))
         glass = self.hooks.glass(self.glass.peek())
         return DrawList(size, scenery, glass, layers, self.energy_bar())

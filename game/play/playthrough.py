@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from game import gc_control
+from game.actions import Action
 from game.errors import BadInput
 from game.levels.loading import LevelWatcher, find_level, load_level
 from game.play import attract, campaign
 from game.play.attract import Attract
 from game.play.director import Director
 from game.play.feedback import Feedback
+from game.play.lessons import Lessons
 from game.play.level_warnings import all_warnings, warnings_toast
 from game.play.menus import Menus
 from game.play.options import Options
@@ -53,6 +55,7 @@ class Playthrough:
         self.toast = Toast()
         self.viewer: Viewer | None = None
         self.attract: Attract | None = None  # the demo, while the title is up
+        self.lessons: Lessons | None = None  # in the first level, until it has been won
         self.ghost: Run | None = None
         self.run_number = 0  # grows with each new run, and each seek in a replay
         self._director, self._clock = director, director.clock
@@ -115,6 +118,11 @@ class Playthrough:
     def pause(self) -> None:
         self.menus.pause(self._director.run, *[self._way_out] if self._way_out else [])
 
+    def tick_off(self, action: Action) -> None:
+        if self.lessons and (answer := self.lessons.press(action)):
+            self.toast = Toast(answer, seconds=4)
+            self._feedback.play_menu("checkpoint")
+
     def recording(self) -> Replay:
         """What `--record` saves: the latest run that was played, or else this one."""
         recorder = Recorder(Run(self._level)) if self.attract else self._director.recorder
@@ -173,7 +181,7 @@ class Playthrough:
         if self.viewer:
             self._director.set_speed(extra=1)
         self.viewer = self.attract = self.ghost = self._way_out = self._due_change = None
-        self.toast = Toast()
+        self.toast, self.lessons = Toast(), None
         if self._director.played:
             self._last_played = self._director.recorder.replay()
 
@@ -193,7 +201,11 @@ class Playthrough:
     def _play(self) -> None:
         run = Run(self._level)
         best = None if self._watcher else self._best_runs.ghost(self._level, run.layout.tuning)
+        lessons, first = self.lessons, campaign.CAMPAIGN[0]
         self._begin(run, best=best)
+        is_first = not self._watcher and self._level.name == first
+        if is_first and not self._store.records.of(first).finished:
+            self.lessons = lessons or Lessons()  # A restart keeps what has been ticked off.
 
     def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error
@@ -210,7 +222,7 @@ class Playthrough:
         self.toast = warnings_toast(all_warnings(path, level), "Level reloaded")
 
     def _won(self) -> None:
-        run = self._director.run
+        run, self.lessons = self._director.run, None
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
         def show_results() -> None:

@@ -25,6 +25,8 @@ _BAR: Box = (_MARGIN + 14, _MARGIN + 28, 256, 16)
 _ENERGY_WIDTH, _CLOCKS_WIDTH, _DEADLINE_WIDTH = 284, 356, 170
 _ABOVE_BAR, _BELOW_BAR = _MARGIN + 15, _MARGIN + 55
 _CAPTIONS, _FIGURES = _MARGIN + 19, _MARGIN + 44
+_CHECKLIST = {Action.HITSTOP: "Hitstop", Action.SLOW_MOTION: "Slow", Action.PAUSE: "Pause"}
+_CHECKLIST_COLUMN = 86
 _INK_ALARM = (1.0, 0.42, 0.32, 1.0)
 
 
@@ -68,6 +70,7 @@ def world_seconds(run: Run) -> float:
 class Hud:
     def __init__(self, typeface: Typeface) -> None:
         self.stripes = UvFlow(FLOW_DIRECTION, FLOW_SPEED)
+        self.compact = False  # to leave room for the lab: no captions, and a small countdown
         self._typeface = typeface
 
     def energy_bar(self, size: Size, run: Run) -> EnergyBar:
@@ -92,8 +95,11 @@ class Hud:
             layers.append(key_strip(size, typeface, *keys))
         if (left := steps_left(run.layout.level, state)) is not None:
             tenths = -(-10 * left // STEPS_PER_SECOND)  # rounded up: 0.0 only once time is out
-            layers.append(_deadline(size, typeface, tenths, stopped=bool(state.won_at)))
+            layers.append(_deadline(size, typeface, tenths, bool(state.won_at), self.compact))
         return layers
+
+    def checklist(self, size: Size, tried: frozenset[Action], labels: Labels) -> Layer:
+        return _checklist(size, self._typeface, tried, tuple(labels[key] for key in _CHECKLIST))
 
     def caption(self, size: Size, caption: Caption, labels: Labels) -> Layer:
         return _caption(size, self._typeface, caption, tuple(labels.items()))
@@ -173,14 +179,39 @@ def _times(
     return canvas.layer
 
 
+def _between_panels(canvas: Canvas) -> float:
+    return (canvas.width + _ENERGY_WIDTH - _CLOCKS_WIDTH) / 2
+
+
 @lru_cache(maxsize=1)
-def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool) -> Layer:
+def _checklist(
+    size: Size, typeface: Typeface, tried: frozenset[Action], caps: tuple[str, ...]
+) -> Layer:
     canvas = Canvas(size, typeface)
-    middle = (canvas.width + _ENERGY_WIDTH - _CLOCKS_WIDTH) / 2  # between the two panels
+    middle, width = _between_panels(canvas), _CHECKLIST_COLUMN * len(_CHECKLIST)
+    canvas.panel((middle - width / 2, _MARGIN, width, _PANEL_HEIGHT))
+    for column, ((action, name), cap) in enumerate(zip(_CHECKLIST.items(), caps, strict=True)):
+        x, done = middle + (column - 1) * _CHECKLIST_COLUMN, action in tried
+        words, ink = (name, palette.INK_CYAN) if done else (f"Try {name}", palette.INK_AMBER)
+        canvas.text(words, x, _CAPTIONS - 2, 13, ink, bold=True, align=CENTRE)
+        canvas.key(cap, x - canvas.key_width(cap, 15) / 2, _FIGURES, 15, lit=done)
+    return canvas.layer
+
+
+@lru_cache(maxsize=1)
+def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool, compact: bool) -> Layer:
+    canvas = Canvas(size, typeface)
+    middle = _between_panels(canvas)
     urgent = tenths <= 10 * LAST_SECONDS
     ink = palette.INK_CYAN if stopped else _INK_ALARM if urgent else palette.INK_AMBER
-    canvas.panel((middle - _DEADLINE_WIDTH / 2, _MARGIN, _DEADLINE_WIDTH, _PANEL_HEIGHT))
-    name = "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
+    left, name = middle - _DEADLINE_WIDTH / 2, "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
+    if compact:  # It fits between the top row of panels and the tallest menu.
+        top = _MARGIN + _PANEL_HEIGHT + 2
+        canvas.panel((left, top, _DEADLINE_WIDTH, 22), radius=11)
+        words = f"{name} {tenths / 10:.1f} s"
+        canvas.text(words, middle, top + 11, 13, ink, bold=True, align=CENTRE)
+        return canvas.layer
+    canvas.panel((left, _MARGIN, _DEADLINE_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, middle, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
     canvas.text(f"{tenths / 10:.1f} s", middle, _FIGURES, 28, ink, bold=True, align=CENTRE)
     return canvas.layer

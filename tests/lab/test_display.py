@@ -149,6 +149,27 @@ def test_nothing_overlaps_or_is_cut_off(lab, size):
     check()
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600)], ids=str)
+@pytest.mark.parametrize(
+    ("level", "words", "stays"),
+    [("midnight", "MIDNIGHT IN", True), ("first_steps", "Try Slow", False), (None, "80 ms", False)],
+)
+def test_the_countdown_the_checklist_and_the_title_s_caption_make_room(
+    lab, size, level, words, stays
+):
+    def texts():
+        return [text for layer in rig.draw_list().layers[2:] for text in layer.texts]
+
+    rig, hand = lab(size=size)
+    rig.game.playthrough.play(level) if level else rig.game.playthrough.show_title()
+    rig.run(1)
+    panels = [hand.lab.canvas().pixels(box) for box in hand.lab.layout() if box]
+    assert not any(overlap(panel, text_box(rig, text)) for panel in panels for text in texts())
+    assert any(words in text.words for text in texts()) == stays
+    rig.tap("lab")
+    assert any(words in text.words for text in texts())
+
+
 def test_a_panel_steps_aside_for_a_menu_that_needs_the_room(lab):
     rig, hand = lab(size=(400, 300))
     rig.game.playthrough.menus.levels()

@@ -1,0 +1,48 @@
+"""The first level's checklist of the three kinds of time."""
+
+import pytest
+
+from tests.play.hands import SPRINT, shown, win
+
+KEYS = {"hitstop": "Try Hitstop", "slow_motion": "Try Slow", "pause": "Try Pause"}
+
+
+def asked(rig):
+    return [words for words in shown(rig) if words in KEYS.values()]
+
+
+@pytest.fixture
+def first(play):
+    rig = play("first_steps")
+    rig.run(0.1)
+    return rig
+
+
+def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
+    toasts = []
+    for number, key in enumerate(KEYS):
+        assert asked(first) == list(KEYS.values())[number:]
+        first.tap(key)
+        toasts.append(first.game.playthrough.toast.words)
+    assert asked(first) == []
+    assert [words.partition(":")[0] for words in toasts] == ["Hitstop", "Slow motion", "Pause"]
+    assert ["no best time" in words for words in toasts] == [True, True, False]
+    assert ["all three" in words for words in toasts] == [False, False, True]
+
+    first.tap("restart", "hitstop")
+    assert (asked(first), first.game.playthrough.toast.words) == ([], "")
+
+
+def test_a_key_pressed_in_a_menu_does_not_count(first):
+    first.tap("pause", "slow_motion")
+    assert asked(first) == ["Try Hitstop", "Try Slow"]
+
+
+def test_it_is_only_in_the_first_level_and_only_until_that_is_won(play):
+    assert asked(play("impact")) == []
+    rig = play(SPRINT)
+    assert len(asked(rig)) == 3
+    win(rig)
+    assert asked(rig) == []
+    rig.tap("restart")
+    assert asked(rig) == []
