@@ -143,11 +143,12 @@ class Windowed:
         self.report.frame_drawn()
         self.ctx.finish()  # `auto` must measure the drawing, and not the wait for vsync.
         self.quality.took(self.report.elapsed_ms)
+        held_seconds = self.pacing.hold_flip()
         self.flip()
         # Some drivers wait for vsync only at a later GL call, or queue up frames. Waiting here
         # starts each frame at a refresh, and keeps the picture one frame behind the input at most.
         self.ctx.finish()
-        self.report.frame_shown()
+        self.report.frame_shown(limiter_ms=1000 * held_seconds)
 
     def replace_context(self) -> None:
         self._window.replace_context()

@@ -55,7 +55,7 @@ class WindowPacing:
         self._stress, self._now, self._sleep = stress, now, sleep
         self._pacer = Pacer(None, now, sleep)
         self._origin_ns: int | None = None
-        self._frame_ns = 0
+        self._frame_ns = self._flip_ns = 0
 
     def wait(self, refresh_rate: int | None, vsync: bool, visible: bool) -> int:
         """Return when the next frame is due, with the nanoseconds since the first frame."""
@@ -70,12 +70,26 @@ class WindowPacing:
         if delay_seconds := self._stress.delay_seconds():
             self._sleep(delay_seconds)
 
+        # A cap of a half or a third of the display's rate shows each picture for 2 or 3 periods.
+        periods = round(rate / fps)
+        divides = vsync and periods > 1 and rate <= periods * fps <= rate + 1
+        self._flip_ns = self._now() + (round((periods - 0.75) * 1e9 / rate) if divides else 0)
+
         smooth_ns = self.smooth()
         now_ns = smooth_ns if vsync and not self._stress.raw_dt else self._now()
         if self._origin_ns is None:
             self._origin_ns = now_ns - self._frame_ns
         self._frame_ns = max(now_ns - self._origin_ns, self._frame_ns)
         return self._frame_ns
+
+    def hold_flip(self) -> float:
+        """Wait for the last of this picture's periods, and return the seconds that it took.
+
+        Vsync then sets the pace. The limiter alone would drift against the display, and judder.
+        """
+        if seconds := max(self._flip_ns - self._now(), 0) / 1e9:
+            self._sleep(seconds)
+        return seconds
 
     def leave_out_this_frame(self) -> None:
         """The time from the last `wait` to the next will not count, however long it is."""

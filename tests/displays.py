@@ -31,10 +31,13 @@ SETTLING_SECONDS = 3
 
 
 class Display:
-    """`shown` has the instant at which each flipped picture reached the screen, in nanoseconds."""
+    """`shown` has the instant at which each flipped picture reached the screen, in nanoseconds.
 
-    def __init__(self, model, hz, reported=None, work_ms=(0.5, 1.5), seed=0):
-        self.model, self.work_ms, self.vsync = model, work_ms, True
+    A wait ends 0 to 2 ms late, or else late by one of `late_ms`, picked at random.
+    """
+
+    def __init__(self, model, hz, reported=None, work_ms=(0.5, 1.5), seed=0, late_ms=()):
+        self.model, self.work_ms, self.late_ms, self.vsync = model, work_ms, late_ms, True
         self.time, self._chance, self.shown = FakeTime(), Random(seed), []
         self.plug_in(hz, reported)
 
@@ -66,7 +69,8 @@ class Display:
 
     def _wait_for(self, at_ns):
         if at_ns > self.time.ns:
-            self.time.ns = math.ceil(at_ns + self._chance.uniform(0, 2e6))
+            ms = self._chance.choice(self.late_ms) if self.late_ms else self._chance.uniform(0, 2)
+            self.time.ns = math.floor(at_ns + ms * 1e6) + 1
 
     def judge(self, world_ns):
         """From the world time in each picture: the uneven share, and the pictures repeated.

@@ -1,5 +1,6 @@
 """Smooth motion on simulated displays, through the real loop. The last tests take each fix out."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -42,6 +43,47 @@ def test_motion_is_even_no_picture_repeats_and_auto_stays_high(model, hz, report
     assert (result.uneven <= 0.01, result.repeats, result.quality) == (True, 0, "high")
 
 
+@pytest.mark.parametrize(("hz", "reported"), [(29.97, 29), (59.94, 59), (144, 144), (240, 240)])
+def test_motion_is_even_under_the_worst_noise_of_2_ms(hz, reported):
+    assert seen(Display("blocking", hz, reported, late_ms=[0, 2])).uneven <= 0.01
+
+
+def test_a_rare_flip_that_is_very_late_does_not_show():
+    result = seen(Display("blocking", 60, work_ms=(3, 8), late_ms=[7, *[0.5] * 50]))
+    assert (result.uneven, result.repeats) == (0, 0)
+
+
+def test_after_a_late_flip_the_limiter_costs_no_picture():
+    def repeats(cap):
+        display = Display("blocking", 240, work_ms=(1.5, 3), late_ms=[2, *[0] * 19])
+        return seen(display, seconds=6, fps=cap).repeats
+
+    assert 0 < repeats(None) == repeats(math.inf)  # Some frames are too slow with no limiter too.
+
+
+@pytest.mark.parametrize("model", WAITING)
+@pytest.mark.parametrize(
+    ("hz", "reported", "cap", "work_ms"),
+    [(59.94, 59, 30, (1, 25)), (60.05, 60, 30, (1, 2)), (239.76, 239, 60, (1, 8))],
+)
+def test_a_cap_that_divides_the_displays_rate_is_even(model, hz, reported, cap, work_ms):
+    result = seen(Display(model, hz, reported, work_ms), fps=cap)
+    assert (result.uneven, result.fps) == (0, pytest.approx(hz / round(hz / cap)))
+
+
+@pytest.mark.parametrize("model", ["blocking", "ignored", "variable"])
+@pytest.mark.parametrize(("hz", "cap"), [(60, 30), (144, 60), (144, 141)])
+def test_a_cap_below_the_displays_rate_is_kept(model, hz, cap):
+    assert seen(Display(model, hz), seconds=5, fps=cap).fps == pytest.approx(cap, rel=0.005)
+
+
+def test_the_report_leaves_out_the_wait_of_a_low_cap():
+    display = Display("ignored", 60, work_ms=(2, 2))
+    with game_on(display, fps=30) as app:
+        watch(app, display, 4)
+        assert list(app.report.frame_ms) == pytest.approx([2] * app.report.frames)
+
+
 @pytest.mark.parametrize("cap", [None, 60])
 def test_a_whole_minute_at_59_94_hz_repeats_no_picture(cap):
     result = seen(Display("deferred", 59.94, 59), seconds=63, fps=cap)
@@ -53,7 +95,9 @@ def test_when_vsync_is_ignored_the_rate_stays_within_4_percent(hz, reported):
     assert seen(Display("ignored", hz, reported), seconds=5).fps == pytest.approx(hz, rel=0.04)
 
 
-@pytest.mark.parametrize("work_ms", [(7.5, 8.5), (8, 13), (10, 10), (9, 30)])
+@pytest.mark.parametrize(
+    "work_ms", [(7, 7.1), (7.5, 8.5), (8, 13), (10, 10), (13.8, 14.3), (9, 30)]
+)
 def test_below_the_top_of_a_variable_display_dt_is_the_true_one(work_ms):
     display = Display("variable", 144, work_ms=work_ms)
     with game_on(display) as app:
@@ -141,6 +185,11 @@ def test_without_smoothing_most_frames_are_uneven(monkeypatch):
 def test_a_limiter_at_the_reported_rate_repeats_pictures(monkeypatch):
     monkeypatch.setattr(pacing, "_above", lambda rate: rate)
     assert seen(Display("deferred", 29.97, 29)).repeats > 0
+
+
+def test_without_holding_the_flip_a_low_cap_judders(monkeypatch):
+    monkeypatch.setattr(pacing.WindowPacing, "hold_flip", lambda self: 0)
+    assert seen(Display("blocking", 239.76, 239), fps=60).uneven > 0.01
 
 
 def without_the_wait_after_the_flip(backend):

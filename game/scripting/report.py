@@ -45,8 +45,8 @@ class Report:
     def frame_drawn(self) -> None:
         _keep(self.host_ms, 1000 * (_cpu_time() - self._began_cpu))
 
-    def frame_shown(self) -> None:
-        _keep(self.frame_ms, self.elapsed_ms)
+    def frame_shown(self, limiter_ms: float = 0) -> None:
+        _keep(self.frame_ms, self.elapsed_ms - limiter_ms)
 
     def add_sample(self, reading: Reading, pass_ms: dict[str, float]) -> None:
         self.samples.append(reading)

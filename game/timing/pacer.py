@@ -8,6 +8,7 @@ from .clock import to_units
 _MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
 _MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate
 _VSYNC_LOAD = 0.98  # displays that are called 60 Hz differ by less than 2%
+_MOST_LOAD = 1.04  # lets a late flip offset the short frame after it, but a stall is soon forgotten
 _LOAD_FRAMES = 16  # enough to average out when the driver happens to hand a frame back
 
 
@@ -57,7 +58,7 @@ class Pacer:
             return
         period_ns = round(1e9 / self._fps)
         load = (now_ns - self._returned_ns) / period_ns
-        self._load = min(1.0, self._load + (load - self._load) / _LOAD_FRAMES)
+        self._load = min(_MOST_LOAD, self._load + (load - self._load) / _LOAD_FRAMES)
         self._deadline_ns += period_ns
         if self._load >= _VSYNC_LOAD:
             # Frames fill their period by themselves, as they do under vsync. Follow the display:

@@ -8,13 +8,14 @@ to 2 ms late, by a different amount each time. Moving the world by that noisy dt
 
 from collections import deque
 from collections.abc import Callable
+from itertools import accumulate
 from time import perf_counter_ns
 
 from .clock import to_units
 
 _FRAMES = 64  # Over this many frames, 2 ms of noise is under 1% of the time even at 240 Hz.
-_MOST_NOISE_NS = 1_000_000  # the mean, for frames that count as locked to the display
-_MOST_NOISE_SHARE = 0.22  # of a period. Frames of any random length would average a quarter.
+_MOST_NOISE_NS = 1_100_000  # on average. Waking 0 to 2 ms late is at most 1 ms from the mean.
+_LEARNING = 0.2  # how far one frame moves the period, so that a very late one cannot unlock it
 _CORRECTION = 0.05  # the share of the gap to the true time that one frame closes
 _MOST_CORRECTION = 0.01  # of a period, which is too little to see
 
@@ -41,8 +42,8 @@ class SmoothTime:
         if to_units("refresh_rate", rate, 10**6) <= 10**6:
             raise ValueError(f"refresh_rate must be above 1, not {rate!r}; if unknown, pass 60")
         self._refresh_rate, self._period_ns, self._locked = rate, 1e9 / rate, False
-        # For each recent frame: its true length, the nearest whole number of periods, and the rest.
-        self._frames: deque[tuple[int, int, float]] = deque(maxlen=_FRAMES)
+        # For each recent frame: its true length, and the nearest whole number of periods.
+        self._frames: deque[tuple[int, int]] = deque(maxlen=_FRAMES)
 
     @property
     def period(self) -> float | None:
@@ -61,15 +62,16 @@ class SmoothTime:
 
     def _measure(self, dt_ns: int) -> None:
         """Learn the real period from recent frames, and decide whether they keep to it."""
-        periods = round(dt_ns / self._period_ns)
-        self._frames.append((dt_ns, periods, abs(dt_ns - periods * self._period_ns)))
-        all_ns, all_periods, noise_ns = map(sum, zip(*self._frames, strict=True))
+        self._frames.append((dt_ns, round(dt_ns / self._period_ns)))
+        all_ns, all_periods = map(sum, zip(*self._frames, strict=True))
         rate = 1e9 * all_periods / all_ns
         # Some systems round the rate that they report, and Windows rounds it down.
         least, most = self._refresh_rate - 0.5, self._refresh_rate + 1
-        self._period_ns = 1e9 / min(max(rate, least), most)
-        most_noise_ns = min(_MOST_NOISE_NS, _MOST_NOISE_SHARE * self._period_ns)
-        steady = noise_ns < most_noise_ns * len(self._frames)
+        self._period_ns += (1e9 / min(max(rate, least), most) - self._period_ns) * _LEARNING
+        # How long after a refresh each frame began. Without vsync this wanders further and further.
+        late_ns = list(accumulate(ns - periods * self._period_ns for ns, periods in self._frames))
+        mean_ns = sum(late_ns) / len(late_ns)
+        steady = sum(abs(ns - mean_ns) for ns in late_ns) < _MOST_NOISE_NS * len(late_ns)
         self._locked = steady and abs(rate * self._period_ns / 1e9 - 1) < _MOST_CORRECTION
 
     def _advance_ns(self, behind_ns: int) -> int:
