@@ -32,6 +32,14 @@ HEADLESS = "--headless --size 64x36 --fps 20"
 SIGNALS = ["SIGINT", "SIGTERM", "SIGBREAK" if WINDOWS else "SIGHUP"]
 
 
+@pytest.fixture(autouse=True)
+def not_under_nohup(request):
+    """A game inherits an ignored SIGHUP from pytest, but not a handler."""
+    if not WINDOWS:
+        before = signal.signal(signal.SIGHUP, lambda *_: None)
+        request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
+
+
 def replayed(file):
     replay = load_replay(file)
     run = replay.new_run()
@@ -63,12 +71,13 @@ def test_a_headless_run_ends_cleanly_on_a_signal(live, tmp_path, name):
 
 
 @windows_lacks("pseudo-terminals")
-def test_closing_the_terminal_that_shows_the_progress_saves_the_run(tmp_path):
+def test_closing_the_terminal_that_shows_the_progress_saves_the_run(tmp_path, request):
     screen, terminal = os.openpty()
     flags = f"{HEADLESS} --seconds 99999 --record run.replay --report out.json".split()
     start = f"import os, sys; os.login_tty({terminal}); os.execv(sys.executable, sys.argv[1:])"
     line = [sys.executable, "-c", start, sys.executable, ROOT / "main.py", *flags]
     process = subprocess.Popen(line, cwd=tmp_path, pass_fds=[terminal])
+    request.addfinalizer(process.kill)
     os.close(terminal)
     while b"\r" not in os.read(screen, 100):
         pass
