@@ -2,6 +2,9 @@
 
     python -m scripts.soak [--minutes 60] [--seed 1]
 
+After the first ten minutes, neither the memory in use nor the number of GL objects may grow, and
+the resident size may grow by at most 25 MB.
+
 Memory is the process's resident size, so it includes the driver's. GL objects are counted by asking
 the GL. Both are read in the same state each time, and need Linux.
 """

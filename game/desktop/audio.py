@@ -1,4 +1,24 @@
-"""The game's sound: music and world effects on world time, menu sounds on real time."""
+"""The game's sound: music and world effects on world time, menu sounds on real time.
+
+    from game.desktop.audio import Audio
+
+    audio = Audio()
+    audio.set_volumes(music=0.7, effects=1.0)  # 0 to 1
+    audio.set_theme("dusk")  # which music; "" is the default
+    audio.play("jump", pan=-0.3, pitch=1.05)  # on world time
+    audio.play_menu("select")  # on real time
+    for frame in range(2):
+        audio.update(speed=0.3)  # once a frame, after the calls above
+    audio.clear()  # on a restart: drops the world's effects
+    audio.close()
+
+Length and pitch follow the speed, after a short glide. At speed 0 there is silence, and every
+sound later continues from where it stopped. A negative speed plays up to 12 seconds backwards,
+including effects that had ended.
+
+The device opens on the second `update`. With no device, or a damaged sound file, there is one
+warning and then silence. Only the music that is playing is kept in memory.
+"""
 
 import logging
 import math

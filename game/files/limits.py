@@ -1,10 +1,13 @@
-"""Every limit on what the game reads. Each is far above real use, and cheap to check."""
+"""Every limit on what the game reads. Each is far above real use, and cheap to check.
+
+Input must also be a regular file, not a pipe or a device, and XML may not declare entities.
+"""
 
 from game.errors import BadInput
 from game.world.replay import MOST_STEPS
 
 MAX_FILE_BYTES = 8 * 2**20
-"""A script, or a map together with its tilesets and templates."""
+"""A script, a replay, or a map together with its tilesets and templates."""
 
 MAX_STORED_BYTES = 2**20
 """Settings or progress: room for the records of some ten thousand levels."""
@@ -24,14 +27,14 @@ MAX_LAYER_CELLS = 2**22
 MAX_LAYERS = 1_000
 MAX_CHUNKS = 2**14
 MAX_TILESETS = 500
-MAX_LISTED_TILES = 50_000
-MAX_NESTING = 32
+MAX_LISTED_TILES = 50_000  # tiles that tilesets describe one by one
+MAX_NESTING = 32  # of groups in a map, or of lists and objects in settings or progress
 MAX_OBJECTS = 10_000
 MAX_PROPERTIES = 100_000
 """Properties and polygon points over all objects: a template can repeat its own many times."""
 
-MAX_COORDINATE_TILES = 1_000_000
-MAX_TEXT_CHARACTERS = 500
+MAX_COORDINATE_TILES = 1_000_000  # an object's distance from the origin
+MAX_TEXT_CHARACTERS = 500  # of a hint or a title. A longer one is cut, not refused.
 
 MAX_SCRIPT_LINES = 100_000
 MAX_FRAME_LINES = 250_000
@@ -41,7 +44,7 @@ MAX_SECONDS = 10_000_000
 MAX_REPLAY_STEPS = MOST_STEPS
 MAX_REPLAY_BYTES = 16 * 2**20  # once unpacked
 
-MAX_FPS = 10_000
+MAX_FPS = 10_000  # a cap, or the mean rate of a frame-time file
 MAX_WINDOW = 8192
 """Pixels on each side."""
 

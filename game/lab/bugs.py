@@ -2,6 +2,9 @@
 
 Each puts the version that people tend to write into one of the game's `BugHooks`. Nothing here is
 an imitation: the real clock and the real shaders get the bad input.
+
+To add a bug, write its function, list it in `BUGS`, and test it both on and off in
+tests/lab/test_bugs.py.
 """
 
 import math

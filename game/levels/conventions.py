@@ -1,6 +1,10 @@
 """What the authors of other platformers mean by the names of their layers, tiles and objects.
 
 These guesses apply only to a map that lacks a `spawn` or a `goal`. docs/levels.md explains them.
+
+A property `type` stands in for the class of an object or a tile. After "no", "non", "not" or "un",
+a word for collision or for a hazard means scenery. A single tile is scenery, a hazard or a coin if
+its class has such a word, or if it has a flag such as `isLethal`, or `collides` set to false.
 """
 
 import re

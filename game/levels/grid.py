@@ -1,4 +1,9 @@
-"""The grid that a map's layers are merged into."""
+"""The grid that a map's layers are merged into.
+
+An infinite map keeps its declared size while everything fits in it. Otherwise it becomes the box
+around its tiles and objects, with sky added up to the declared height. Any map grows to hold tiles
+that a layer's offset moves off it.
+"""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,8 @@
-"""Finding, loading, describing and watching levels."""
+"""Finding, loading, describing and watching levels.
+
+An object whose centre is beside the map, below it, or more than eight tiles above it is moved to
+the edge, with a warning. After ten warnings, the rest are only counted.
+"""
 
 import logging
 from collections import Counter

@@ -1,6 +1,11 @@
 """A Tiled map as flat lists of layers and tilesets, with its templates filled in.
 
 Every part is counted against the limits in `files/limits.py` as it is read.
+
+Offsets are exact for objects, and go to the nearest cell for tiles. A tile object hangs from its
+bottom left, or from its tileset's Object Alignment, and moves by the tileset's Drawing Offset.
+Tiles on a layer stay in their cells. The tests export maps with Tiled 1.8, which is also the form
+of the built-in levels.
 """
 
 import math

@@ -1,6 +1,9 @@
 """One frame's passes: the scene once in linear light, frost and the output transform, the HUD.
 
 Drawing the same list twice changes nothing, and what has not changed is not drawn again.
+
+Glow is drawn where it is wanted, because on software GL a bloom pass would cost more than the
+whole scene. The HUD and menus go on top in display colours, and always at full size.
 """
 
 from collections.abc import Sequence

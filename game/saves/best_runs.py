@@ -1,6 +1,12 @@
 """The best run of each level, kept as a replay in the player's data folder. Nothing here raises.
 
 A best run ends on the step that wins, so its length is its time, in world steps.
+
+- Once its level or the tuning has changed, a run can be watched but does not race. The next win
+  renames it to NAME.older-N.replay, and the menu offers the latest of those.
+- If the file is missing, the time in progress.json stands, with no ghost until a run matches it.
+- A damaged file is renamed to NAME.damaged-N.replay.
+- A file from a newer release is left alone. A new best run then races until the game is closed.
 """
 
 import logging

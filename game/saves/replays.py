@@ -1,4 +1,18 @@
-"""Replay files: gzipped JSON, read as data and never run. docs/replays.md has the format."""
+"""Replay files: gzipped JSON, read as data and never run.
+
+    format, version   "block-dash replay", and 1
+    rules             the version of the rules that it ran under: see world/tuning.py
+    seed              scatters the sparks, and nothing else. The game always writes 0
+    tuning            every number of `Tuning`, by name
+    level             `name`, the map's properties, `width`, `height`, `cells` (a byte each, in
+                      base64) and `things` (the objects)
+    steps             how many commands there are
+    commands          run lengths: a command, its count, the next command, and so on
+    hashes            the state's hash after every 125 steps, and then at the end
+
+A command is the sum of: left 1, right 2, jump 4, focus 8, rewind 16, jump pressed 32 and
+dash pressed 64.
+"""
 
 import base64
 import gzip

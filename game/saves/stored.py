@@ -1,6 +1,12 @@
 """One of the game's JSON files, kept safe from crashes, other copies and newer versions.
 
 Nothing here raises: a file that cannot be used gets a warning, and the game goes on.
+
+- A wrong value falls back alone, and the next save first copies the file to NAME.damaged-N.json.
+  A file that cannot be understood at all is renamed to that.
+- A file with a newer `version`, or over the size limit, is neither used nor overwritten.
+- Unknown keys survive every save. One that looks misspelt gets a warning.
+- Two running copies of the game take turns under a lock, and each merges what the other saved.
 """
 
 import itertools

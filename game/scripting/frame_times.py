@@ -1,4 +1,10 @@
-"""Frame intervals, typed or captured by a tool such as PresentMon, in exact nanoseconds."""
+"""Frame intervals, typed or captured by a tool such as PresentMon, in exact nanoseconds.
+
+In a capture, the column `MsBetweenPresents` or `FrameTime` is read, and rows with `NA` there are
+skipped. The unit is milliseconds, unless the header gives another (`FrameTime (us)`) or an `fps`
+column shows another: old MangoHud logs count microseconds. If there are several swap chains, the
+one with the most frames is used, with a warning that names it.
+"""
 
 import csv
 import logging

@@ -2,6 +2,14 @@
 
 Nothing here is stepped or stored. So it looks the same at every frame rate, stands still in a
 pause, and runs backwards in a rewind.
+
+The world's state keeps the events of the last second. In a frame between two steps, an event's age
+is (the previous step + alpha - its step) / 125 seconds. That is exactly 0 all through a hitstop
+that the event started.
+
+A burst of sparks is one row of numbers, uploaded when it begins or ends. The vertex shader places
+each spark from the burst's seed and age. Times count from a recent step, so they stay small enough
+for float32.
 """
 
 import math

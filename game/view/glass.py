@@ -34,18 +34,18 @@ class FrostView(StrEnum):
     """The finished picture, or one of the stages that lead to it."""
 
     FINAL = auto()
-    PREVIOUS_HISTORY = auto()
-    DEPOSIT = auto()
-    NEXT_HISTORY = auto()
-    DIRTY_REGION = auto()
-    SCENE = auto()
-    BLUR_X = auto()
-    BLUR_Y = auto()
-    CRYSTALS = auto()
-    MASK_BEFORE = auto()
-    MASK_AFTER = auto()
-    REFRACTION = auto()
-    NO_REFRACTION = auto()
+    PREVIOUS_HISTORY = auto()  # what the last history pass read: channel 0 white, channel 1 blue
+    DEPOSIT = auto()  # the square root of the difference that the pass made
+    NEXT_HISTORY = auto()  # what it wrote
+    DIRTY_REGION = auto()  # the tiles that this frame drew
+    SCENE = auto()  # the picture behind the ice
+    BLUR_X = auto()  # the same, blurred across
+    BLUR_Y = auto()  # and then down
+    CRYSTALS = auto()  # slope as red and green, melt resistance as blue, whiteness as brightness
+    MASK_BEFORE = auto()  # the ice before wiping
+    MASK_AFTER = auto()  # and after
+    REFRACTION = auto()  # how far the ice bends the light, as red and green about grey
+    NO_REFRACTION = auto()  # the finished picture without that
 
 
 class Sample(NamedTuple):

@@ -2,6 +2,9 @@
 
 An impact's age is the real time that its hitstop has used up, plus the world time since. Both stop
 in a pause and neither depends on the frame rate, so nothing here needs updating each frame.
+
+The shake option removes the shake, the shudder and the zoom. The flashes option removes the white,
+the rays and the dimming.
 """
 
 import math

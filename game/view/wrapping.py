@@ -1,4 +1,8 @@
-"""Breaks text of any script into lines, and finds the {keys} in it."""
+"""Breaks text of any script into lines, and finds the {keys} in it.
+
+Arabic and Hebrew run from right to left. Chinese and Japanese wrap between characters, and Thai
+wraps at spaces or where the line is full.
+"""
 
 import math
 import re

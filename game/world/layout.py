@@ -1,6 +1,9 @@
 """A level made ready for play: objects set on the ground, and an index of what is near a point.
 
 A step only ever looks at what is near the player, so a large map costs no more than a small one.
+
+Near is about 50 tiles across and 25 up or down. An object larger than about 60 tiles each way
+counts as near everything.
 """
 
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""A run as its commands, and playing them back to any step. It holds no frame times."""
+"""A run as its commands, and playing them back to any step. It holds no frame times.
+
+Loading plays the whole replay once, to check its hashes and to take a snapshot every two seconds.
+A seek starts from the snapshot before it, so it costs at most 250 steps.
+"""
 
 from array import array
 from bisect import bisect_right
@@ -31,7 +35,10 @@ class Replay:
         return Run(self.level, self.tuning, self.seed)
 
     def same_course(self, level: Level, tuning: Tuning) -> bool:
-        """Whether it is fair to race it in that level. The theme and the lift fix do not count."""
+        """Whether it is fair to race it in that level.
+
+        A change of theme does not matter, and nor does `lifts_catch_jumps`, which mended a bug.
+        """
         mine = self.tuning._replace(lifts_catch_jumps=tuning.lifts_catch_jumps)
         return (replace(self.level, theme=level.theme), mine) == (level, tuning)
 

@@ -2,6 +2,9 @@
 
 All keep to the white notes, but for a leading note, so the pitched effects fit every one.
 A bar is its bass note, its chord, and its tune in eighths ("-" holds a note, "." is a rest).
+
+The themes' tunes are written high. At 0.3x, all that is below 667 Hz falls below 200 Hz, which a
+small speaker hardly plays. tests/desktop/test_sounds.py measures that through the mixer.
 """
 
 from collections.abc import Callable

@@ -1,5 +1,6 @@
 """Sound on fake time, through a card that plays when told to; then through SDL's disk driver."""
 
+import inspect
 import os
 import re
 import time
@@ -14,7 +15,6 @@ from game.desktop import sdl
 from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS, Audio
 from game.desktop.audio_device import AudioDevice
 from game.desktop.mixer import BLOCK_FRAMES, RATE
-from game.resources import ASSETS
 from tests.xvfb import windows_lacks
 
 LEVEL = 0.25
@@ -284,9 +284,8 @@ def test_a_folder_with_only_the_first_releases_sounds_still_plays(card, sounds):
     assert pitch(card.play(2400)[:, 0]) == 440
 
 
-def test_the_manuals_sample_runs_and_is_heard(card):
-    page = (ASSETS.parent / "docs" / "sound.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+def test_the_docstrings_sample_runs_and_is_heard(card):
+    exec("\n".join(re.findall(r"(?m)^    (.*)", inspect.getmodule(Audio).__doc__)), {})
     assert card.play(2400).std() > 0.01
 
 

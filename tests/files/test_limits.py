@@ -125,9 +125,9 @@ def test_a_map_that_is_too_wide_is_refused_before_its_tiles_are_interpreted(writ
         load_level(write(tmx(moved), "wide.tmx"))
 
 
-def test_the_docs_state_every_limit():
+def test_the_limits_that_the_docs_state_are_the_real_ones():
     page = (Path(__file__).parents[2] / "docs/files.md").read_text("utf-8")
-    for name, value in vars(limits).items():
-        if name.startswith("MAX_"):
-            shown = f"{value // 2**20} MB" if name.endswith("BYTES") else f"{value:,}"
-            assert re.search(f"\\| {shown}\\b.*`{name}`", page), name
+    rows = re.findall(r"\| ([\d,]+)( MB)?[^|]*\| `(MAX_\w+)`", page)
+    assert len(rows) == page.count("MAX_") > 0
+    for number, megabytes, name in rows:
+        assert int(number.replace(",", "")) * (2**20 if megabytes else 1) == getattr(limits, name)

@@ -7,6 +7,9 @@ needs no pass, and a stroke redraws only the tiles under it. Multiply a texel by
 
 `d` is the distance to the pointer in picture heights. Channel 0 melts the crystals. Channel 1 has a
 wider brush, and bends the light and clears the haze.
+
+The game keeps the history at a quarter of the picture's size. A jump forward in time, as after a
+suspend, is caught up at once; a jump back clears the history.
 """
 
 import math

@@ -1,6 +1,9 @@
 """The frost's passes: history, blur, and the composite that is also the output transform.
 
 It has no clock: each `GlassFrame` says what the real time is.
+
+The game uses this directly, and not FrostFilter, so that the ice and the colour grade share a pass.
+With no frost in sight no pass runs, and a still pause redraws only the wiped tiles.
 """
 
 import logging
@@ -37,15 +40,15 @@ _CONSTANTS = (f"LAG {crystals.LAG}", f"MELTS_WEAKEST {MELTS_WEAKEST}", f"BLUR_RO
 class Counters:
     """The last `update`, and the `draw` after it."""
 
-    events: int
-    bins: int
-    fullest_bin: int
-    texels: int
-    passes: int
-    history_bytes: int
+    events: int  # segments of strokes that were applied
+    bins: int  # tiles that had a segment
+    fullest_bin: int  # the most segments in one tile
+    texels: int  # of the history, that were drawn
+    passes: int  # of every kind
+    history_bytes: int  # the memory that the history holds
     bytes: int  # of all the frost's targets, the history's among them
     traffic_bytes: int  # the least that the passes can read and write
-    pass_ms: dict[str, float] | None
+    pass_ms: dict[str, float] | None  # while `Frost.timed` is set, which slows the frame
 
 
 class Frost:
