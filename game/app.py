@@ -26,7 +26,7 @@ class App:
         self, backend: Backend, level: Level, store: Store, script: Sequence[Line] = ()
     ) -> None:
         self.backend, self.report = backend, backend.report
-        self.now_ns = 0  # real time since the first frame, as far as the loop has come
+        self.now_ns = 0  # the clock's time source: real time since the first frame
         self.clock = game_clock(now=lambda: self.now_ns)
         self.game = Game(level, backend.size, self.clock, store, Manrope(), backend.devices)
         self.renderer = self._new_renderer()
@@ -35,11 +35,11 @@ class App:
         self.clock.tick(self.game.step)  # The first tick only starts the clock.
 
     def frame(self, last_ns: int | None = None) -> None:
-        """One turn of the loop. `last_ns` is an instant that the frame must not pass."""
+        """One turn of the loop. If the run ends at `last_ns`, the frame stops there."""
         end_ns = self.backend.wait(last_ns)
         for event in self.backend.poll():
             self.handle(event)
-        for _ in self._pieces(end_ns):  # usually just once
+        for _ in self._pieces(end_ns):  # Usually once. A script or a timer can split a frame.
             # The clock scales real dt for pause, slow motion and hitstop, and takes fixed steps.
             self.clock.tick(self.game.step)
             self.game.advance_effects(self.clock.world_dt)  # These slow and stop with the world.

@@ -26,11 +26,11 @@ from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
 
 _WEEK_SECONDS = 7 * 24 * 3600
 _WRAP_SECONDS = 4
-_FLICK_FINGER = -2  # a script's is -1
+_FLICK_FINGER = -2  # the finger that `_flick` wipes with. Scripts use -1.
 
 
 class Switches:
-    """Which bugs are on, and all that they can reach."""
+    """Knows which bugs are on, and gives them the parts of the game that they change."""
 
     def __init__(self, game: Game, stress: FrameStress) -> None:
         self.game, self.clock, self.hooks, self.stress = game, game.clock, game.hooks, stress
@@ -47,7 +47,7 @@ class Switches:
         bug.set_up(self)
 
     def set(self, *bugs: "Bug") -> None:
-        """Have just these on, with no set-up."""
+        """Switch these bugs on and all others off, without running their set-ups."""
         while self._timers:
             self._timers.pop().cancel()
         self.game.handle(Lift(_FLICK_FINGER))
@@ -130,7 +130,7 @@ def _raw_dt(lab: Switches) -> None:
 
 def _stamped_frost(lab: Switches) -> None:
     def wrong(glass: GlassFrame) -> GlassFrame:
-        """Wherever a finger is now, it is taken to have rested for the whole frame."""
+        """Ignore each finger's path, as if it had rested at its last place all frame."""
         latest = {event.finger: event for _, event in glass.samples if isinstance(event, Touch)}
         since = max(glass.time - lab.frame_seconds, 0)
         stamps = [sample for sample in glass.samples if isinstance(sample.event, Lift)]
@@ -142,7 +142,7 @@ def _stamped_frost(lab: Switches) -> None:
     lab.hooks.glass = wrong
 
 
-# Set-ups bring on the moment at which a bug shows. They do only what a player could.
+# A set-up creates the situation in which its bug shows, using only what a player could do.
 
 
 def _run(lab: Switches) -> None:
@@ -200,7 +200,7 @@ class Bug(NamedTuple):
     lesson: str  # what to watch, and why it happens
     install: Callable[[Switches], None]
     set_up: Callable[[Switches], None] = _run
-    speed: float = 1.0  # where the set-up leaves the slider
+    speed: float = 1.0  # the time scale to show it at
 
 
 WALL_TIME = Bug(
@@ -270,7 +270,7 @@ RAW_DT = Bug(
     "each frame. It needs a display with vsync.",
     _raw_dt,
 )
-BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # The bar can be on only one of them.
+BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # Each drives the bar, so only one can be on.
 BUGS = (
     *BAR_CLOCKS,
     CLAMP,

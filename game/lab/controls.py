@@ -35,7 +35,7 @@ class SliderRow:
             self.adjust(-1)
 
     def grips(self, x: float, row: Box) -> bool:
-        """A click on the label or the figure must not fling it to an end."""
+        """Whether a click is on the track. One on the label or the number must do nothing."""
         left, _, width, _ = self._track(row)
         return left - 8 < x < left + width + 8
 

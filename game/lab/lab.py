@@ -41,8 +41,9 @@ class Lab:
         self.timeline: Timeline | None = None  # None while the lab is closed
         self._figures: readouts.Figures = []
         self._figures_at = self._timed_at = -math.inf
-        self._speed_to_restore: tuple[object, float] | None = None  # with the viewer that had it
-        self._menu_beneath: Menu | None = None  # A menu that opens after the lab takes the keys.
+        self._speed_to_restore: tuple[object, float] | None = None  # (replay viewer, speed)
+        # The menu that was already open. One that opens later gets the keys instead of the lab.
+        self._menu_beneath: Menu | None = None
         self._button_down = self._pressed_on_lab = False
         self._dragged: SliderRow | None = None
         self._key_repeat = KeyRepeat()
@@ -146,12 +147,12 @@ class Lab:
             game.director.set_speed(extra=speed if viewer is game.playthrough.viewer else 1)
             self._speed_to_restore = None
         game.glass.view, game.glass.history_paused = FrostView.FINAL, False
-        game.tap(Action.LAB)  # Like any key, it brings back a menu that a step has hidden.
+        game.tap(Action.LAB)  # Like any key, this shows a menu that frame advance has hidden.
 
     def handle(self, event: Input) -> bool:
         """Whether the event was for the lab. If not, the game gets it."""
         if isinstance(event, Press | Pointer):
-            self._figures_at = -math.inf  # Show its effect at once.
+            self._figures_at = -math.inf  # Refresh the readouts at once, to show its effect.
         match event:
             case Press(Action.LAB):
                 self.close() if self.timeline else self._open()
@@ -173,7 +174,8 @@ class Lab:
             return False
         if not self.layout().controls:
             return False
-        # On a pad one button both jumps and confirms. Moving drops the row, so it jumps again.
+        # On a pad, one button both jumps and confirms. It confirms while a row is selected, so
+        # moving sideways deselects the row, and lets the player jump again.
         one_button = labels[Action.CONFIRM] == labels[Action.JUMP]
         sideways = action in (Action.LEFT, Action.RIGHT)
         if action in (Action.UP, Action.DOWN):
@@ -217,7 +219,8 @@ class Lab:
 
     def before_tick(self) -> None:
         if self.timeline:
-            self._game.director.bugged |= bool(self.switches.on)  # Each new run starts clean.
+            # A new run clears this flag, so set it again for as long as a bug is on.
+            self._game.director.bugged |= bool(self.switches.on)
             self.timeline.before_tick()
 
     def after_tick(self) -> None:

@@ -12,7 +12,7 @@ from game.view.canvas import CENTRE, RIGHT, Box, Canvas
 from game.view.draw import Colour, faded
 
 SECONDS = 3.0
-_TICKS_PER_SECOND = 10
+_MARKS_PER_SECOND = 10
 _CELLS = 8  # steps that a frame's bar has room for
 _GUTTER = 74
 
@@ -21,7 +21,7 @@ _LONG_FRAME = faded(palette.INK_AMBER, 0.45)
 _SLOW: Colour = 0.45, 0.62, 1.0, 1.0
 _DROPPED: Colour = 1.0, 0.36, 0.25, 0.35
 
-# Lanes, as their top and height in parts of the plot's.
+# Each lane is its top and its height, as fractions of the plot's height.
 Lane = tuple[float, float]
 _WHOLE: Lane = 0.0, 1.0
 _HOLDS: Lane = 0.0, 0.19
@@ -35,7 +35,7 @@ _LANE_NAMES = {"HOLDS": _HOLDS, "FRAMES": _FRAMES, "WORLD": _WORLD, "REAL": _REA
 
 @dataclass(slots=True)
 class Span:
-    """A stretch of real time: a hold, a pause, dropped time, a frame, or a tick of a ruler."""
+    """A stretch of real time: a hold, a pause, dropped time, a frame, or a mark on a ruler."""
 
     start: float
     end: float
@@ -57,7 +57,7 @@ class Timeline:
     def __init__(self, clock: Clock) -> None:
         self.spans: list[Span] = []
         self.frames: deque[Frame] = deque(maxlen=60)
-        self._marks: deque[Span] = deque()  # the frames' bars and the rulers' ticks
+        self._marks: deque[Span] = deque()  # the frames' bars and the rulers' marks
         self._clock = clock
         self._real = self._frame_start = clock.real_time
         self._world, self._dropped, self._steps = clock.world_time, clock.dropped_time, clock.steps
@@ -121,11 +121,11 @@ class Timeline:
 
     def _rule(self, lane: Lane, ink: Colour, before: float, now: float, until: float) -> None:
         """Mark the real instants at which a clock passed each tenth of its own seconds."""
-        last = math.floor(now * _TICKS_PER_SECOND)
-        for tick in range(max(math.floor(before * _TICKS_PER_SECOND), last - 200) + 1, last + 1):
-            part = (tick / _TICKS_PER_SECOND - before) / (now - before)
+        last = math.floor(now * _MARKS_PER_SECOND)
+        for mark in range(max(math.floor(before * _MARKS_PER_SECOND), last - 200) + 1, last + 1):
+            part = (mark / _MARKS_PER_SECOND - before) / (now - before)
             at = self._real + part * (until - self._real)
-            seconds, tenths = divmod(tick, _TICKS_PER_SECOND)
+            seconds, tenths = divmod(mark, _MARKS_PER_SECOND)
             if tenths:
                 self._marks.append(Span(at, at, "", ink, (lane[0] + lane[1] * 0.15, lane[1] * 0.7)))
             else:
@@ -154,7 +154,7 @@ class Timeline:
             if span.name:  # A label is left out if it would leave the plot or touch another.
                 wide, y = canvas.measure(span.name, size, bold=True), top + span.name_at * height
                 label = (start + end - wide) / 2 - 2, y - size / 2, wide + 4, size
-                fits = span.ink != palette.PANEL or wide < end - start  # Dark ink needs its bar.
+                fits = span.ink != palette.PANEL or wide < end - start  # Dark text needs a bar.
                 inside = left < label[0] < left + width - wide
                 if fits and inside and not any(overlap(label, other) for other in labels):
                     labels.append(label)

@@ -9,7 +9,7 @@ ALL = (*CAMPAIGN, PLAYGROUND)
 
 
 def is_built_in(name_or_file: str) -> bool:
-    """Only these keep records. Whatever is opened as a file is being edited, wherever it lies."""
+    """Only levels opened by name keep records. One opened by its path is open for editing."""
     return canonical(name_or_file) in ALL
 
 

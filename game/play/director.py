@@ -1,4 +1,5 @@
-"""Between the clock and the world: latches input, takes steps, and turns events into holds.
+"""Joins the clock to the world. It keeps key presses until a step uses them, takes the steps, and
+starts a hitstop or slow motion when a step's events call for one.
 
 The world never reads the clock, and the clock knows nothing of the world. This is where they meet.
 """
@@ -49,7 +50,8 @@ class Director:
     ) -> None:
         """Begin a run with no hold or timer left over. A `command_source` replaces the player.
 
-        Its commands run at full speed, as a replay does. `live` ones get hitstops and focus.
+        Those commands run at full speed, as in a replay. With `live`, as in the title's demo, they
+        cause hitstops and slow motion just as a player's would.
         """
         self.clock.cancel_all()
         self.impacts.clear()
@@ -59,7 +61,7 @@ class Director:
         self.real_seconds_at_goal: float | None = None
         self._started_at = self.clock.real_time
         self.hitstops = 0
-        self.assisted = False  # A free time key was used, so the run sets no best time.
+        self.assisted = False  # A demo key, such as M or H, was used: no best time is set.
         self.bugged = False  # One of the lab's bugs was on, so it sets no record at all.
         self._latched: Command = 0
         self._focus_toggled = self._source_focuses = self._pressed_a_key = False
@@ -88,7 +90,7 @@ class Director:
 
     @property
     def extra_speed(self) -> float:
-        """The one factor that the lab's slider and the replay viewer both show and set."""
+        """The speed that is set by the lab's slider or the replay viewer. They share it."""
         return self._extra_speed
 
     def set_speed(self, *, game: float | None = None, extra: float | None = None) -> None:
@@ -104,7 +106,7 @@ class Director:
         if for_world and action is Action.FOCUS and self.focus_toggles:
             self._focus_toggled = not self._focus_toggled
         elif for_world:
-            # Kept until a step takes it, so it counts once whether a frame has no step or several.
+            # Keep the press for the next step. It then counts once, however many steps a frame has.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
         self.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
         if action is Action.SLOW_MOTION:
@@ -150,7 +152,8 @@ class Director:
         if event.kind is EventKind.KILL and self._live and self.kills_stop_time:
             self._hitstop(event)
         elif event.kind in (EventKind.KILL, EventKind.DEATH):
-            # A death takes no hitstop: that would put the rest of every saved script out of time.
+            # A death has no hitstop. Scripts are timed in real seconds, so adding one would shift
+            # everything after a death in the scripts that people already have.
             self.impacts.add(event, hitstop=None)
         elif self._live and event.kind is EventKind.CLEARED:
             self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)

@@ -22,11 +22,11 @@ from game.view.signs import draw_signs
 from game.world.level import Level
 from game.world.run import Run
 
-_FROST_DIFFUSION = 2e-4  # screen heights squared a second, with that option on
+_FROST_DIFFUSION = 2e-4  # how fast wipes spread, if they do: picture heights squared a second
 
 
 class Game:
-    """It starts with `level` loaded; `playthrough` says what to play. `size` is in pixels."""
+    """It starts in `level`; use `playthrough` to change level. `size` is in pixels."""
 
     def __init__(
         self,
@@ -168,11 +168,12 @@ class Game:
     def _press_in_menus(self, action: Action) -> None:
         menus, menu = self.menu_stack, self.menu_stack.top
         was_hidden, menus.hidden = menus.hidden, False
-        # Dash goes back a page, but a dash pressed a moment too late must not undo a pause.
+        # The dash key also closes a menu page. It never closes the pause menu, or a dash that was
+        # pressed just after pausing would resume the game.
         goes_back = action is Action.PAUSE or (action is Action.DASH and menu and not menu.pauses)
         if action is Action.RESTART and not menus.on_title:
             self.playthrough.restart()
-        elif was_hidden:  # The key only brings the menu back: nobody can choose from a hidden one.
+        elif was_hidden:  # Frame advance hid the menu. A key shows it again, and chooses nothing.
             if action is Action.PAUSE:
                 menus.resume()
                 self._menu_answered("back")
@@ -212,8 +213,9 @@ class Game:
             self.playthrough.viewer.point(canvas, *place, clicked, pointer.down)
 
     def _menu_answered(self, sound: str | None) -> None:
+        """`sound` is None if the menu ignored the input. Using a menu stops its countdown."""
         if sound:
-            self.playthrough.menus.stop_countdown()  # Someone is using the menu: do not hurry them.
+            self.playthrough.menus.stop_countdown()
             self._feedback.play_menu(sound)
 
     # The picture
@@ -254,5 +256,5 @@ class Game:
         return DrawList(size, scenery, glass, layers, self.energy_bar())
 
     def mark_drawn(self) -> None:
-        """The renderer has applied the touches in the last draw list, so they can be dropped."""
+        """The renderer has wiped the frost with the draw list's touches, so forget them."""
         self.glass.frame()

@@ -1,4 +1,4 @@
-"""All that a map's author should know: the reader's warnings, and what will not show."""
+"""All that a map's author should know: mistakes in the map, and text that will not show."""
 
 import logging
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ _SECONDS_EACH = 6
 
 
 def all_warnings(path: Path, level: Level) -> list[str]:
-    """Those about text and the theme are logged here. The reader has logged its own."""
-    about_text = list(islice(_view_warnings(level), MOST_WARNINGS))  # Each may search the fonts.
+    """It logs the warnings about text and the theme. The others were logged on loading."""
+    about_text = list(islice(_view_warnings(level), MOST_WARNINGS))  # a font search is slow
     for warning in about_text:
         log.warning("%s: %s", path, warning)
     return [*level.warnings, *about_text]

@@ -1,6 +1,7 @@
 """The way through the game: title, level select, pause, results and ending, as menus.
 
-The results card waits on world time, for the goal's sparks; its countdown runs on real time.
+The results appear after a delay in world time, so that the goal's sparks can finish. Their
+countdown to the next level runs on real time.
 """
 
 import math
@@ -21,7 +22,7 @@ from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
 
 COUNTDOWN_SECONDS = 6
-_IGNORE_JUMP_SECONDS = 0.7  # on the results card, as the press may be meant for the level
+_IGNORE_JUMP_SECONDS = 0.7  # so that a late jump does not choose a row of the results
 
 
 class Actions(Protocol):
@@ -68,7 +69,7 @@ class Menus:
         self._menu_stack.push(menu)
 
     def pause(self, run: Run, *extra: Item) -> None:
-        """It opens over the title too, where there is a world to stop but no run to restart."""
+        """The pause menu. Over the title it stops the demo, and has no Restart row."""
         self.stop_countdown()
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
         items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
@@ -136,7 +137,7 @@ class Menus:
             label = "Next level" if following else "The end"
             menu.items = [Item(label, onward), *menu.items]
             menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
-            if self._menu_stack.top is None:  # Frame advance can bring the card up behind a pause.
+            if self._menu_stack.top is None:  # No countdown if frame advance won during a pause.
                 self._countdown = self._game.after(COUNTDOWN_SECONDS, onward)
         self._menu_stack.push_under(menu)
 
@@ -165,5 +166,5 @@ class Menus:
         menu.subtitle = "The clock has stopped, and the day will not end.\nThank you for playing."
         menu.facts = lambda: facts
         menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
-        menu.pauses = True  # so the last picture is the frost
+        menu.pauses = True  # so that frost grows over the ending
         self._menu_stack.push(menu)

@@ -13,7 +13,7 @@ from game.view.menu_stack import MenuStack
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
 _SWITCH = {False: "Off", True: "On"}
-# These marks are too small to see on their own.
+# The menu spells these keys out, because a punctuation mark is too small to see.
 _KEY_WORDS = {".": "Full stop", ",": "Comma", ":": "Colon", ";": "Semicolon", "'": "Apostrophe"}
 _KEY_PAGES = {
     "Keys for play": "left right up down jump dash focus rewind restart",
@@ -38,7 +38,7 @@ class Options:
         self._menu_stack.push_page("Options", pages, width=340)
 
     def set(self, name: str, value: object) -> None:
-        if value != getattr(self._store.settings, name):  # A drag must not write a file a frame.
+        if value != getattr(self._store.settings, name):  # Or a drag would save on every frame.
             setattr(self._store.settings, name, value)
             self._store.save_settings()
 

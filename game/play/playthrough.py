@@ -64,7 +64,7 @@ class Playthrough:
         self._store = store
         self._due_change: Callable[[], None] | None = None
         self._level = director.run.layout.level
-        self._watcher: LevelWatcher | None = None  # A built-in level has none, and keeps records.
+        self._watcher: LevelWatcher | None = None  # None for a built-in level
         self._ghost_commands: Iterator[Command] = iter(())
         self._winning_run: Replay | None = None
         self._last_played: Replay | None = None
@@ -83,7 +83,7 @@ class Playthrough:
         self._restart_view()
 
     def _repeat_attract(self) -> None:
-        if not self._menu_stack.pauses:  # Nothing may move behind the player's own pause.
+        if not self._menu_stack.pauses:  # If the player has paused, the demo waits.
             self._start_attract(self._director.run.layout.level)
 
     def open(self, path: Path, level: Level, *, built_in: bool = False) -> None:
@@ -134,7 +134,8 @@ class Playthrough:
         return self._clock.schedule_real(real_seconds, partial(self._change_screen, change))
 
     def _change_screen(self, change: Callable[[], None]) -> None:
-        """For timers. End the tick here, so that the new screen gets no time from before it."""
+        """Called by a timer, in the middle of a tick. It ends the tick, and `advance` then makes
+        the change. The new screen is therefore advanced only by the rest of the frame."""
         self._due_change = change
         self._clock.end_tick()
 
@@ -162,7 +163,7 @@ class Playthrough:
             self._won()
 
     def follow_viewer(self) -> bool:
-        """Seek to where the viewer has asked to be, and say whether it had asked."""
+        """Carry out a seek that the replay viewer has asked for. Return whether there was one."""
         seeks = self.viewer is not None and self.viewer.seek()
         if seeks:
             self._restart_view()
@@ -217,7 +218,7 @@ class Playthrough:
     def _reload(self, path: Path, level: Level) -> None:
         self._level, paused = level, self._menu_stack.pauses
         self._play()
-        if paused:  # It usually is, since the map editor has the focus.
+        if paused:  # This is usual: the game pauses when the user switches to the map editor.
             self.pause()
         self.toast = warnings_toast(all_warnings(path, level), "Level reloaded")
 
@@ -226,7 +227,7 @@ class Playthrough:
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
         def show_results() -> None:
-            # Saved now, so that the replay shows the goal's sparks but not the wait on the card.
+            # End the replay here, after the goal's sparks and before the time spent on the results.
             self._winning_run = self._director.recorder.replay()
             self.menus.results(run, remark, built_in=not self._watcher)
 
@@ -249,7 +250,7 @@ class Playthrough:
         return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
-        """Show the run that has just been won, with a way back to its results."""
+        """Replay the run that has just been won. Leaving the replay returns to its results."""
         director, card = self._director, self._menu_stack.top
         run, recorder, hitstops = director.run, director.recorder, director.hitstops
         assisted, real_seconds = director.assisted, director.real_seconds

@@ -12,7 +12,7 @@ _SEEK_SECONDS = 3
 
 
 class Viewer:
-    """Keys and the pointer only ask for a position. `seek` goes there."""
+    """Keys and the pointer only note the step that is wanted. `seek` then jumps to it."""
 
     def __init__(self, playback: Playback, director: Director) -> None:
         self.playback = playback
