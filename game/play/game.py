@@ -18,7 +18,7 @@ from game.view.glass import Glass
 from game.view.hud import Hud, Keys, RunStatus
 from game.view.menu_stack import MenuStack
 from game.view.scene import Scene, player_position
-from game.view.signs import draw_signs
+from game.view.signs import signs
 from game.world.level import Level
 from game.world.run import Run
 
@@ -235,10 +235,9 @@ class Game:
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
-        if under.opacity:
-            draw_signs(under, run, scenery.frustum, player_position(run, alpha)[0], self.labels)
-            if viewer:
-                viewer.draw(under, self.labels)
+        hints = signs(under, run, scenery.frustum, player_position(run, alpha)[0], self.labels)
+        if viewer and under.opacity:
+            viewer.draw(under, self.labels)
         under.opacity = 1
         self.playthrough.toast.draw(under, low=self.menu_stack.top is not None)
         keys = None if viewer else Keys(self.labels, self.director.held)
@@ -253,7 +252,7 @@ class Game:
         if attract and attract.caption and menu and menu.banner and not self.hud.compact:
             layers.append(self.hud.caption(size, attract.caption, self.labels))
         glass = self.hooks.glass(self.glass.peek())
-        return DrawList(size, scenery, glass, layers, self.energy_bar())
+        return DrawList(size, scenery, glass, hints, layers, self.energy_bar())
 
     def mark_drawn(self) -> None:
         """The renderer has wiped the frost with the draw list's touches, so forget them."""

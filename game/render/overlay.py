@@ -1,11 +1,14 @@
 """Draws the HUD and menus over the finished picture, at full size and in display colours."""
 
 import moderngl
+import numpy as np
 
 from game.render.batch import SPRITE, Batch
 from game.render.gl import Context, Pass, Size, program, set_uniforms
 from game.render.text import TextAtlas
-from game.view.draw import EnergyBar, Layer, Typeface
+from game.view.draw import EnergyBar, Layer, Sign, Typeface
+
+_ALPHA_COLUMNS = slice(11, 16, 4)  # of a row's fill and of its rim
 
 
 class EnergyBarPainter:
@@ -37,12 +40,17 @@ class LayerPainter:
         self._shader = program(ctx, "overlay.vert", "overlay.frag")
         self._batch = Batch(ctx, self._shader, SPRITE)
 
-    def draw(self, layers: list[Layer], size: Size) -> None:
-        quads = self._atlas.quads(layers)
+    def draw(self, signs: list[Sign], layers: list[Layer], size: Size) -> None:
+        quads = self._atlas.quads([sign.layer for sign in signs] + layers)
+        for number, sign in enumerate(signs):
+            rows = np.frombuffer(quads[number], np.float32).reshape(-1, self._batch.floats).copy()
+            rows[:, :2] += sign.x, sign.y
+            rows[:, _ALPHA_COLUMNS] *= sign.opacity
+            quads[number] = rows.tobytes()
         atlas = self._atlas.texture
         set_uniforms(self._shader, {"size_px": size, "atlas": atlas, "atlas_px": atlas.size})
         self._ctx.enable(moderngl.BLEND)
-        self._batch.draw(quads)
+        self._batch.draw(b"".join(quads))
         self._ctx.disable(moderngl.BLEND)
 
     def release(self) -> None:

@@ -91,7 +91,7 @@ class Renderer:
                 self._show(picture, screen, frame.size)
 
         with self.timer.timing("hud"):
-            self.layers.draw([*frame.layers, *overlay], frame.size)
+            self.layers.draw(frame.signs, [*frame.layers, *overlay], frame.size)
             self._bar.draw(frame.energy_bar, screen, frame.size)
 
     def read(self) -> NDArray[np.uint8]:

@@ -33,8 +33,8 @@ class TextAtlas:
         # By id. Holding the layer as well keeps that id from being reused.
         self._layers: dict[int, tuple[Layer, bytes]] = {}
 
-    def quads(self, layers: list[Layer]) -> bytes:
-        """Rows for shaders/overlay.vert. A layer that was there last time is not laid out again."""
+    def quads(self, layers: list[Layer]) -> list[bytes]:
+        """Each layer's rows for overlay.vert. One that was there last time is not made again."""
         emptied = False
         while True:
             try:
@@ -42,11 +42,11 @@ class TextAtlas:
                     id(layer): self._layers.get(id(layer)) or (layer, self._layer(layer))
                     for layer in layers
                 }
-                return b"".join([self._layers[id(layer)][1] for layer in layers])
+                return [self._layers[id(layer)][1] for layer in layers]
             except _Full:
                 if emptied:
                     if self.texture.width == _LARGEST_SIDE:
-                        return b"".join(packed(layer.shapes) for layer in layers)
+                        return [packed(layer.shapes) for layer in layers]
                     side = 2 * self.texture.width
                     self.texture.release()
                     self.texture = self._ctx.texture((side, side), 1)

@@ -106,7 +106,7 @@ class Canvas:
     def prose_width(self, words: str, size: float, labels: Labels) -> float:
         return sum(
             self.key_width(part, size) if is_key else self.measure(part, size)
-            for part, is_key in prose_parts(words, labels)
+            for part, is_key in _prose_parts(words, labels)
         )
 
     def prose(
@@ -120,14 +120,14 @@ class Canvas:
     ) -> None:
         """A line centred on x, in which "{jump}" is drawn as that action's key."""
         x -= self.prose_width(words, size, labels) / 2
-        for part, is_key in prose_parts(words, labels):
+        for part, is_key in _prose_parts(words, labels):
             x = self.key(part, x, y, size) if is_key else self.text(part, x, y, size, colour)
 
     def _size_px(self, size: float) -> int:
         return max(round(size * self.scale), 4)
 
 
-def prose_parts(words: str, labels: Labels) -> list[tuple[str, bool]]:
+def _prose_parts(words: str, labels: Labels) -> list[tuple[str, bool]]:
     """The text and the keys of a line, from left to right, each with whether it is a key."""
     return [
         (labels[part], True) if isinstance(part, Action) else (part, False)

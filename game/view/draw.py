@@ -134,6 +134,15 @@ class Layer:
     texts: list[Text] = field(default_factory=list)
 
 
+class Sign(NamedTuple):
+    """A layer that was laid out once, and is moved by whole pixels and faded when it is drawn."""
+
+    layer: Layer
+    x: int
+    y: int
+    opacity: float
+
+
 class Frustum(NamedTuple):
     """The part of the world that is in the picture: its centre and size."""
 
@@ -248,5 +257,6 @@ class DrawList:
     size: Size
     scenery: Scenery
     glass: GlassFrame
-    layers: list[Layer]
+    signs: list[Sign]
+    layers: list[Layer]  # over the signs
     energy_bar: EnergyBar

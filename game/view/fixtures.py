@@ -16,6 +16,7 @@ from game.view.draw import (
     glow,
     shape,
 )
+from game.view.machinery import still_machinery
 from game.view.terrain import Area, boxes, cells_in, runs
 from game.world.collision import spike_direction
 from game.world.layout import Layout
@@ -38,12 +39,13 @@ class FixtureSet:
             self._add_object(index, layout.objects[index])
 
     def at(self, state: State) -> Fixtures:
-        """The same object until a coin is taken, an enemy is killed or a flag is lit."""
-        key = state.gone, state.checkpoint
+        """The same object until a coin or an enemy goes, a flag is lit, or machinery changes."""
+        machinery = still_machinery(self._layout, state)
+        key = state.gone, state.checkpoint, machinery
         if self._shown is None or self._shown[0] != key:
             snow, flows, sprites = self._always
             coins = (rows for index, rows in self._coins.items() if index not in state.gone)
-            sprites = sprites + [row for rows in coins for row in rows]
+            sprites = sprites + machinery + [row for rows in coins for row in rows]
             flag = self._layout.objects[state.checkpoint]
             if flag.kind is Kind.CHECKPOINT:
                 flows, sprites = [*flows, _beam(*_foot(flag))], sprites + _flame(*_foot(flag))

@@ -1,17 +1,33 @@
 """How switches, doors, blades and chargers look. They move on the machinery's local time.
 
 A wire joins a switch to its doors. Whatever is timeless is green-gold and bears an hourglass.
+Only the blades, and the dials and shutters that show the time left, are built for each frame.
 """
 
 import math
+from functools import lru_cache
 
 from game.view import palette, sprites
-from game.view.draw import CLEAR, ROUND, Colour, Scenery, faded, glow, shape
+from game.view.draw import (
+    CLEAR,
+    ROUND,
+    Colour,
+    Motion,
+    Row,
+    Rows,
+    Scenery,
+    Sprites,
+    animated,
+    faded,
+    glow,
+    shape,
+)
 from game.world.cold import FULL_RATE
+from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
 from game.world.machinery import blade_at, machinery_of, time_left
 from game.world.run import Run
-from game.world.state import EventKind
+from game.world.state import EventKind, State
 
 VIOLET: Colour = (0.80, 0.36, 1.70, 1.0)
 GREEN_GOLD: Colour = (0.72, 1.45, 0.10, 1.0)
@@ -33,29 +49,54 @@ def add_machinery(out: Scenery, run: Run, alpha: float) -> None:
     if not layout.has_machinery:
         return
     near = layout.around(state.player.x, state.player.y)
-    switches, doors, blades, chargers = (
-        [layout.objects[index] for index in near[kind]]
-        for kind in (Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER)
-    )
-    feeders = {switch.link: switch for switch in switches}
-    for door in doors:
-        switch, left = feeders.get(door.link), time_left(layout, state, door.link) / FULL_RATE
-        if _seen(out, door):
-            _door(out, door, left, timeless=bool(switch and switch.timeless))
-    for switch in switches:
-        left = time_left(layout, state, switch.link) / FULL_RATE
-        for door in doors:
-            if door.link == switch.link:
-                _wire(out, switch, door, lit=left > 0)
-        if _seen(out, switch):
-            _switch(out, switch, left)
-    for blade in blades:
+    for link in _open_links(layout, state):
+        left = time_left(layout, state, link) / FULL_RATE
+        for obj in (layout.objects[index] for index in near[Kind.SWITCH] + near[Kind.DOOR]):
+            if obj.link == link and _seen(out, obj):
+                _time_left(out, obj, left, _is_timeless(layout, near[Kind.SWITCH], obj))
+    for blade in (layout.objects[index] for index in near[Kind.BLADE]):
         if _seen(out, blade):
             start, end = machinery_of(before, blade).time, machinery_of(state, blade).time
             _blade(out, blade, round(start + (end - start) * alpha))
-    for charger in chargers:
-        if _seen(out, charger):
-            _charger(out, charger, step / STEPS_PER_SECOND)
+
+
+def still_machinery(layout: Layout, state: State) -> Rows:
+    """The same rows until a door opens or shuts, or other machinery comes near."""
+    near = layout.around(state.player.x, state.player.y)
+    indexes = near[Kind.SWITCH], near[Kind.DOOR], near[Kind.CHARGER]
+    return _still_rows(layout, *indexes, _open_links(layout, state))
+
+
+def _open_links(layout: Layout, state: State) -> tuple[str, ...]:
+    pressed = state.machinery.on + state.timeless.on
+    return tuple(sorted({layout.objects[index].link for index, _ in pressed}))
+
+
+@lru_cache(maxsize=1)
+def _still_rows(
+    layout: Layout,
+    switches: tuple[int, ...],
+    doors: tuple[int, ...],
+    chargers: tuple[int, ...],
+    open_links: tuple[str, ...],
+) -> Rows:
+    out, objects = Sprites(), layout.objects
+    for door in (objects[index] for index in doors):
+        _door(out, door, door.link in open_links, _is_timeless(layout, switches, door))
+    for switch in (objects[index] for index in switches):
+        for door in (objects[index] for index in doors if objects[index].link == switch.link):
+            _wire(out, switch, door, switch.link in open_links)
+        _switch(out, switch, switch.link in open_links)
+    for index in chargers:
+        _charger(out, objects[index])
+    return out.glows + out.shapes
+
+
+def _is_timeless(layout: Layout, switches: tuple[int, ...], obj: LevelObject) -> bool:
+    """A door is drawn as timeless if a switch that opens it is."""
+    if obj.kind is Kind.SWITCH:
+        return obj.timeless
+    return any(layout.objects[i].timeless and layout.objects[i].link == obj.link for i in switches)
 
 
 def _centre(obj: LevelObject) -> tuple[float, float]:
@@ -71,38 +112,54 @@ def _colour(timeless: bool) -> Colour:
     return GREEN_GOLD if timeless else VIOLET
 
 
-def _hourglass(out: Scenery, x: float, y: float, size: float) -> None:
+def _hourglass(out: Sprites, x: float, y: float, size: float) -> None:
     for way, angle in (1, 0.0), (-1, math.pi):
         bulb = x, y + way * 0.22 * size, 0.7 * size, 0.5 * size
         out.shapes.append(shape(*bulb, GREEN_GOLD, angle=angle, pointed=True))
         out.shapes.append(shape(x, y + way * 0.52 * size, 0.86 * size, 0.09 * size, GREEN_GOLD))
 
 
-def _dial(out: Scenery, x: float, y: float, left: float, timeless: bool) -> None:
-    """A clock face whose ticks go out as the time does. A timeless one is a diamond."""
+def _dial(out: Sprites, x: float, y: float, on: bool, timeless: bool) -> None:
+    """A clock face with dim ticks, which `_time_left` lights. A timeless one is a diamond."""
     colour = _colour(timeless)
-    out.glows.append(glow(x, y, 1.6, faded(colour, 0.3 if left else 0.15)))
+    out.glows.append(glow(x, y, 1.6, faded(colour, 0.3 if on else 0.15)))
     radius, angle = (0.12, math.pi / 4) if timeless else (ROUND, 0.0)
     out.shapes.append(
         shape(x, y, 1.3, 1.3, palette.NIGHT, radius=radius, angle=angle, rim=colour, rim_width=0.06)
     )
-    for tick in range(_DIAL_TICKS):
-        turn, lit = math.tau * (tick + 0.5) / _DIAL_TICKS, left * _DIAL_TICKS - tick
-        place = x + 0.47 * math.sin(turn), y - 0.47 * math.cos(turn)
-        ink = faded(colour, min(max(lit, 0.1), 1))
-        out.shapes.append(shape(*place, 0.1, 0.15, ink, radius=ROUND, angle=turn))
+    out.shapes += _ticks(x, y, faded(colour, 0.1))
     if timeless:
         _hourglass(out, x, y, 0.48)
     else:
-        out.shapes.append(shape(x, y, 0.36, 0.36, palette.WHITE if left else colour, radius=ROUND))
+        out.shapes.append(shape(x, y, 0.36, 0.36, palette.WHITE if on else colour, radius=ROUND))
 
 
-def _switch(out: Scenery, switch: LevelObject, left: float) -> None:
+@lru_cache(maxsize=64)
+def _ticks(x: float, y: float, colour: Colour) -> Rows:
+    turns = (math.tau * (tick + 0.5) / _DIAL_TICKS for tick in range(_DIAL_TICKS))
+    places = ((x + 0.47 * math.sin(turn), y - 0.47 * math.cos(turn), turn) for turn in turns)
+    return [shape(x, y, 0.1, 0.15, colour, radius=ROUND, angle=turn) for x, y, turn in places]
+
+
+def _time_left(out: Sprites, obj: LevelObject, left: float, timeless: bool) -> None:
+    """The ticks of a dial go out one by one, and a faint shutter comes down over an open door."""
+    colour, is_door = _colour(timeless), obj.kind is Kind.DOOR
+    place = _dial_place(obj) if is_door else _centre(obj)
+    out.shapes += _ticks(*place, colour)[: math.ceil(left * _DIAL_TICKS)]
+    if is_door:
+        thickness, length = _door_size(obj)
+        down = length * (1 - left)
+        out.shapes.append(
+            _door_part(obj, (down - length) / 2, thickness - 0.2, down, faded(colour, 0.13))
+        )
+
+
+def _switch(out: Sprites, switch: LevelObject, on: bool) -> None:
     x, y = _centre(switch)
-    if not left:  # A halo tells a switch, which is to be touched, from a door's dial.
+    if not on:  # A halo tells a switch, which is to be touched, from a door's dial.
         halo = faded(_colour(switch.timeless), 0.6)
         out.shapes.append(shape(x, y, 1.9, 1.9, CLEAR, radius=ROUND, rim=halo, rim_width=0.05))
-    _dial(out, x, y, left, switch.timeless)
+    _dial(out, x, y, on, switch.timeless)
 
 
 def _dial_place(door: LevelObject) -> tuple[float, float]:
@@ -111,7 +168,7 @@ def _dial_place(door: LevelObject) -> tuple[float, float]:
     return (x, door.y / TILE - 0.9) if door.height >= door.width else (door.x / TILE - 0.9, y)
 
 
-def _wire(out: Scenery, switch: LevelObject, door: LevelObject, lit: bool) -> None:
+def _wire(out: Sprites, switch: LevelObject, door: LevelObject, lit: bool) -> None:
     """It runs up or down from the switch, and then across to the door's dial."""
     (x, y), (end_x, end_y) = _centre(switch), _dial_place(door)
     colour = faded(_colour(switch.timeless), 0.75 if lit else 0.4)
@@ -124,28 +181,38 @@ def _wire(out: Scenery, switch: LevelObject, door: LevelObject, lit: bool) -> No
     ]
 
 
-def _door(out: Scenery, door: LevelObject, left: float, timeless: bool) -> None:
-    """Shut, it is a barred slab. Open, a faint shutter comes down as its time runs out."""
-    (x, y), colour = _centre(door), _colour(timeless)
+def _door_size(door: LevelObject) -> tuple[float, float]:
+    return min(door.width, door.height) / TILE, max(door.width, door.height) / TILE
+
+
+def _door_part(
+    door: LevelObject,
+    along: float,
+    thickness: float,
+    length: float,
+    fill: Colour,
+    rim: Colour = CLEAR,
+) -> Row:
+    x, y = _centre(door)
     upright = door.height >= door.width
-    thickness, length = sorted((door.width / TILE, door.height / TILE))
+    box = (x, y + along, thickness, length) if upright else (x + along, y, length, thickness)
+    return shape(*box, fill, radius=0.05, rim=rim, rim_width=0.07)
 
-    def part(along: float, size: tuple[float, float], fill: Colour, rim: Colour = CLEAR) -> None:
-        box = (x, y + along, *size) if upright else (x + along, y, size[1], size[0])
-        out.shapes.append(shape(*box, fill, radius=0.05, rim=rim, rim_width=0.07))
 
-    if left:
-        down = length * (1 - left)
-        part((down - length) / 2, (thickness - 0.2, down), faded(colour, 0.13))
+def _door(out: Sprites, door: LevelObject, is_open: bool, timeless: bool) -> None:
+    """Shut, it is a barred slab. Open, only its two ends show."""
+    colour, (thickness, length) = _colour(timeless), _door_size(door)
+    if is_open:
         for end in -1, 1:
-            part(end * (length / 2 - 0.06), (thickness, 0.12), colour)
+            out.shapes.append(_door_part(door, end * (length / 2 - 0.06), thickness, 0.12, colour))
     else:
         across, up = door.width / TILE / 2, door.height / TILE / 2
-        out.glows.append(glow(x, y, 1.0, faded(colour, 0.1), along=across, up=up))
-        part(0, (thickness, length), palette.STEEL, colour)
+        out.glows.append(glow(*_centre(door), 1.0, faded(colour, 0.1), along=across, up=up))
+        out.shapes.append(_door_part(door, 0, thickness, length, palette.STEEL, colour))
         for bar in range(1, round(2 * length)):
-            part((bar - length) / 2, (thickness - 0.36, 0.09), faded(colour, 0.55))
-    _dial(out, *_dial_place(door), left, timeless)
+            along, fill = (bar - length) / 2, faded(colour, 0.55)
+            out.shapes.append(_door_part(door, along, thickness - 0.36, 0.09, fill))
+    _dial(out, *_dial_place(door), is_open, timeless)
 
 
 def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
@@ -183,7 +250,7 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
             out.shapes.append(shape(x + dx, y + dy, 0.3, 0.3, VIOLET, radius=ROUND))
 
 
-def _charger(out: Scenery, charger: LevelObject, seconds: float) -> None:
+def _charger(out: Sprites, charger: LevelObject) -> None:
     """A pad in the energy bar's colour, with plus signs rising from it."""
     x, ground, width = (
         _centre(charger)[0],
@@ -193,7 +260,6 @@ def _charger(out: Scenery, charger: LevelObject, seconds: float) -> None:
     out.glows.append(glow(x, ground - 0.3, 1.6, faded(palette.CYAN, 0.2), along=width / 2 - 0.5))
     out.shapes.append(shape(x, ground, width, 0.24, palette.CYAN_LIGHT, radius=ROUND))
     for number in range(4):
-        rise = (0.45 * seconds + number * 3 / 4) % 1
-        place = x + (number - 1.5) * width / 4.5, ground - 0.3 - 1.6 * rise
-        colour = faded(palette.CYAN, math.sin(math.pi * rise))
-        out.shapes += [shape(*place, 0.36, 0.1, colour), shape(*place, 0.1, 0.36, colour)]
+        for size in (0.36, 0.1), (0.1, 0.36):
+            bar = shape(x + (number - 1.5) * width / 4.5, ground - 0.3, *size, palette.CYAN)
+            out.shapes.append(animated(bar, Motion.RISE, 27, number * 3 / 4, arm=1.6))

@@ -14,8 +14,19 @@ def labels(rig):
     return [item.label for item in rig.game.menu_stack.top.items]
 
 
+def texts(rig):
+    """All the text in the picture, with the signs' where it is drawn."""
+    frame = rig.draw_list()
+    on_signs = [
+        text._replace(x=text.x + x, y=text.y + y)
+        for layer, x, y, _ in frame.signs
+        for text in layer.texts
+    ]
+    return on_signs + [text for layer in frame.layers for text in layer.texts]
+
+
 def shown(rig):
-    return [text.words for layer in rig.draw_list().layers for text in layer.texts]
+    return [text.words for text in texts(rig)]
 
 
 def select(rig, label):

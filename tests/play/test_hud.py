@@ -8,7 +8,7 @@ import pytest
 from game.actions import Action
 from game.desktop.controls import DEFAULT_LABELS
 from game.play.game import Game
-from tests.play.hands import SPRINT, by_keyboard, shown, win
+from tests.play.hands import SPRINT, by_keyboard, shown, texts, win
 from tests.world.maps import flat
 
 TIMED = replace(flat("S" + "." * 20), deadline_steps=1500)
@@ -141,7 +141,7 @@ def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, level, size, 
 
     def check():
         boxes = []
-        for text in (text for layer in rig.draw_list().layers for text in layer.texts):
+        for text in texts(rig):
             right = text.x + rig.game.typeface.width(text.words, text.size_px, text.bold)
             top, bottom = text.y - 0.4 * text.size_px, text.y + 0.4 * text.size_px
             assert 0 <= text.x <= right <= size[0] and 0 <= top <= bottom <= size[1], text.words

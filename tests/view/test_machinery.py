@@ -39,3 +39,11 @@ def test_an_open_doors_dial_goes_out_as_its_time_does(play):
         rig.run(1.2)
         lit.append(pixels_of(rig, green_gold))
     assert lit[0] > lit[1] > lit[2]
+
+
+def test_machinery_that_stands_still_is_not_built_for_each_frame(play):
+    rig, bare = play(gate()), play(flat("S" + "." * 29))
+    before = rig.draw_list().scenery
+    rig.run(0.5)
+    assert rig.draw_list().scenery.fixtures is before.fixtures
+    assert len(before.shapes) == len(bare.draw_list().scenery.shapes)

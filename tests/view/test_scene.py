@@ -96,5 +96,5 @@ def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(p
 
 def test_a_hint_is_only_ever_text_and_shows_the_key_of_an_action(play):
     hint = obj(Kind.HINT, 22, 10, text="{jump} {0.__class__} {nothing} %s")
-    texts = [text.words for text in play(arena(hint)).draw_list().layers[0].texts]
+    texts = [text.words for text in play(arena(hint)).draw_list().signs[0].layer.texts]
     assert texts == ["Space", " {0.__class__} {nothing} %s"]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from game.desktop.fonts import Manrope
@@ -30,7 +31,9 @@ def need_font(words):
 def sign(play, text):
     """What is drawn for a hint beside the player."""
     rig = play(arena(obj(Kind.HINT, 22, 12, text=text)), size=(1280, 720))
-    return rig.draw_list().layers[0].texts
+    [(layer, _, top, opacity)] = rig.draw_list().signs
+    assert opacity == 1
+    return [text._replace(y=top + text.y) for text in layer.texts]
 
 
 def pieces(words):
@@ -40,8 +43,27 @@ def pieces(words):
 def test_a_long_hint_is_drawn_whole_and_clear_of_the_hud(play):
     texts = sign(play, LONG)
     assert " ".join(text.words for text in texts) == LONG.strip()
-    assert all(82 < text.y < 674 and text.colour[3] == 1 for text in texts)
+    assert all(82 < text.y < 674 for text in texts)
     assert hint_problems(LONG) == []
+
+
+def test_a_sign_is_laid_out_once_and_moves_and_fades_as_the_player_walks_away(play):
+    rig = play(arena(obj(Kind.HINT, 14, 12, text="WWWW")), "0 press right", size=(1280, 720))
+    renderer, seen = rig.app.renderer, []
+    while (frame := rig.draw_list()).signs:
+        [(layer, x, y, opacity)] = frame.signs
+        renderer.draw(replace(frame, signs=[]))
+        bare = renderer.read().astype(int)
+        renderer.draw(frame)
+        change = np.abs(renderer.read() - bare).max(axis=2)
+        rows, columns = np.nonzero(change > change.max() * 0.8)
+        [text] = layer.texts
+        assert abs(columns.min() - x - text.x) <= 2 and rows.min() < y + text.y < rows.max()
+        seen.append((layer, x, opacity, change.max()))
+        rig.run(0.2)
+    first, last = seen[0], seen[-1]
+    assert last[0] is first[0] and last[1] < first[1] and last[2] < first[2] == 1
+    assert last[3] == pytest.approx(first[3] * last[2], abs=25)
 
 
 @pytest.mark.parametrize("text", ["line\n" * 13, "跳" * 500])

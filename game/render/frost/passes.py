@@ -193,12 +193,7 @@ class Frost:
         }
         look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
         wiped = self.history.ceilings > MELTS_WEAKEST  # the tiles where some ice may be missing
-        if target_kept and not blurs and self._drawn and self._drawn[0] == look:
-            # Over a still scene and grown ice, only the wipes can differ from the last picture.
-            parts = {"WIPED": regions.runs(wiped | self._drawn[1], self._tile_pixels)}
-        else:
-            reach = max(frame.growth, frame.chill) * FULL_GROWTH
-            parts = regions.parts(self._size, reach, wiped, self._tile_pixels)
+        before = self._drawn if target_kept and not blurs else None
         self._drawn = look, wiped
 
         target.use()
@@ -209,7 +204,13 @@ class Frost:
                 self._show(frame.view, targets, uniforms)
             elif isinstance(picture, moderngl.Texture) and (composite := self._computer()):
                 composite.draw(picture, uniforms)
+            elif before and before[0] == look:
+                # Over a still scene and grown ice, only the wipes can differ from the last picture.
+                parts = {"WIPED": regions.runs(wiped | before[1], self._tile_pixels)}
+                pixels = self._composite(target, frame, uniforms, parts)
             else:
+                reach = max(frame.growth, frame.chill) * FULL_GROWTH
+                parts = regions.parts(self._size, reach, wiped, self._tile_pixels)
                 pixels = self._composite(target, frame, uniforms, parts)
         small = targets.blur_y.bytes + 8 * math.prod(self.history.size)
         self._count(small * pixels // everything + (8 + 4 + 4) * pixels)  # scene, crystals, picture
