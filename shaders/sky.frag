@@ -37,20 +37,24 @@ void main() {
     float shine = 1.0 / (1.0 + 0.09 * squared);
     light += halo_colour * (shine + 1.6 * ramp((disc.x - squared) * disc.y));
 
-    // Some squares of a grid hold a star.
+    // Some squares of a grid hold a star. A GPU skips each `if` for the pixels that it leaves out.
     vec2 square = floor(from_sun);
-    float chance = scatter(square);
-    vec2 to_star = from_sun - square - 0.15 - 0.7 * fract(chance * vec2(7.0, 31.0));
-    float star = ramp(1.0 - dot(to_star, to_star) * stars.z);
-    light += stars.x * star * ramp(chance - 0.3 - 0.8 * low) * (0.8 + 2.0 * zigzag(stars.y + 9.0 * chance));
+    float chance = scatter(square), shown = chance - 0.3 - 0.8 * low;
+    if (shown > 0.0) {
+        vec2 to_star = from_sun - square - 0.15 - 0.7 * fract(chance * vec2(7.0, 31.0));
+        float star = ramp(1.0 - dot(to_star, to_star) * stars.z);
+        light += stars.x * star * shown * (0.8 + 2.0 * zigzag(stars.y + 9.0 * chance));
+    }
 
 #ifdef AURORA
-    float swell = wave(waves.x), ripple = wave(waves.y);
-    float over_hem = above.x - 3.2 - 2.4 * swell - 0.7 * ripple;
-    float fading = ramp(1.0 - 0.2 * over_hem);
-    float curtain = ramp(1.5 * over_hem) * fading;
-    float rays = (1.0 - 0.7 * swell) * (0.6 + zigzag(waves.z + ripple) * ripple);
-    light += mix(cloud_colour.gbr, cloud_colour, fading) * (curtain * curtain * rays);
+    if (above.x > 3.2) {
+        float swell = wave(waves.x), ripple = wave(waves.y);
+        float over_hem = above.x - 3.2 - 2.4 * swell - 0.7 * ripple;
+        float fading = ramp(1.0 - 0.2 * over_hem);
+        float curtain = ramp(1.5 * over_hem) * fading;
+        float rays = (1.0 - 0.7 * swell) * (0.6 + zigzag(waves.z + ripple) * ripple);
+        light += mix(cloud_colour.gbr, cloud_colour, fading) * (curtain * curtain * rays);
+    }
 #else
     // Each row of the sky has long flat clouds of its own, lit from below.
     float row = floor(0.6 * above.x), inside = 0.6 * above.x - row;
@@ -60,8 +64,11 @@ void main() {
     light += cloud_colour * (body * (0.9 - inside) * (0.25 * low + shine));
 #endif
 
-    float crest = 4.0 * zigzag(0.052 * along.x) + 1.7 * zigzag(0.137 * along.x) + 0.4 * zigzag(0.43 * along.x);
-    float depth = crest - above.x;
-    colour = vec4(mix(light, mix(far_colour, mist, ramp(0.11 * depth)), covered(depth)), 1.0);
+    if (above.x < 3.1) {  // the far mountains' greatest height
+        float crest = 4.0 * zigzag(0.052 * along.x) + 1.7 * zigzag(0.137 * along.x) + 0.4 * zigzag(0.43 * along.x);
+        float depth = crest - above.x;
+        light = mix(light, mix(far_colour, mist, ramp(0.11 * depth)), covered(depth));
+    }
+    colour = vec4(light, 1.0);
 }
 #endif
