@@ -96,8 +96,9 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
         print_result("", end="")
     report = None if flags.report == STANDARD_OUTPUT else flags.report
     pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, TakeSample))
-    inputs = *files_of_map(level), flags.script, flags.replay, flags.frame_times
-    check_outputs(filter(None, (report, flags.record, *pictures)), filter(None, inputs))
+    if outputs := [path for path in (report, flags.record, *pictures) if path]:
+        inputs = *files_of_map(level), flags.script, flags.replay, flags.frame_times
+        check_outputs(outputs, filter(None, inputs))
 
 
 def _tour() -> Sequence[Line]:

@@ -3,7 +3,7 @@
 import difflib
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from game.errors import BadInput
@@ -52,9 +52,7 @@ class Objects:
         ]
         self._links = {(_kind(item.class_, ""), _link(item)) for _, _, item in ours}
         self.guessing = not {Kind.SPAWN, Kind.GOAL} <= {kind for kind, _, _ in ours}
-        self.has_own_spawn = any(
-            kind is Kind.SPAWN and _is_our_spawn(layer, item) for kind, layer, item in ours
-        )
+        self._spawns = [(layer, item) for kind, layer, item in ours if kind is Kind.SPAWN]
         # Each candidate for the player's start, after a key that sorts the likeliest first.
         self._starts: list[tuple[tuple[bool, bool, int], Layer, Object]] = []
         if self.guessing:
@@ -67,6 +65,11 @@ class Objects:
             self._make(Kind.SPAWN, *min(self._starts, key=lambda start: start[0])[1:])
         self._warn_of_unknown_names()
 
+    @cached_property
+    def has_own_spawn(self) -> bool:
+        """Worked out only when needed, because the first look at a layer's name is slow."""
+        return any(_is_our_spawn(layer, item) for layer, item in self._spawns)
+
     def add(self, layer: Layer, found: Found) -> None:
         self.found.append(found)
         self.kinds_in[layer].add(found.obj.kind.value)
@@ -74,7 +77,7 @@ class Objects:
     def _sort(self, layer: Layer, of_layer: Guess | None, item: Object) -> None:
         kind, shown = _kind(item.class_, item.name), layer.visible and item.visible
         if kind in _MACHINERY and (why := self._why_left_out(kind, item)):
-            if shown and (self.has_own_spawn or not self.guessing):
+            if shown and (not self.guessing or self.has_own_spawn):
                 self._warnings.append(f"{self._label(kind, item)} is left out: {why}")
                 return
             kind = None
