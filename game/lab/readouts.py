@@ -37,7 +37,7 @@ def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Fi
     parts += ["paused"] * clock.paused
     scale = f"{clock.effective_scale:.3g}"
     return [
-        ("CLOCK", ""),
+        ("CLOCK, SINCE THE PROGRAM BEGAN", ""),
         ("Real time", f"{clock.real_time:.2f} s"),
         ("World time", f"{clock.world_time:.2f} s"),
         ("Effect time", f"{effect_time:.2f} s"),
@@ -59,7 +59,8 @@ def frame_figures(backend: Backend, frames: Sequence[Frame], pass_ms: dict[str, 
         ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
         ("Display period", f"{1000 * period:.2f} ms" if period else "not locked"),
         ("Even frames", f"{_even_share(frames):.0%}"),
-        _passes(pass_ms, "scene", "output", "copy", "hud"),
+        _passes(pass_ms, "scene", "output"),
+        _passes(pass_ms, "copy", "hud"),
     ]
 
 

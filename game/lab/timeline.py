@@ -142,7 +142,7 @@ class Timeline:
             y = top + (y + tall / 2) * height
             canvas.text(name, left - 14, y, size, ink, bold=True, align=RIGHT)
 
-        labels: list[Box] = []
+        labels: list[tuple[Box, Span]] = []
         for span in (*self.spans, *self._marks):
             start, end = (
                 left + width * max(1 - (self._real - at) / SECONDS, 0)
@@ -156,14 +156,17 @@ class Timeline:
                 label = (start + end - wide) / 2 - 2, y - size / 2, wide + 4, size
                 fits = span.ink != palette.PANEL or wide < end - start  # Dark text needs a bar.
                 inside = left < label[0] < left + width - wide
-                if fits and inside and not any(overlap(label, other) for other in labels):
-                    labels.append(label)
-                    canvas.text(
-                        span.name, (start + end) / 2, y, size, span.ink, bold=True, align=CENTRE
-                    )
+                if fits and inside and not any(overlap(label, other) for other, _ in labels):
+                    labels.append((label, span))
         for cell in range(1, _CELLS):  # These lines divide each frame's bar into its steps.
             y = top + (_FRAMES[0] + _FRAMES[1] * cell / _CELLS) * height
             canvas.box((left, y, width, 1), faded(palette.PANEL, 0.6))
+        for (x, y, wide, _), span in labels:
+            if span.ink != palette.PANEL:  # Light ink gets a backing, so that no bar crosses it.
+                canvas.box((x, y - 1, wide, size + 2), palette.PANEL, 3)
+            canvas.text(
+                span.name, x + wide / 2, y + size / 2, size, span.ink, bold=True, align=CENTRE
+            )
 
 
 def plot_in(panel: Box) -> Box:
