@@ -109,8 +109,9 @@ def test_mashing_the_hitstop_key_flashes_no_more_than_three_times_a_second(play,
 
 
 @pytest.mark.parametrize("theme", ["", "dusk", "midnight"])
-def test_mashing_focus_does_not_flash(play, theme):
-    script = "".join(f"{n / 4} press focus\n{n / 4 + 0.125} release focus\n" for n in range(8))
+@pytest.mark.parametrize("key", ["focus", "rewind"])
+def test_mashing_a_power_does_not_flash(play, theme, key):
+    script = "".join(f"{n / 4} press {key}\n{n / 4 + 0.125} release {key}\n" for n in range(8))
     rig = play(arena(theme=theme), script, size=(96, 54))
     levels = [rig.run(1 / 40) and (world_pixels(rig) ** 2.2).mean() for _ in range(80)]
     assert pulses_in_a_second(levels, 40) <= 3
