@@ -20,7 +20,7 @@ PAN_TILES = -5.5  # The camera looks this far aside, so that the menu does not h
 
 _HITSTOP = Caption("{hitstop} Hitstop", "Every kill stops the world for 80 ms")
 _SLOW_MOTION = Caption(
-    "{focus} Slow motion", "It costs energy. {slow_motion} gives you 1.5 s of it for free"
+    "{focus} Slow motion", "Focus costs energy. {slow_motion} gives you 1.5 s for free"
 )
 _REWIND = Caption("{rewind} Rewind", "Take back up to ten seconds, even a death")
 _PAUSE = Caption("{pause} Pause", "World time stops. The frost grows on real time")

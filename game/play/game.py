@@ -246,7 +246,7 @@ class Game:
             self.menu_stack.layer(size, self.typeface, self.labels),
             *self.hud.layers(size, self.clock, run, self._run_status(), keys),
         ]
-        if (lessons := self.playthrough.lessons) and not self.hud.compact:
+        if (lessons := self.playthrough.lessons) and not lessons.done and not self.hud.compact:
             layers.append(self.hud.checklist(size, lessons.tried, self.labels))
         attract, menu = self.playthrough.attract, self.menu_stack.top
         if attract and attract.caption and menu and menu.banner and not self.hud.compact:

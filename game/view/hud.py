@@ -188,7 +188,7 @@ def _checklist(
     size: Size, typeface: Typeface, tried: frozenset[Action], caps: tuple[str, ...]
 ) -> Layer:
     canvas = Canvas(size, typeface)
-    middle, width = _between_panels(canvas), _CHECKLIST_COLUMN * len(_CHECKLIST)
+    middle, width = _between_panels(canvas), _CHECKLIST_COLUMN * len(_CHECKLIST) + 16
     canvas.panel((middle - width / 2, _MARGIN, width, _PANEL_HEIGHT))
     for column, ((action, name), cap) in enumerate(zip(_CHECKLIST.items(), caps, strict=True)):
         x, done = middle + (column - 1) * _CHECKLIST_COLUMN, action in tried

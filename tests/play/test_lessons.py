@@ -26,8 +26,7 @@ def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
         toasts.append(first.game.playthrough.toast.words)
     assert asked(first) == []
     assert [words.partition(":")[0] for words in toasts] == ["Hitstop", "Slow motion", "Pause"]
-    assert ["no best time" in words for words in toasts] == [True, True, False]
-    assert ["all three" in words for words in toasts] == [False, False, True]
+    assert shown(first).count("Hitstop") == 1  # The checklist has gone; this is the row of keys.
 
     first.tap("restart", "hitstop")
     assert (asked(first), first.game.playthrough.toast.words) == ([], "")
