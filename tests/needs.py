@@ -37,9 +37,11 @@ def need_opengl():
 @cache
 def has_opengl():
     try:
-        headless_context().release()
+        ctx = headless_context()
     except BadInput:
         return False
+    ctx.__exit__(None, None, None)  # While an EGL context is current, X11 refuses a window's.
+    ctx.release()
     return True
 
 
