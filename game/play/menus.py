@@ -15,7 +15,7 @@ from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
 from game.timing import Timer
 from game.view.hud import in_seconds, run_time, world_seconds
-from game.view.menu import Item, Menu
+from game.view.menu import RESULTS_WIDTH, Item, Menu
 from game.view.menu_stack import MenuStack
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
@@ -129,7 +129,7 @@ class Menus:
             )
             remark = f"{spare}\n{remark}"
         items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
-        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=720)
+        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=RESULTS_WIDTH)
         menu.dismissable, menu.ignore_jump_seconds = False, _IGNORE_JUMP_SECONDS
         if built_in and level.name in campaign.CAMPAIGN:
             following = campaign.after(level.name)

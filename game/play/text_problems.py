@@ -8,10 +8,9 @@ from game.desktop.fonts import Manrope
 from game.desktop.system_fonts import families_for
 from game.files.text import canonical, quote, unknown
 from game.view.canvas import Canvas
+from game.view.menu import RESULTS_WIDTH, fitted_title
 from game.view.signs import LINE_COLUMNS, MOST_LINES
 from game.view.wrapping import BRACES, wrap
-
-_TITLE_SIZE, _TITLE_WIDTH = 30, 572  # on the card that ends a level
 
 
 def hint_problems(text: str) -> list[str]:
@@ -27,7 +26,7 @@ def hint_problems(text: str) -> list[str]:
 
 def title_problems(text: str) -> list[str]:
     problems = _font_problems(text)
-    shown = Canvas((1280, 720), Manrope()).shortened(text, _TITLE_SIZE, _TITLE_WIDTH, bold=True)
+    shown = fitted_title(Canvas((1280, 720), Manrope()), text, RESULTS_WIDTH)
     return problems if shown == text else [*problems, f"is too long, and is cut to {quote(shown)}"]
 
 

@@ -11,8 +11,10 @@ from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import faded, mixed
 
+RESULTS_WIDTH = 720  # of the card that ends a level
+
 _HOVER_SECONDS = 0.12
-_PADDING = 24
+_PADDING, _TITLE_SIZE = 24, 30
 _MAX_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
 _SLIDER_WIDTH = 130
 _CLICK_SLOP = 16
@@ -177,8 +179,8 @@ class Menu:
     def _draw_header(self, canvas: Canvas, panel: Box) -> None:
         left, top, width, _ = panel
         middle, room = left + width / 2, width - 2 * _PADDING
-        title = canvas.shortened(self.title, 30, room, bold=True)
-        canvas.text(title, middle, top + 42, 30, bold=True, align=CENTRE)
+        title = fitted_title(canvas, self.title, width)
+        canvas.text(title, middle, top + 42, _TITLE_SIZE, bold=True, align=CENTRE)
         for number, line in enumerate(self.subtitle.splitlines()):
             words, y = canvas.shortened(line, 15, room), top + 77 + 24 * number
             canvas.text(words, middle, y, 15, palette.INK_AMBER, align=CENTRE)
@@ -187,6 +189,10 @@ class Menu:
             x = left + _PADDING + room * (number + 0.5) / len(facts)
             canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)
             canvas.text(figure, x, y + 34, 22, palette.INK_CYAN, bold=True, align=CENTRE)
+
+
+def fitted_title(canvas: Canvas, title: str, menu_width: float) -> str:
+    return canvas.shortened(title, _TITLE_SIZE, menu_width - 2 * _PADDING, bold=True)
 
 
 def _slider_left(row_right: float) -> float:
