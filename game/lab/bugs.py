@@ -17,7 +17,7 @@ import numpy as np
 
 from game.actions import Action, Lift, Touch
 from game.pacing import FrameStress
-from game.play.director import MAX_SUB_STEPS
+from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_SECONDS
 from game.play.game import Game
 from game.timing import Hold, Timer, flow_offset
 from game.view.draw import EnergyBar
@@ -52,7 +52,8 @@ class Switches:
             self._timers.pop().cancel()
         self.game.handle(Lift(_FLICK_FINGER))
         self.hooks.reset()
-        self.clock.max_sub_steps, self.stress.raw_dt = MAX_SUB_STEPS, False
+        self.game.director.set_max_sub_steps(MAX_SUB_STEPS)
+        self.stress.raw_dt = False
         self.effect_time: Callable[[], float] = lambda: self.clock.world_time  # the bar's time
         self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
@@ -121,7 +122,7 @@ def _shared_scale(lab: Switches) -> None:
 
 def _no_stall_clamp(lab: Switches) -> None:
     # A minute is still a limit, so that a laptop which sleeps with this on can wake up.
-    lab.clock.max_sub_steps = round(60 / lab.clock.fixed_dt)
+    lab.game.director.set_max_sub_steps(round(60 / lab.clock.fixed_dt))
 
 
 def _raw_dt(lab: Switches) -> None:
@@ -172,8 +173,8 @@ def _hop(lab: Switches) -> None:
 
 def _overlap(lab: Switches) -> None:
     _run(lab)
-    lab.hooks.start_hold(0.3, 1.5)
-    lab.later(0.5, partial(lab.hooks.start_hold, 0, 0.08))
+    lab.hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
+    lab.later(0.5, partial(lab.hooks.start_hold, 0, HITSTOP_SECONDS))
 
 
 def _stall(lab: Switches) -> None:

@@ -4,6 +4,7 @@ starts a hitstop or slow motion when a step's events call for one.
 The world never reads the clock, and the clock knows nothing of the world. This is where they meet.
 """
 
+import math
 from collections.abc import Callable, Iterator
 
 from game.actions import Action
@@ -16,7 +17,7 @@ from game.world.rules import can_focus
 from game.world.run import Run
 from game.world.state import Button, Command, Event, EventKind, Player
 
-MAX_SUB_STEPS = 16  # 128 ms of world time: a longer frame is a stall
+MAX_SUB_STEPS = 16  # at normal speed: a frame of more than 128 ms is a stall
 SLOW_SCALE, SLOW_SECONDS, HITSTOP_SECONDS = 0.3, 1.5, 0.08
 FAST_FORWARD = 2
 
@@ -43,6 +44,7 @@ class Director:
         self.ignores_input = False  # A menu has the controls, and the world runs on behind it.
         self._hooks = hooks
         self._game_speed = self._extra_speed = 1.0
+        self._max_sub_steps = MAX_SUB_STEPS
         self.start(run)
 
     def start(
@@ -50,8 +52,8 @@ class Director:
     ) -> None:
         """Begin a run with no hold or timer left over. A `command_source` replaces the player.
 
-        Those commands run at full speed, as in a replay. With `live`, as in the title's demo, they
-        cause hitstops and slow motion just as a player's would.
+        In a replay, those commands cause no hitstop or slow motion. With `live`, as in the title's
+        demo, they cause both, just as a player's would.
         """
         self.clock.cancel_all()
         self.impacts.clear()
@@ -97,6 +99,10 @@ class Director:
         """`game` is the accessibility option; `extra` is the lab's or the viewer's speed."""
         self._game_speed = self._game_speed if game is None else game
         self._extra_speed = self._extra_speed if extra is None else extra
+        self._update_speed()
+
+    def set_max_sub_steps(self, at_normal_speed: int) -> None:
+        self._max_sub_steps = at_normal_speed
         self._update_speed()
 
     def press(self, action: Action, *, for_world: bool = True) -> None:
@@ -148,7 +154,7 @@ class Director:
         return command
 
     def _react_to(self, event: Event) -> None:
-        """A replay shows its impacts too, but runs at full speed, with no holds."""
+        """A replay shows its impacts too, but has no hitstops or slow motion."""
         if event.kind is EventKind.KILL and self._live and self.kills_stop_time:
             self._hitstop(event)
         elif event.kind in (EventKind.KILL, EventKind.DEATH):
@@ -171,6 +177,8 @@ class Director:
         speed = self._game_speed * self._extra_speed * fast
         if speed != self.clock.time_scale:
             self.clock.time_scale = speed
+        # A faster game needs more steps in each frame, and those are not a stall.
+        self.clock.max_sub_steps = self._max_sub_steps * max(math.ceil(speed), 1)
 
         self._focus_toggled &= can_focus(self.run.state)
         playing = not (self.command_source or self.ignores_input or Action.REWIND in self.held)

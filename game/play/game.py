@@ -140,7 +140,7 @@ class Game:
                 playing = not self.menu_stack.top and not self.playthrough.viewer
                 self.director.press(action, for_world=playing)
                 if playing:
-                    self.playthrough.tick_off(action)
+                    self.playthrough.mark_lesson_tried(action)
                 self._step_once() if action is Action.STEP else self._press_in_menus(action)
             case Release(action):
                 self.director.release(action)

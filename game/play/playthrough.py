@@ -25,7 +25,7 @@ from game.saves.store import Store
 from game.timing import Timer
 from game.view.menu import Item
 from game.view.menu_stack import MenuStack
-from game.view.scene import Scene
+from game.view.scene import DAWN_SECONDS, Scene
 from game.view.toast import Toast
 from game.world.level import Level
 from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
@@ -35,7 +35,6 @@ from game.world.state import Command, Event, EventKind
 log = logging.getLogger(__name__)
 
 RESULTS_DELAY_SECONDS = 0.9
-_STOPPED_CLOCK_SECONDS = 2.5  # the delay after a deadline is beaten, while the sky brightens
 _RELOAD_SECONDS = 0.3
 
 
@@ -118,7 +117,7 @@ class Playthrough:
     def pause(self) -> None:
         self.menus.pause(self._director.run, *[self._way_out] if self._way_out else [])
 
-    def tick_off(self, action: Action) -> None:
+    def mark_lesson_tried(self, action: Action) -> None:
         if self.lessons and (answer := self.lessons.press(action)):
             self.toast = Toast(answer, seconds=4)
             self._feedback.play_menu("checkpoint")
@@ -166,6 +165,7 @@ class Playthrough:
         """Carry out a seek that the replay viewer has asked for. Return whether there was one."""
         seeks = self.viewer is not None and self.viewer.seek()
         if seeks:
+            self._director.impacts.clear()
             self._restart_view()
         return seeks
 
@@ -232,7 +232,7 @@ class Playthrough:
             self.menus.results(run, remark, built_in=not self._watcher)
 
         show = partial(self._change_screen, show_results)
-        delay = _STOPPED_CLOCK_SECONDS if run.layout.level.deadline_steps else RESULTS_DELAY_SECONDS
+        delay = DAWN_SECONDS if run.layout.level.deadline_steps else RESULTS_DELAY_SECONDS
         self._clock.schedule_world(delay, show)
 
     def _keep_records(self, run: Run) -> str:
@@ -253,13 +253,14 @@ class Playthrough:
         """Replay the run that has just been won. Leaving the replay returns to its results."""
         director, card = self._director, self._menu_stack.top
         run, recorder, hitstops = director.run, director.recorder, director.hitstops
-        assisted, real_seconds = director.assisted, director.real_seconds
+        assisted, bugged, real_seconds = director.assisted, director.bugged, director.real_seconds
         assert card and self._winning_run
 
         def back_to_card() -> None:
             self._begin(run)
             director.recorder, director.hitstops = recorder, hitstops
-            director.assisted, director.real_seconds_at_goal = assisted, real_seconds
+            director.assisted, director.bugged = assisted, bugged
+            director.real_seconds_at_goal = real_seconds
             self._menu_stack.push(card)
 
         self._watch(self._winning_run, Item("Leave the replay", back_to_card))
@@ -284,7 +285,7 @@ class Playthrough:
         playback.seek(0)
         self._begin(playback.run, playback)
         self.viewer, self._way_out = Viewer(playback, self._director), way_out
-        self.toast = Toast("Your run, at full speed")
+        self.toast = Toast("A replay of your run")
 
     def _complain(self, error: Exception) -> None:
         log.warning("%s", error)

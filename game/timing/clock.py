@@ -26,8 +26,8 @@ frame from one event to the next, rather than adding all of it and stepping afte
   restored, and holds can overlap. A hold lasts real seconds; a pause stops its countdown.
 - At one instant, holds end, then come the step, world timers and real timers. In a callback,
   `real_time` is that callback's own instant, and a hold or timer made there starts there.
-- A very long frame is the exception. One tick takes at most `max_sub_steps` steps; the rest of the
-  frame passes as if paused, and shows in `dropped_time`. A timer is called at most 1,000 times.
+- A very long frame is the exception. One tick takes at most `max_sub_steps` steps; the rest passes
+  as if paused, and shows in `dropped_time`. One tick calls a timer at most 1,000 times.
 - If a callback raises, the clock stops at that instant, and the next tick goes on from there.
 
 Python 3.11 or later, standard library only, one thread. From Block Dash, under the MIT licence.
@@ -48,13 +48,13 @@ from warnings import warn
 Callback = Callable[[], object]
 Now = Callable[[], int]  # a time source: integer nanoseconds from any origin
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
-_read_only: Callable[[Callable[[Clock], object]], Any] = property  # typed by its annotation
+_read_only: Callable[[Callable[[Clock], object]], Any] = property  # for one-line properties
 
 _NO_CALL: Callback = tuple  # a cooldown's callback: anything that does nothing
 _NS = 10**9  # nanoseconds in a second
 _SCALE = 10**6  # scales are whole millionths
-# The accumulator carries its fraction of a microsecond in units so fine that a nanosecond times
-# the base scale times a hold's scale is a whole number of them. Nothing is ever rounded.
+# Names that end in `_fine` count world time in units of 10**-15 microseconds. A nanosecond times
+# the base scale times a hold's scale is a whole number of these, so nothing is ever rounded.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
 _MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
@@ -294,9 +294,9 @@ class Clock:
                 self._frame_end_ns += self._frame_ns
             self._reading_ns = reading_ns
 
-            self._budget_fine = self._max_sub_steps * self._step_fine
+            self._budget_fine = self._max_sub_steps * self._step_fine  # the most this tick adds
             if self._world_timers.heap:  # some may still be due, if a callback raised
-                self._finish_step()
+                self._fire_world_timers()
             end_ns = self._real_ns if self._ending else self._frame_end_ns
             timers = self._real_timers.heap
             while True:  # from one instant at which something happens to the next
@@ -319,7 +319,7 @@ class Clock:
         """Frame advance, for use while paused. The step counts in the next tick's `world_dt`."""
         self._begin_tick(step)
         try:
-            self._finish_step()
+            self._fire_world_timers()
             self._take_step(step)
         finally:
             self._ticking = self._stepping = False
@@ -357,7 +357,7 @@ class Clock:
         return hold
 
     def hitstop(self, seconds: float = 0.08) -> Hold:
-        """Freeze the world for real `seconds`. Raised inside a step, it shows that step."""
+        """Freeze the world for real `seconds`. Called inside a step, it freezes on that step."""
         return self.slow_motion(0, seconds)
 
     def schedule_real(
@@ -457,9 +457,9 @@ class Clock:
         self._steps += 1
         self._stepping = True
         step()
-        self._finish_step()
+        self._fire_world_timers()
 
-    def _finish_step(self) -> None:
+    def _fire_world_timers(self) -> None:
         timers, now_ns = self._world_timers, self._steps * self._step_ns
         if timers.heap and timers.heap[0][0] <= now_ns:
             self._stepping = True

@@ -7,8 +7,9 @@ from .clock import to_units
 
 _MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
 _MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate
+# A frame's load is the share of its period that it fills without any sleep of ours.
 _VSYNC_LOAD = 0.98  # displays that are called 60 Hz differ by less than 2%
-_MOST_LOAD = 1.04  # lets a late flip offset the short frame after it, but a stall is soon forgotten
+_MOST_LOAD = 1.04  # caps the average load, so that one stall does not keep it high for long
 _LOAD_FRAMES = 16  # enough to average out when the driver happens to hand a frame back
 
 

@@ -24,7 +24,7 @@ from game.world.state import Actor, Event, EventKind, Player
 DISSOLVE_SECONDS = 0.55
 DEATH_BEAT_SECONDS, DEATH_DISSOLVE_SECONDS = 0.12, 0.24  # It hangs there whole, and then burns.
 _AFTERIMAGE_SECONDS = 0.24
-_DAWN_SECONDS = 2.5
+DAWN_SECONDS = 2.5  # The sky brightens for this long after a deadline is beaten.
 _DIAL_SECONDS = 12  # for one turn of the moon's hand, in a level with no deadline
 _DIMMING = 0.6  # of the background, in a flash
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
@@ -118,7 +118,7 @@ class Scene:
         out = Scenery(
             view,
             self._phases(moment.steps - stopped_for * STEPS_PER_SECOND),
-            self._picture.sky(view, 1 - _DIMMING * flash, min(stopped_for / _DAWN_SECONDS, 1)),
+            self._picture.sky(view, 1 - _DIMMING * flash, min(stopped_for / DAWN_SECONDS, 1)),
             *self._picture.within(view, run.state),
             effects.sparks(seen, run.seed),
             colour_grade=(slow, rewind),

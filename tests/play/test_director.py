@@ -49,6 +49,15 @@ def test_fast_forward_doubles_the_speed_while_held(play):
     assert play(script=script, fps=30).run(2)["world_time"] == 3
 
 
+@pytest.mark.parametrize("fps", [8, 15, 30, 60])
+def test_fast_forward_is_not_mistaken_for_a_stall(play, fps):
+    rig = play(script="0 press fast_forward\n1 release fast_forward", fps=fps)
+    rig.game.director.set_speed(extra=4)
+    assert (rig.run(1)["world_time"], rig.game.clock.dropped_time) == (8, 0)
+    rig.game.director.set_speed(extra=1)
+    assert rig.game.clock.max_sub_steps == 16
+
+
 def test_step_takes_one_step_with_the_menu_and_the_frost_out_of_the_way(play):
     rig = play(script="0 press right\n0.1 tap pause")
     before = rig.run(0.5)

@@ -200,6 +200,27 @@ def test_the_replay_has_no_slow_motion_and_leads_back_to_its_card(play):
     Playback(rig.game.playthrough.recording())  # raises if the visit broke the recording
 
 
+def test_a_run_with_a_bug_is_still_marked_after_watching_its_replay(play):
+    rig = play(SPRINT, fps=8)
+    rig.game.director.bugged = True
+    win(rig)
+    by_keyboard(rig, "Watch replay")
+    rig.tap("pause")
+    by_keyboard(rig, "Leave the replay")
+    assert rig.game.director.bugged
+
+
+def test_seeking_in_a_paused_replay_leaves_no_impact_on_screen(play):
+    rig = play(flat("S..F.........F"), "0 tap dash", fps=8)
+    rig.run(1)
+    rig.game.playthrough.watch_playback(Playback(rig.game.playthrough.recording()))
+    rig.run(0.1)
+    rig.tap("jump")
+    assert rig.game.director.impacts.now()
+    rig.tap("left")
+    assert not rig.game.director.impacts.now()
+
+
 @pytest.fixture
 def watching(play):
     rig = play(script="0 press right", fps=8)
