@@ -180,6 +180,12 @@ def test_a_window_rebuilds_its_graphics_when_sdl_reports_a_reset(live, tmp_path)
     assert (after["paused"], after["gl_errors"]) == (False, [])
     assert after["steps"] > before["steps"]
     rig.until(lambda _: np.abs(rig.screenshot() - picture).mean() < 5 < picture.mean())
+
+    # The new context must outlast a change of size.
+    for words, size in ("windowsize %1 400 240", [400, 240]), ("key F11", SCREEN_SIZE):
+        rig.xdotool(words)
+        rig.until(size=size)
+        assert rig.after_frames(3)["gl_errors"] == []
     rig.end(signal.SIGTERM)
 
 

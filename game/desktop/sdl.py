@@ -90,6 +90,11 @@ def create_context(window: "pygame.Window") -> int | None:
     return int(context)
 
 
+def make_current(window: "pygame.Window", context: int | None) -> None:
+    if context and (sdl := library()):
+        sdl.SDL_GL_MakeCurrent(_handle(window), ctypes.c_void_p(context))
+
+
 def delete_context(context: int | None) -> None:
     if context and (sdl := library()):
         sdl.SDL_GL_DeleteContext(ctypes.c_void_p(context))

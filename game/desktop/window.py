@@ -131,6 +131,7 @@ class Window:
                     self._window.maximize()
         except pygame.error as error:
             logging.getLogger(__name__).warning("Cannot switch fullscreen: %s", error)
+        self._keep_context()
 
     def set_vsync(self, on: bool) -> None:
         """Ask for vsync. Some drivers accept but never wait, so the loop keeps its own limiter."""
@@ -151,6 +152,7 @@ class Window:
     def poll(self) -> list[Input]:
         """All that the user has done since the last poll, in order."""
         events = pygame.event.get()
+        self._keep_context()
         for event in events:
             if event.type in _VANISHED or event.type in _APPEARED:
                 self._shown = event.type in _APPEARED
@@ -171,6 +173,10 @@ class Window:
         self._context = None
         self._window.destroy()
         pygame.display.quit()
+
+    def _keep_context(self) -> None:
+        """On every resize, pygame makes its first context current, even if we have replaced it."""
+        sdl.make_current(self._window, self._context)
 
     def _note_placement(self) -> None:
         flags = sdl.window_flags(self._window)
