@@ -29,7 +29,7 @@ _CAPS = {0: "Game", 15: "15", 30: "30", 60: "60", 144: "144", math.inf: "None"}
 _JITTERS_MS: dict[float, str] = {0: "None", 5: "5 ms", 15: "15 ms", 40: "40 ms"}
 _TIMING_SECONDS = 1.0  # between frames whose render passes are timed
 _FIGURES_SECONDS = 0.3  # Figures that changed any faster could not be read.
-_SEE_THROUGH = 0.3  # the opacity of a panel that the player is behind
+_SEE_THROUGH = 0.45  # the opacity of a panel that the player is behind
 _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 

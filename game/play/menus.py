@@ -74,7 +74,7 @@ class Menus:
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
         items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
-        menu.footer = lambda: "Drag to wipe the frost   {step} steps once"
+        menu.footer = lambda: "Drag to wipe the frost     {step} Take one step"
         if not self._menu_stack.on_title:
             menu.facts = partial(self._times, run, decimals=1)
         self._menu_stack.push(menu)

@@ -108,7 +108,7 @@ class Hud:
 def _why_untimed(status: RunStatus) -> str:
     if status.bugged:
         return "No record: a lab bug was switched on"
-    return "No best time: a free time control was used" if status.assisted else ""
+    return "No best time: demo key used. Restart for one" if status.assisted else ""
 
 
 def _speed(clock: Clock, run: Run, status: RunStatus) -> tuple[str, float]:

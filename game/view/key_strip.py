@@ -1,4 +1,4 @@
-"""The strip of keys along the bottom: those for playing, and the demo's free time controls."""
+"""The strip of keys along the bottom: those for playing, and the demo's free keys."""
 
 from collections.abc import Set
 from functools import lru_cache
@@ -25,8 +25,8 @@ _PLAY = (
     _Entry("Move", (Action.LEFT, Action.RIGHT)),
     _Entry("Jump", (Action.JUMP,)),
     _Entry("Dash", (Action.DASH,)),
-    _Entry("Focus", (Action.FOCUS,), "slow, for energy"),
-    _Entry("Rewind", (Action.REWIND,), "for energy"),
+    _Entry("Focus", (Action.FOCUS,), "slow, uses energy"),
+    _Entry("Rewind", (Action.REWIND,), "uses energy"),
     _Entry("Pause", (Action.PAUSE,)),
 )
 _DEMO = (

@@ -110,6 +110,8 @@ class Menu:
         self._dragged, index = None, int((y - top) // height)
         if not (left <= x < left + width and 0 <= index < len(self.items)):
             return None
+        if held and not pressed_at:  # A wipe is passing over the menu.
+            return None
         item, moved = self.items[index], index != self.selected
         if moved:
             self.select(index)

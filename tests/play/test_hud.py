@@ -64,7 +64,7 @@ def test_the_results_card_and_the_hud_keep_both_times_at_the_goal(play):
     by_keyboard(rig, "Leave the replay")
     rig.run(1)
     assert times(rig) == ("0.61 s", "1.69 s")
-    assert "No best time: a free time control was used" in shown(rig)
+    assert "No best time: demo key used. Restart for one" in shown(rig)
 
 
 def test_the_hud_says_when_energy_is_out_and_why_the_timer_is_struck_through(play):

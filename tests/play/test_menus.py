@@ -230,6 +230,16 @@ def test_a_wipe_that_starts_on_a_row_chooses_nothing(play):
     assert not rig.game.playthrough.running
 
 
+def test_a_wipe_across_a_menu_leaves_its_selection_alone(play):
+    rig = play()
+    rig.tap("pause")
+    over_quit = place_of(rig, "Quit")
+    rig.send(Pointer(0.9, 0.2, True), Pointer(*over_quit, True), Pointer(0.1, 0.9, False))
+    assert rig.game.menu_stack.top.selected == 0
+    rig.send(Pointer(*over_quit, False))
+    assert rig.game.menu_stack.top.selected > 0
+
+
 def test_a_rebinding_says_what_became_of_the_action_that_had_the_key(play, devices):
     rig = play()
     rig.tap("pause")
