@@ -38,10 +38,11 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from heapq import heapify, heappop, heappush, heapreplace
-from inspect import isgenerator, isgeneratorfunction
+from inspect import isgeneratorfunction
 from math import inf
 from numbers import Real
 from time import perf_counter_ns
+from types import GeneratorType
 from typing import Any
 from warnings import warn
 
@@ -49,7 +50,6 @@ Callback = Callable[[], object]
 Now = Callable[[], int]  # a time source: integer nanoseconds from any origin
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
 _read_only: Callable[[Callable[[Clock], object]], Any] = property  # for one-line properties
-
 _NO_CALL: Callback = tuple  # a cooldown's callback: anything that does nothing
 _NS = 10**9  # nanoseconds in a second
 _SCALE = 10**6  # scales are whole millionths
@@ -182,7 +182,7 @@ class Timer:
     def cancel(self) -> None:
         job, self._job = self._job, None
         self._queue.note_cancelled()
-        if isgenerator(job) and not job.gi_running:  # a running one is closed at its yield
+        if type(job) is GeneratorType and not job.gi_running:  # a running one closes at its yield
             job.close()
 
     def _fire(self, job: Callback | Waits, tick: int, skip_to_ns: int) -> None:
