@@ -1,5 +1,6 @@
 """Live particles through the game's own renderer, beside the same number of arcade's sprites."""
 
+import gc
 import os
 import statistics
 import sys
@@ -43,6 +44,7 @@ def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]
 
     def timed() -> tuple[float, float, float]:
         app.backend.ctx.__enter__()  # Make it current: a peer's context may have had its turn.
+        gc.collect()  # Otherwise our frame would pay to collect the objects that the peer made.
         update_ms = timed_ms(update)
         submitted_ms = update_ms + timed_ms(lambda: app.renderer.draw(frame))
         return update_ms, submitted_ms, submitted_ms + timed_ms(app.backend.ctx.finish)
