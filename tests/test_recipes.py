@@ -53,13 +53,13 @@ TRIALS = {
     "option": """
         rig = play("map.tmx")
         rig.run(0.1)
-        assert rig.draw_list().layers[0].texts
+        assert rig.draw_list().signs
         rig.tap("pause", "up", "up", "confirm", "down", "confirm")
         rig.tap(*["down"] * [row.label for row in rig.game.menu_stack.top.items].index("Hints"))
         rig.tap("confirm", "pause", "pause", "pause")
         rig.run(1)
         assert not rig.game.store.settings.hints and not rig.reading["menu"]
-        assert not rig.draw_list().layers[0].texts
+        assert not rig.draw_list().signs
     """,
 }
 
