@@ -37,9 +37,8 @@ from game.scripting.scripts import Line, TakeSample, load_script
 from game.view.glass import FrostView
 from game.world.level import STEP_US
 
-MOST_GROWTH_MB = (
-    25  # The C allocator keeps some freed memory, so the resident size may grow a little.
-)
+# The C allocator keeps some freed memory, so the resident size may grow a little.
+MOST_GROWTH_MB = 25
 MOST_LIVE_GROWTH_MB = 2
 _FIRST_MINUTES, _MINUTES_A_READING = 10, 5
 _KEPT_REPLAYS = Path(__file__).parents[1] / "tests" / "replays"

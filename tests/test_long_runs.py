@@ -1,8 +1,10 @@
 """A month in the real loop leaves time exact and the stripes smooth. The soak looks for leaks."""
 
+import sys
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 from game.render.gl import Target
 from game.timing import Clock
@@ -55,6 +57,7 @@ def test_after_thirty_days_of_stalls_the_games_own_clock_is_exact(play):
     assert_smooth_stripes(rig)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Windows has no /proc or glibc, nor has macOS")
 def test_the_soak_would_see_a_leak_of_memory_or_of_gl_objects(ctx):
     megabytes, live, objects = soak.resident_mb(), soak.live_mb(), soak.gl_objects()
     leaked = b"x" * 50_000_000, Target(ctx, (1, 1), "f1")
