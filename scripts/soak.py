@@ -239,6 +239,7 @@ class Player:
         self._backend.inputs += inputs
         self._backend.visible = drawn or app.report.frames % _DRAWN_EVERY == 0
         app.frame()
+        self._playthrough.running = True  # Random keys can choose Quit, which would stop time.
         places = {
             "menus": game.menu_stack.top,
             "levels": not game.menu_stack.top and not self._playthrough.viewer,

@@ -6,9 +6,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from game.desktop import pygame
 from game.render.gl import Target
 from game.timing import Clock
 from scripts import soak
+from tests.needs import need_opengl
 
 DAY = 86_400
 UNEVEN_NS = [3_599_999_999_937, 16_666_667, 7_200_000_000_001, 999]
@@ -66,3 +68,18 @@ def test_the_soak_would_see_a_leak_of_memory_or_of_gl_objects(ctx):
     assert soak.gl_objects() == objects + 2
     leaked[1].release()
     assert soak.gl_objects() == objects
+
+
+def test_the_soak_plays_on_after_its_random_keys_choose_quit(tmp_path, monkeypatch):
+    need_opengl()
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    player = soak.Player(tmp_path, seed=1)
+    try:
+        assert player.app.game.menu_stack.top.items[-1].label == "Quit"
+        player._choose("Quit")
+        then_ns = player.app.now_ns
+        player._frame()
+        assert player.app.now_ns > then_ns
+    finally:
+        player.app.close()
+        pygame.display.quit()
