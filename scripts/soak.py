@@ -119,6 +119,11 @@ class Player:
         for name in campaign.ALL:
             self._win(name)
         self._experiment()
+        # The lab can replace the GL context. With llvmpipe, the resident size grows by 35 MB over
+        # the first five times, and then levels off.
+        for _ in range(6):
+            self._backend.graphics_lost = True
+            self.come_home()
 
     def episode(self) -> None:
         self._backend.size = self._chance.choice(_SIZES)

@@ -137,7 +137,7 @@ class Lab:
 
     def close(self) -> None:
         game = self._game
-        self.timeline = self._dragged = None
+        self.timeline = self._dragged = self._menu_beneath = None
         game.hud.compact = False
         self.switches.set()
         self._backend.stress.clear()

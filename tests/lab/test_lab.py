@@ -1,5 +1,8 @@
 """The lab's controls, its share of the input, and what opening and closing it do."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -181,3 +184,16 @@ def test_a_held_key_repeats_on_the_labs_slider(lab):
     rig.release("left")
     rig.run(1)
     assert hand.row("Time scale").value() == 0.25
+
+
+def test_a_closed_lab_does_not_keep_an_old_runs_history_in_memory(play):
+    rig = play()
+    rig.tap("pause", "lab", "lab")
+    old_run = weakref.ref(rig.game.director.run)
+    rig.game.playthrough.restart()
+    rig.run(0.5)
+    rig.tap("pause")  # The last menu is kept until another takes its place.
+    rig.run(0.5)
+    rig.draw_list()
+    gc.collect()
+    assert old_run() is None
