@@ -7,6 +7,10 @@ the resident size may grow by at most 25 MB.
 
 Memory is the process's resident size, so it includes the driver's. GL objects are counted by asking
 the GL. Both are read in the same state each time, and need Linux.
+
+The graphics are never rebuilt here, because a new context would hide leaked GL objects. Rebuilds
+have a cost that this does not measure: with llvmpipe, the first five add about 35 MB in all to the
+resident size, and moderngl keeps about 40 KB from each.
 """
 
 import argparse
@@ -74,6 +78,15 @@ def gl_objects() -> int:
     return sum(sum(map(exists, range(1, _GL_NAMES))) for exists in tests)
 
 
+def _empty_bounded_caches() -> None:
+    """They cannot leak, but what they hold depends on what was drawn last."""
+    for name, module in sys.modules.items():
+        if name.startswith("game."):
+            for function in vars(module).values():
+                if hasattr(function, "cache_clear") and function.cache_info().maxsize:
+                    function.cache_clear()
+
+
 class _Backend(Headless):
     """Headless, but with input, sound and keys to rebind."""
 
@@ -90,6 +103,14 @@ class _Backend(Headless):
     def poll(self) -> list[Input]:
         inputs, self.inputs = self.inputs, []
         return inputs
+
+    @property
+    def graphics_lost(self) -> bool:
+        return False
+
+    @graphics_lost.setter
+    def graphics_lost(self, lost: bool) -> None:
+        """Ignore the lab's Graphics button."""
 
     def close(self) -> None:
         self.audio.close()
@@ -119,11 +140,6 @@ class Player:
         for name in campaign.ALL:
             self._win(name)
         self._experiment()
-        # The lab can replace the GL context. With llvmpipe, the resident size grows by 35 MB over
-        # the first five times, and then levels off.
-        for _ in range(6):
-            self._backend.graphics_lost = True
-            self.come_home()
 
     def episode(self) -> None:
         self._backend.size = self._chance.choice(_SIZES)
@@ -140,6 +156,7 @@ class Player:
                 self._frame(Touch(0, self._chance.random(), 0.1, 1), drawn=True)
                 self._tap(Action.FROST_VIEW)
             self._frame(Lift(0), drawn=True)
+        _empty_bounded_caches()
         gc.collect()
 
     def _win(self, name: str = "") -> None:
