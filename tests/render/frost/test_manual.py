@@ -43,4 +43,4 @@ def test_ten_lines_frost_a_program():
 
 def test_the_history_sample_prints_what_it_says():
     need_opengl()
-    assert f"# {last_word_printed(HISTORY)}." in HISTORY
+    assert f"# {last_word_printed(HISTORY)}\n" in HISTORY
