@@ -1,7 +1,7 @@
-"""What the real game's frames cost, headless, against the floor.
+"""What the real game's frames cost, headless, against the baseline.
 
-The floor is the least that any HDR frame can cost: one pass into an RGBA16F texture and one that
-tone-maps it. Each frame takes its turn with the floor, so a busy machine slows both alike.
+The baseline is the least that any HDR frame can cost: one pass into an RGBA16F texture and one that
+tone-maps it. Each frame takes its turn with the baseline, so a busy machine slows both alike.
 """
 
 import math
@@ -25,7 +25,7 @@ from game.scripting.scripts import Line, TakeSample, load_script
 
 SIZE = 1280, 720
 SECOND = 10**9
-FLOOR_SHADER = str(Path(__file__).absolute().with_name("floor.frag"))
+BASELINE_SHADER = str(Path(__file__).absolute().with_name("baseline.frag"))
 
 
 def timed_ms(work: Callable[[], object]) -> float:
@@ -34,9 +34,9 @@ def timed_ms(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def floor(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None]:
+def baseline(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None]:
     scene, picture = Target(ctx, size, "f2"), Target(ctx, size, "f1")
-    paint, tone_map = Pass(ctx, FLOOR_SHADER), Pass(ctx, FLOOR_SHADER, kind)
+    paint, tone_map = Pass(ctx, BASELINE_SHADER), Pass(ctx, BASELINE_SHADER, kind)
 
     def draw() -> None:
         scene.framebuffer.use()
@@ -83,40 +83,41 @@ def skip(app: App, frames: int) -> None:
     app.backend.visible = True
 
 
-def against_floor(name: str, frames_ms: list[float], floors_ms: list[float]) -> Row:
-    floor_ms = statistics.median(floors_ms)
-    return Row(name, statistics.median(frames_ms), floor_ms, "the floor", "ms")
+def against_baseline(name: str, frames_ms: list[float], baselines_ms: list[float]) -> Row:
+    baseline_ms = statistics.median(baselines_ms)
+    return Row(name, statistics.median(frames_ms), baseline_ms, "the baseline", "ms")
 
 
 def play_rows() -> list[Row]:
     """Every 24th frame of each level's winning run, sorted by whether it has frost."""
     frames: dict[bool, list[float]] = {False: [], True: []}
-    floors, textbook = [], []
+    baselines, textbook = [], []
     for level in campaign.ALL:
         script = winning(level)
         with playing(level, script) as app:
-            lean, usual = floor(app.backend.ctx, SIZE), floor(app.backend.ctx, SIZE, "TEXTBOOK")
+            lean = baseline(app.backend.ctx, SIZE)
+            usual = baseline(app.backend.ctx, SIZE, "TEXTBOOK")
             while app.now_ns < script[-1].at_ns:
                 skip(app, 22)
                 app.frame()
                 frames[app.game.director.run.state.millicelsius < 0].append(timed_ms(app.frame))
-                floors.append(timed_ms(lean))
+                baselines.append(timed_ms(lean))
                 textbook.append(timed_ms(usual))
     return [
-        against_floor("A frame of play, high", frames[False], floors),
-        against_floor("A frame of play in the cold, high", frames[True], floors),
-        against_floor("(The floor with a filtered read and pow)", textbook, floors),
+        against_baseline("A frame of play, high", frames[False], baselines),
+        against_baseline("A frame of play in the cold, high", frames[True], baselines),
+        against_baseline("(The baseline with a filtered read and pow)", textbook, baselines),
     ]
 
 
 def wipe_row(quality: str) -> Row:
     with playing(campaign.PLAYGROUND, wiping(7), quality=quality) as app:
         skip(app, 180)
-        lean = floor(app.backend.ctx, SIZE)
-        frames, floors = zip(
+        lean = baseline(app.backend.ctx, SIZE)
+        frames, baselines = zip(
             *((timed_ms(app.frame), timed_ms(lean)) for _ in range(240)), strict=True
         )
-    return against_floor(f"A frost frame with a moving wipe, {quality}", [*frames], [*floors])
+    return against_baseline(f"A frost frame with a moving wipe, {quality}", [*frames], [*baselines])
 
 
 def still_pause_row() -> Row:

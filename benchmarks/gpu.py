@@ -2,7 +2,7 @@
 
 import statistics
 
-from benchmarks.frames import floor, playing, skip, timed_ms, winning, wiping
+from benchmarks.frames import baseline, playing, skip, timed_ms, winning, wiping
 from benchmarks.timing import Row
 from game.play import campaign
 
@@ -18,9 +18,9 @@ def rows() -> list[Row]:
                 frames_ms = []
                 while app.now_ns < script[-1].at_ns:
                     frames_ms.append(timed_ms(app.frame))
-                lean = floor(app.backend.ctx, size)
-                floor_ms = statistics.median(timed_ms(lean) for _ in range(50))
+                lean = baseline(app.backend.ctx, size)
+                baseline_ms = statistics.median(timed_ms(lean) for _ in range(50))
             p99 = statistics.quantiles(frames_ms, n=100)[-1]
             work = f"{size[0]}x{size[1]}, p99: {name}"
-            found.append(Row(work, p99, floor_ms, "the floor", "ms", limit))
+            found.append(Row(work, p99, baseline_ms, "the baseline", "ms", limit))
     return found
