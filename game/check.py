@@ -1,6 +1,7 @@
 """`--check`: test the clock and the shaders against known values, on this machine's OpenGL.
 
 Clock state and pixels are printed side by side, which shows whether a failure is in Python or GL.
+It runs OpenGL through EGL, with no window. If the machine lacks EGL, it opens a small window.
 """
 
 from collections.abc import Callable, Iterator

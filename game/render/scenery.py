@@ -1,4 +1,4 @@
-"""Draws the world once, back to front, in linear light."""
+"""Draws the world once, back to front, in linear light. Sky that is hidden is not drawn."""
 
 import struct
 from typing import NamedTuple

@@ -23,7 +23,9 @@ _MOST_CORRECTION = 0.01  # of a period, which is too little to see
 class SmoothTime:
     """Counts whole display periods while frames are locked to the display, else the true time.
 
-    It never runs backwards, and is never more than one period from the true time.
+    It never runs backwards, and is never more than one period from the true time. On a
+    variable-refresh display, a steady rate within 1 to 2% of the reported rate, or of a half or a
+    third of it, is taken for vsync.
     """
 
     def __init__(self, refresh_rate: float, now: Callable[[], int] = perf_counter_ns) -> None:

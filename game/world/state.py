@@ -1,6 +1,9 @@
 """The state of the world, a step's input and a step's events. All of it is integers.
 
 A state is never changed once its step has returned it, so history and snapshots can share it.
+
+To add a field, give it a default, and make sure that the old levels never change it. A replay is
+checked against hashes of the state, and the hash leaves out a new field that has its default value.
 """
 
 import hashlib

@@ -88,7 +88,13 @@ class ModelSequence(ModelTimer):
 
 
 class Model:
-    """The rules of docs/time.md, in fractions and plain lists, one nanosecond at a time."""
+    """The rules of docs/time.md, in fractions and plain lists, one nanosecond at a time.
+
+    The finer points: a hold that eases changes its scale every millisecond. A step runs at the
+    first nanosecond at which it is due, and no two steps share a nanosecond. Of the world timers
+    that run after one step, the one whose wait ran out first goes first. Inside a callback,
+    `real_time` is the instant at which that callback was due.
+    """
 
     def __init__(self, fixed_step_us, max_sub_steps, now):
         self.step_us, self.max_sub_steps, self.now = fixed_step_us, max_sub_steps, now

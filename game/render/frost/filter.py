@@ -17,9 +17,10 @@ from game.view.glass import Glass
 class FrostFilter:
     """Call `draw` once a frame. The ice grows from the first call on, and the pointer wipes it.
 
-    Pixels with no ice on them keep exactly their values. The bound framebuffer, the viewport, the
-    scissor, moderngl's enable flags, the texture's settings and texture units 0 to 7 stay as they
-    were. docs/frost.md has a whole program.
+    Pixels with no ice on them keep exactly their values, and no pixel's opacity changes. The bound
+    framebuffer, the viewport, the scissor, moderngl's enable flags, the texture's settings and
+    texture units 0 to 7 stay as they were. A call with a bad argument changes nothing.
+    docs/frost.md has a whole program.
     """
 
     def __init__(self, ctx: moderngl.Context) -> None:

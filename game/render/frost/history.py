@@ -6,7 +6,8 @@ The textures store `h * exp(decay * (t - epoch))`, which is constant where nothi
 needs no pass, and a stroke redraws only the tiles under it. Multiply a texel by `fade` to get `h`.
 
 `d` is the distance to the pointer in picture heights. Channel 0 melts the crystals. Channel 1 has a
-wider brush, and bends the light and clears the haze.
+wider brush, and bends the light and clears the haze. `diffusion` is in picture heights squared per
+second.
 
 The game keeps the history at a quarter of the picture's size. A jump forward in time, as after a
 suspend, is caught up at once; a jump back clears the history.

@@ -1,4 +1,7 @@
-"""Rectangles that split the picture, so that each part is drawn with the cheapest shader."""
+"""Rectangles that split the picture, so that each part is drawn with the cheapest shader.
+
+An `if` in one shader could not skip the places with no ice: llvmpipe runs both sides of every `if`.
+"""
 
 import math
 from itertools import groupby, pairwise
