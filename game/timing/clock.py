@@ -176,7 +176,7 @@ class Timer:
 
     @property
     def progress(self) -> float:
-        """How much of the present wait has passed, from 0 to 1."""
+        """How much of the present wait has passed, from 0 to 1; 1 once spent or cancelled."""
         return max(0.0, 1 - self.remaining / (self._delay_ns / _NS)) if self.active else 1.0
 
     def cancel(self) -> None:

@@ -92,8 +92,9 @@ class Model:
 
     The finer points: a hold that eases changes its scale every millisecond. A step runs at the
     first nanosecond at which it is due, and no two steps share a nanosecond. Of the world timers
-    that run after one step, the one whose wait ran out first goes first. Inside a callback,
-    `real_time` is the instant at which that callback was due.
+    that run after one step, the one whose wait ran out first goes first. If two timers of one kind
+    are due at the same nanosecond, the older goes first. Inside a callback, `real_time` is the
+    instant at which that callback was due. After a hitstop, `alpha` stays 1 until the next step.
     """
 
     def __init__(self, fixed_step_us, max_sub_steps, now):
