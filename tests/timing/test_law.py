@@ -90,11 +90,17 @@ class ModelSequence(ModelTimer):
 class Model:
     """The rules of docs/time.md, in fractions and plain lists, one nanosecond at a time.
 
-    The finer points: a hold that eases changes its scale every millisecond. A step runs at the
-    first nanosecond at which it is due, and no two steps share a nanosecond. Of the world timers
-    that run after one step, the one whose wait ran out first goes first. If two timers of one kind
-    are due at the same nanosecond, the older goes first. Inside a callback, `real_time` is the
-    instant at which that callback was due. After a hitstop, `alpha` stays 1 until the next step.
+    The finer points:
+
+    - A hold that eases changes its scale every millisecond.
+    - A step runs at the first nanosecond at which it is due, and no two steps share a nanosecond.
+    - Of the world timers that run after one step, the one whose wait ran out first goes first.
+      If two timers of one kind are due at the same nanosecond, the older goes first.
+    - Inside a callback, `real_time` is the instant at which that callback was due. A hold or a
+      timer that is made there starts at that instant.
+    - After a hitstop, `alpha` stays 1 until the next step.
+    - `resume()` counts the gap since the last tick as paused only if it exceeds the previous
+      frame's length plus 0.25 s. A briefer menu looks like a slow frame, and counts as play.
     """
 
     def __init__(self, fixed_step_us, max_sub_steps, now):
