@@ -98,6 +98,7 @@ class Model:
       If two timers of one kind are due at the same nanosecond, the older goes first.
     - Inside a callback, `real_time` is the instant at which that callback was due. A hold or a
       timer that is made there starts at that instant.
+    - A change made between ticks counts as made at the end of the earlier tick.
     - After a hitstop, `alpha` stays 1 until the next step.
     - `resume()` counts the gap since the last tick as paused only if it exceeds the previous
       frame's length plus 0.25 s. A briefer menu looks like a slow frame, and counts as play.
