@@ -8,7 +8,6 @@ GROUPS = {
     "clock": "timing.rows",
     "world": "world.rows",
     "frames": "frames.rows",
-    "released": "released.rows",
     "smoothness": "smoothness.rows",
     "particles": "particles.rows",
     "window": "window.rows",

@@ -15,7 +15,7 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from game.timing import Clock, FakeTime, Pacer
+from dashclock import Clock, FakeTime, Pacer
 
 TIMERS = 10_000
 TURNS = 15

@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.timing import Row, cpu_ns
+from dashclock import FakeTime
 from game import gc_control
 from game.desktop.fonts import Manrope
 from game.levels.loading import find_level, load_level
@@ -16,7 +17,6 @@ from game.play.director import game_clock
 from game.play.game import Game
 from game.saves.replays import save_replay
 from game.saves.store import Store
-from game.timing import FakeTime
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Playback, Recorder, Replay
 from game.world.state import Button

@@ -1,8 +1,6 @@
 """The clock in a plain pygame loop, with no GL: every bounce on the floor is a hitstop.
 
-    python -m examples.clock_pygame
-
-It also runs on its own, beside a copy of game/timing/clock.py.
+python -m examples.clock_pygame
 """
 
 import argparse
@@ -10,10 +8,7 @@ from itertools import count
 
 import pygame
 
-try:
-    from clock import Clock
-except ModuleNotFoundError:
-    from game.timing import Clock
+from dashclock import Clock
 
 WIDTH, HEIGHT, FLOOR, RADIUS = 720, 405, 330, 18
 NIGHT, GROUND, CYAN, AMBER, TEXT = "#0a1428", "#12264a", "#1ad1eb", "#ffb347", "#b4c8e6"

@@ -15,7 +15,7 @@ except ModuleNotFoundError:
 from pyglet.shapes import Arc, Circle
 from pyglet.text import Label
 
-from game.timing import Clock
+from dashclock import Clock
 
 WIDTH, HEIGHT, ORBIT = 720, 405, 110
 NIGHT, RING = (10 / 255, 20 / 255, 40 / 255, 1), (30, 58, 104)

@@ -9,10 +9,10 @@ its offset. That stays between 0 and 1, so it is as precise after a week as afte
 import argparse
 from itertools import count
 
+from dashclock import Clock, Pacer, UvFlow
 from game.actions import Action, Notice, Press
 from game.desktop.window import Window
 from game.render.gl import Pass, window_context
-from game.timing import Clock, Pacer, UvFlow
 
 TITLE = "P pause   |   M slow motion   |   H hitstop   |   Enter repeat or clamp"
 

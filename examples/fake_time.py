@@ -5,7 +5,7 @@
 pytest runs it too.
 """
 
-from game.timing import Clock, FakeTime
+from dashclock import Clock, FakeTime
 
 
 def play(fps: int) -> tuple[int, float]:

@@ -17,7 +17,7 @@ import pygame
 from pyglm.glm import clamp, distance, mix, vec2, vec4
 
 sys.path.append(f"{sys.path[0]}/..")  # lets `python examples/minimal.py` find the game package
-from game.timing import Clock, EffectClock, Pacer, Tween, UvFlow, ease_out
+from dashclock import Clock, EffectClock, Pacer, Tween, UvFlow, ease_out
 
 WIDTH, HEIGHT, FLOOR = 960, 540, 150  # in pixels, from the bottom left
 RUN_SPEED, DASH_SPEED, JUMP_SPEED, GRAVITY, GRIP, DASH_ENERGY = 300, 1500, 900, 2400, 9, 0.3

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
+from dashclock import Clock, EffectClock, FakeTime, UvFlow, flow_offset
 from game.check_drawing import drawing_checks
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
@@ -16,7 +17,6 @@ from game.files.console import print_result
 from game.render import frost
 from game.render.gl import Context, Target, headless_context, window_context
 from game.render.overlay import EnergyBarPainter
-from game.timing import Clock, EffectClock, FakeTime, UvFlow, flow_offset
 from game.view.draw import EnergyBar
 from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
 

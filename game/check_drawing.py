@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from dashclock import FakeTime
 from game.actions import Action, Touch
 from game.desktop.fonts import Manrope
 from game.levels.loading import find_level, load_level
@@ -13,7 +14,6 @@ from game.render.frost import compute
 from game.render.gl import Context
 from game.render.renderer import Renderer
 from game.saves.store import Store
-from game.timing import FakeTime
 from game.view.glass import FrostView
 
 _SIZES = (160, 90), (320, 180), (480, 270)  # The frost's blur has a variant for each of these.

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from typing import NoReturn
 
+import dashclock
+import game
 from game.errors import BadInput
 from game.files import limits
 from game.files.console import print_result
@@ -71,6 +73,8 @@ def parse_flags(arguments: list[str] | None) -> argparse.Namespace:
     )
     flag("--record", metavar="FILE", type=typed_path, help="save the run as a replay")
     flag("--frost-view", metavar="NAME", help="show one stage of the frost, such as crystals")
+    version = f"block-dash {game.__version__} (dashclock {dashclock.__version__})"
+    flag("--version", action="version", version=version)
     flags = parser.parse_args(arguments)
     if [] in vars(flags).values():  # what Python 3.11's argparse makes of --level=--
         parser.error("'--' is not a value")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from random import Random
 
-from game.timing import Pacer, SmoothTime
-from game.timing.pacer import sleep_exactly
+from dashclock import Pacer, SmoothTime
+from dashclock.pacer import sleep_exactly
 
 _MINIMISED_FPS = 10
 _UNKNOWN_REFRESH_RATE = 60

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from game.timing import Clock, FakeTime
+from dashclock import Clock, FakeTime
 
 PICTURE = Path(__file__).parents[1] / "docs/images/timeline.svg"
 END_MS, STALL_MS = 1200, (800, 1100)

@@ -8,6 +8,7 @@ level has changed, rename its replay to keep both.
 
 from pathlib import Path
 
+from dashclock import FakeTime
 from game.actions import Press, Release
 from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL
@@ -16,7 +17,6 @@ from game.play.hooks import BugHooks
 from game.resources import ASSETS
 from game.saves.replays import save_replay
 from game.scripting.scripts import load_script
-from game.timing import FakeTime
 from game.world.replay import Replay
 from game.world.run import Run
 

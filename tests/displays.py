@@ -16,6 +16,7 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
+from dashclock import FakeTime
 from game.app import App
 from game.backends import Windowed
 from game.desktop.audio import Audio
@@ -23,7 +24,6 @@ from game.desktop.controls import DEFAULT_LABELS
 from game.pacing import WindowPacing
 from game.render.gl import headless_context
 from game.saves.store import Store
-from game.timing import FakeTime
 from tests.world.maps import flat
 
 WAITING = "blocking", "deferred", "queued"

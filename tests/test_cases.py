@@ -1,6 +1,6 @@
 """Faults that other games have shipped, each through the real loop.
 
-The limiter and a timer of no length are in tests/timing, HiDPI in tests/desktop, sound in a pause
+The limiter and a timer of no length are in tests/library, HiDPI in tests/desktop, sound in a pause
 in tests/play/test_feedback.py, and the speed of a replay in tests/test_director.py.
 """
 

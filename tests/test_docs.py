@@ -26,8 +26,8 @@ RUN_BY = {
     ("levels.md", "sh"): "test_docs.py",
     ("files.md", "text"): "test_docs.py",
     ("files.md", "json"): "test_docs.py",
-    ("time.md", "python"): "timing/test_manual.py",
-    ("convert.md", "diff"): "timing/test_manual.py",
+    ("time.md", "python"): "library/test_manual.py",
+    ("convert.md", "diff"): "library/test_manual.py",
     ("frost.md", "python"): "render/frost/test_manual.py",
     ("CONTRIBUTING.md", "diff"): "test_recipes.py",
 }
@@ -63,7 +63,7 @@ pygame.time.Clock = Limiter
 def test_the_readme_program_works_beside_a_copy_of_the_clock(tmp_path, fps):
     (program,) = blocks("README.md", "python")
     (tmp_path / "demo.py").write_text(HANDS.format(fps=fps) + program)
-    shutil.copy(ROOT / "game" / "timing" / "clock.py", tmp_path)
+    shutil.copy(ROOT / "dashclock" / "clock.py", tmp_path / "dashclock.py")
     env = os.environ | {"SDL_VIDEODRIVER": "dummy"}
     command = [sys.executable, "demo.py"]
     printed = subprocess.check_output(command, cwd=tmp_path, env=env, text=True, timeout=60)

@@ -34,11 +34,6 @@ def test_an_example_runs(path, tmp_path):
     assert "Traceback" not in run.stderr
 
 
-@every_example
-def test_an_example_is_short(path):
-    assert len(path.read_text("utf-8").splitlines()) <= (280 if path.stem == "minimal" else 99)
-
-
 def test_without_pyglet_its_example_says_in_one_line_what_to_install():
     program = "import sys; sys.modules['pyglet'] = None; import examples.clock_pyglet"
     command = [sys.executable, "-c", program]

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from dashclock import Clock
 from game.desktop import pygame
 from game.render.gl import Target
-from game.timing import Clock
 from scripts import soak
 from tests.needs import need_opengl
 

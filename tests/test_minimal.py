@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.timing import Clock, FakeTime
+from dashclock import Clock, FakeTime
 
 PATH = Path(__file__).parents[1] / "examples" / "minimal.py"
 BAR, RING, MENU = np.s_[480:496, 32:228], np.s_[470:522, 254:306], np.s_[240:400, 330:630]
@@ -99,7 +99,7 @@ def test_it_imports_nothing_of_the_game_but_the_clock():
     names = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     names |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
     outside = {name for name in names if name.split(".")[0] not in sys.stdlib_module_names}
-    assert outside == {"pygame", "moderngl", "pyglm.glm", "game.timing"}
+    assert outside == {"pygame", "moderngl", "pyglm.glm", "dashclock"}
 
 
 def test_the_block_runs_both_ways_and_a_dash_spends_energy(demo):

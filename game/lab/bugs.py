@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashclock import Hold, Timer, flow_offset
 from game.actions import Action, Lift, Touch
 from game.pacing import FrameStress
 from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_SECONDS
 from game.play.game import Game
-from game.timing import Hold, Timer, flow_offset
 from game.view.draw import EnergyBar
 from game.view.glass import GlassFrame, Sample
 from game.view.hud import FLOW_DIRECTION, FLOW_SPEED

@@ -5,8 +5,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dashclock import Clock, Hold
 from game.lab.layout import SOLID, overlap
-from game.timing import Clock, Hold
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas
 from game.view.draw import Colour, faded

@@ -7,9 +7,9 @@ The world never reads the clock, and the clock knows nothing of the world. This 
 import math
 from collections.abc import Callable, Iterator
 
+from dashclock import Clock, Hold
 from game.actions import Action
 from game.play.hooks import BugHooks
-from game.timing import Clock, Hold
 from game.view.impacts import Impacts
 from game.world.level import STEP_US
 from game.world.replay import Recorder

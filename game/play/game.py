@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+from dashclock import Clock
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop.controls import DEFAULT_LABELS
 from game.play.devices import Devices
@@ -11,7 +12,6 @@ from game.play.hooks import BugHooks
 from game.play.options import Options
 from game.play.playthrough import Playthrough
 from game.saves.store import Store
-from game.timing import Clock
 from game.view.canvas import Canvas, Labels
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.glass import Glass

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.timing import Clock, Hold
+from dashclock import Clock, Hold
 from game.view.draw import EnergyBar
 from game.view.glass import GlassFrame
 

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
+from dashclock import Timer
 from game.play import campaign
 from game.play.options import Options
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
-from game.timing import Timer
 from game.view.hud import in_seconds, run_time, world_seconds
 from game.view.menu import RESULTS_WIDTH, Item, Menu
 from game.view.menu_stack import MenuStack

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from dashclock import Timer
 from game import gc_control
 from game.actions import Action
 from game.errors import BadInput
@@ -22,7 +23,6 @@ from game.saves.best_runs import BestRuns
 from game.saves.progress import Record
 from game.saves.replays import load_replay
 from game.saves.store import Store
-from game.timing import Timer
 from game.view.menu import Item
 from game.view.menu_stack import MenuStack
 from game.view.scene import DAWN_SECONDS, Scene

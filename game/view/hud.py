@@ -7,8 +7,8 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from dashclock import Clock, UvFlow
 from game.actions import Action
-from game.timing import Clock, UvFlow
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import EnergyBar, Layer, Size, Typeface, faded

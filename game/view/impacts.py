@@ -11,7 +11,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from game.timing import Clock, Hold
+from dashclock import Clock, Hold
 from game.view import palette, sprites
 from game.view.draw import Frustum, Sprites, faded, glow, shape
 from game.world.level import TILE

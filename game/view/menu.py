@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dashclock import Tween, ease_out
 from game.actions import Action
-from game.timing import Tween, ease_out
 from game.view import palette
 from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import faded, mixed

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from game.timing import Tween
+from dashclock import Tween
 from game.view.canvas import Canvas, Labels
 from game.view.draw import Layer, Size, Typeface
 from game.view.key_repeat import KeyRepeat

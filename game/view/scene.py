@@ -5,7 +5,7 @@ from functools import partial
 
 from pyglm import glm
 
-from game.timing import EffectClock, Progress, UvFlow
+from dashclock import EffectClock, Progress, UvFlow
 from game.view import effects, impacts, landmarks, palette, sprites
 from game.view.camera import Camera
 from game.view.draw import Colour, Frustum, Phases, Scenery, Size, Space, Sprites, faded, placed

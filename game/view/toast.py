@@ -1,6 +1,6 @@
 """A message that fades in, waits and fades out, on real time."""
 
-from game.timing import Progress
+from dashclock import Progress
 from game.view.canvas import CENTRE, Canvas
 from game.view.wrapping import cut, wrap
 

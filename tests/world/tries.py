@@ -3,13 +3,13 @@
 from functools import cache
 from typing import NamedTuple
 
+from dashclock import FakeTime
 from game.actions import Press, Release
 from game.levels.loading import find_level, load_level
 from game.play.director import Director, game_clock
 from game.play.hooks import BugHooks
 from game.resources import ASSETS
 from game.scripting.scripts import load_script
-from game.timing import FakeTime
 from game.world.level import Kind
 from game.world.machinery import overlaps
 from game.world.run import Run

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import moderngl
 
+from dashclock.clock import to_units
 from game.actions import Lift, Touch
 from game.render.frost.passes import Frost
 from game.render.frost.targets import filtered
 from game.render.gl import Pass, Target
-from game.timing.clock import to_units
 from game.view.glass import Glass
 
 

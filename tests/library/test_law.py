@@ -16,8 +16,8 @@ need_package("hypothesis")
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.timing import Clock, FakeTime
-from game.timing import clock as clock_module
+from dashclock import Clock, FakeTime
+from dashclock import clock as clock_module
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 GRID_NS, MENU_NS = 3, 40  # in place of 1 ms and 0.25 s, which the model cannot reach

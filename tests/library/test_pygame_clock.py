@@ -7,8 +7,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from game.timing import FakeTime
-from game.timing.pygame_clock import PygameClock
+from dashclock import FakeTime, PygameClock
 
 ROOT = Path(__file__).parents[2]
 BEEP = pygame.USEREVENT + 7

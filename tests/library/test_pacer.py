@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from game.timing import FakeTime, Pacer
-from game.timing import pacer as pacer_module
+from dashclock import FakeTime, Pacer
+from dashclock import pacer as pacer_module
 
 
 @pytest.fixture

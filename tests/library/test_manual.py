@@ -35,9 +35,9 @@ def run(folder, *arguments):
 def play(folder, diff, side, trial):
     """Run one side of a diff as game.py, with the folder copied under another name."""
     lines = [line[1:] for line in diff.splitlines() if line[:1] in ("", " ", side)]
-    program = "\n".join(lines).replace("from timing.", "from my_clock.")
+    program = "\n".join(lines).replace("from dashclock ", "from my_clock ")
     (folder / "game.py").write_text(program, "utf-8")
-    shutil.copytree(ROOT / "game" / "timing", folder / "my_clock")
+    shutil.copytree(ROOT / "dashclock", folder / "my_clock")
     player = shutil.copy(Path(__file__).with_name("player.py"), folder)
     return json.loads(run(folder, player, trial).splitlines()[-1])
 
@@ -50,8 +50,7 @@ def test_no_block_is_left_out():
 def test_a_sample_runs(sample, tmp_path):
     if "pyglet" in sample:
         need_opengl()
-    shutil.copy(ROOT / "game" / "timing" / "clock.py", tmp_path)
-    shutil.copytree(ROOT / "game" / "timing", tmp_path / "timing")
+    shutil.copytree(ROOT / "dashclock", tmp_path / "dashclock")
     assert run(tmp_path, "-c", FAKE_SLEEP + sample + "print('done')").endswith("done\n")
 
 
@@ -74,9 +73,9 @@ def test_the_converted_game_is_right_in_pause_and_slow_motion(diff, tmp_path, ea
 
 
 def test_the_reference_names_everything_public():
-    from game import timing
-    from game.timing.pygame_clock import PygameClock
+    import dashclock
+    from dashclock import PygameClock
 
     page = (ROOT / "docs" / "time.md").read_text("utf-8")
-    names = {*timing.__all__, *dir(PygameClock), *dir(timing.Hold), *dir(timing.Timer)}
+    names = {*dashclock.__all__, *dir(PygameClock), *dir(dashclock.Hold), *dir(dashclock.Timer)}
     assert {n for n in names if n[0] != "_" and not re.search(rf"[`.=]{n}\b", page)} == set()

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from game.timing import Clock, FakeTime, SmoothTime
+from dashclock import Clock, FakeTime, SmoothTime
 
 
 @pytest.mark.parametrize("seed", range(20))

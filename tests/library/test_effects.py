@@ -10,7 +10,7 @@ need_package("hypothesis")
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.timing import (
+from dashclock import (
     EffectClock,
     Progress,
     Tween,

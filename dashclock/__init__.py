@@ -1,0 +1,50 @@
+"""Game time for Python: fixed steps, pause, slow motion, hitstop and timers.
+
+Start with `Clock`, in clock.py. In a pygame game, use `PygameClock`. Importing this package needs
+only the standard library. The manual is docs/time.md in Block Dash's repository.
+"""
+
+from typing import TYPE_CHECKING
+
+from .clock import Clock, FakeTime, Hold, Timer
+from .effects import EffectClock, Progress, UvFlow, flow_offset
+from .pacer import Pacer
+from .smooth import SmoothTime
+from .tween import Tween, ease_in_out, ease_out, linear
+
+if TYPE_CHECKING:
+    from .pygame_clock import PygameClock as PygameClock
+
+__version__ = "0.2.0"
+
+# `PygameClock` is left out, so that `from dashclock import *` works without pygame.
+__all__ = [
+    "Clock",
+    "EffectClock",
+    "FakeTime",
+    "Hold",
+    "Pacer",
+    "Progress",
+    "SmoothTime",
+    "Timer",
+    "Tween",
+    "UvFlow",
+    "ease_in_out",
+    "ease_out",
+    "flow_offset",
+    "linear",
+]
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """Import pygame only when a program asks for `PygameClock`."""
+        if name != "PygameClock":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .pygame_clock import PygameClock
+
+        return PygameClock
+
+    def __dir__() -> list[str]:
+        return [*globals(), "PygameClock"]
