@@ -15,7 +15,7 @@ from benchmarks.timing import Row
 from game.app import App
 from game.play import campaign
 from game.view.draw import Sparks
-from game.view.effects import PARTICLES_PER_BURST, Burst
+from game.view.scene.effects import PARTICLES_PER_BURST, Burst
 
 PIXELS = 8
 FRAMES = 7

@@ -18,7 +18,7 @@ from game.render import frost
 from game.render.gl import Context, Target, headless_context, window_context
 from game.render.overlay import EnergyBarPainter
 from game.view.draw import EnergyBar
-from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
+from game.view.interface.hud import FLOW_DIRECTION, FLOW_SPEED
 
 Result = tuple[str, bool]
 Pixel = tuple[int, ...]

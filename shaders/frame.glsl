@@ -12,7 +12,7 @@ layout(std140) uniform Frame {
     float brightness;   // of the background, which a hitstop dims
     float spark_seconds;
 
-    // The theme, in the order of `Colours` in view/themes.py.
+    // The theme, in the order of `Colours` in view/scene/themes.py.
     vec3 zenith, sky, horizon, halo, cloud;
     vec3 far_hills, middle_hills, near_hills;
     vec3 wall, rock, topsoil, ledge;

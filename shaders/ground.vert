@@ -2,7 +2,7 @@
 #include "frame.glsl"
 #include "quad.glsl"
 in vec4 in_box;    // left, top, right, bottom
-in float in_open;  // a bit for each neighbour that is open air, in the order of view/terrain.py
+in float in_open;  // a bit for each neighbour that is open air, in the order of view/scene/terrain.py
 
 out vec2 place;
 flat out vec3 base, lit_colour;

@@ -171,7 +171,7 @@ def _watched_main():
     from game.app import App
     from game.cli import main
     from game.scripting.readings import reading
-    from game.view.canvas import Canvas
+    from game.view.interface.canvas import Canvas
 
     import pygame  # isort: skip (game.desktop hushes its greeting)
 

@@ -13,7 +13,7 @@ from game.actions import Notice
 from game.backends import Headless
 from game.desktop.window import Window
 from game.saves.store import Store
-from game.view.scene import player_position
+from game.view.scene.scene import player_position
 from game.world.level import TILE
 from tests.play.hands import SPRINT, by_keyboard
 from tests.world.maps import flat

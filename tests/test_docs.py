@@ -121,7 +121,7 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 
 def test_the_code_names_only_pages_that_exist():
-    folders = "game", "scripts", "examples", "benchmarks", "tests"
+    folders = "dashclock", "game", "scripts", "examples", "benchmarks", "tests"
     for file in (file for folder in folders for file in (ROOT / folder).rglob("*.py")):
         for name in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8")):
             assert (ROOT / name).exists(), f"{file} names {name}"

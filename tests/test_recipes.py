@@ -78,7 +78,7 @@ def follow(recipe, folder):
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_recipe_works(name, tmp_path):
     need_opengl()
-    for part in "game", "shaders", "assets", "tests":
+    for part in "dashclock", "game", "shaders", "assets", "tests":
         shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("*.wav"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     follow(RECIPES[name], tmp_path)

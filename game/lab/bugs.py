@@ -22,7 +22,7 @@ from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_
 from game.play.game import Game
 from game.view.draw import EnergyBar
 from game.view.glass import GlassFrame, Sample
-from game.view.hud import FLOW_DIRECTION, FLOW_SPEED
+from game.view.interface.hud import FLOW_DIRECTION, FLOW_SPEED
 
 _WEEK_SECONDS = 7 * 24 * 3600
 _WRAP_SECONDS = 4

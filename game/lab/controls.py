@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 
 from game.lab.layout import SOLID, contains
 from game.view import palette
-from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import faded
+from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 
 _ROW_HEIGHT = 21
 _PADDING = 8

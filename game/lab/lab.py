@@ -17,12 +17,12 @@ from game.lab.layout import PanelLayout, contains, lay_out
 from game.lab.timeline import Timeline
 from game.play.game import Game
 from game.render.renderer import Renderer
-from game.view.canvas import Box, Canvas
 from game.view.draw import Layer
 from game.view.glass import FrostView
-from game.view.key_repeat import KeyRepeat
-from game.view.menu import Menu
-from game.view.scene import player_position
+from game.view.interface.canvas import Box, Canvas
+from game.view.interface.key_repeat import KeyRepeat
+from game.view.interface.menu import Menu
+from game.view.scene.scene import player_position
 
 _SPEEDS = 0.0, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 _CAPS = {0: "Game", 15: "15", 30: "30", 60: "60", 144: "144", math.inf: "None"}

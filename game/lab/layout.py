@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.play.game import Game
-from game.view.canvas import Box, Canvas
+from game.view.interface.canvas import Box, Canvas
 
 SOLID = 1.08  # Panels are a little more opaque than a menu, so that small print can be read.
 

@@ -11,9 +11,9 @@ from game.play.game import Game
 from game.render.renderer import Renderer
 from game.scripting.report import percentiles
 from game.view import palette
-from game.view.canvas import RIGHT, Box, Canvas
 from game.view.draw import Layer
 from game.view.glass import Glass
+from game.view.interface.canvas import RIGHT, Box, Canvas
 
 Figures = list[tuple[str, str]]
 """Captions with their values. One with no value is a heading."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dashclock import Clock, Hold
 from game.lab.layout import SOLID, overlap
 from game.view import palette
-from game.view.canvas import CENTRE, RIGHT, Box, Canvas
 from game.view.draw import Colour, faded
+from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas
 
 SECONDS = 3.0
 _MARKS_PER_SECOND = 10

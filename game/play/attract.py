@@ -9,7 +9,7 @@ from itertools import repeat
 
 from game.play.director import Director
 from game.resources import ASSETS
-from game.view.hud import Caption
+from game.view.interface.hud import Caption
 from game.world.level import TILE
 from game.world.run import Run
 from game.world.state import Button, Command

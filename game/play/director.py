@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dashclock import Clock, Hold
 from game.actions import Action
 from game.play.hooks import BugHooks
-from game.view.impacts import Impacts
+from game.view.scene.impacts import Impacts
 from game.world.level import STEP_US
 from game.world.replay import Recorder
 from game.world.rules import can_focus

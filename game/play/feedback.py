@@ -3,7 +3,7 @@
 from game.files.text import canonical
 from game.play.devices import Devices
 from game.play.director import Director
-from game.view.hud import LAST_SECONDS
+from game.view.interface.hud import LAST_SECONDS
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, TILE
 from game.world.run import Run

@@ -12,13 +12,13 @@ from game.play.hooks import BugHooks
 from game.play.options import Options
 from game.play.playthrough import Playthrough
 from game.saves.store import Store
-from game.view.canvas import Canvas, Labels
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.glass import Glass
-from game.view.hud import Hud, Keys, RunStatus
-from game.view.menu_stack import MenuStack
-from game.view.scene import Scene, player_position
-from game.view.signs import signs
+from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.hud import Hud, Keys, RunStatus
+from game.view.interface.menu_stack import MenuStack
+from game.view.interface.signs import signs
+from game.view.scene.scene import Scene, player_position
 from game.world.level import Level
 from game.world.run import Run
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from game.files.text import canonical, unknown
 from game.levels.loading import MOST_WARNINGS
 from game.play.text_problems import hint_problems, title_problems
-from game.view.themes import THEMES
-from game.view.toast import Toast
+from game.view.interface.toast import Toast
+from game.view.scene.themes import THEMES
 from game.world.level import Kind, Level
 
 log = logging.getLogger(__name__)

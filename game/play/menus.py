@@ -14,9 +14,9 @@ from game.play import campaign
 from game.play.options import Options
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
-from game.view.hud import in_seconds, run_time, world_seconds
-from game.view.menu import RESULTS_WIDTH, Item, Menu
-from game.view.menu_stack import MenuStack
+from game.view.interface.hud import in_seconds, run_time, world_seconds
+from game.view.interface.menu import RESULTS_WIDTH, Item, Menu
+from game.view.interface.menu_stack import MenuStack
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run

@@ -7,8 +7,8 @@ from typing import Any
 from game.actions import Action
 from game.desktop.controls import Controls
 from game.saves.store import Store
-from game.view.menu import Item, Slider
-from game.view.menu_stack import MenuStack
+from game.view.interface.menu import Item, Slider
+from game.view.interface.menu_stack import MenuStack
 
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}

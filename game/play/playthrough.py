@@ -23,10 +23,10 @@ from game.saves.best_runs import BestRuns
 from game.saves.progress import Record
 from game.saves.replays import load_replay
 from game.saves.store import Store
-from game.view.menu import Item
-from game.view.menu_stack import MenuStack
-from game.view.scene import DAWN_SECONDS, Scene
-from game.view.toast import Toast
+from game.view.interface.menu import Item
+from game.view.interface.menu_stack import MenuStack
+from game.view.interface.toast import Toast
+from game.view.scene.scene import DAWN_SECONDS, Scene
 from game.world.level import Level
 from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
 from game.world.run import Run

@@ -7,10 +7,10 @@ from game.actions import Action
 from game.desktop.fonts import Manrope
 from game.desktop.system_fonts import families_for
 from game.files.text import canonical, quote, unknown
-from game.view.canvas import Canvas
-from game.view.menu import RESULTS_WIDTH, fitted_title
-from game.view.signs import LINE_COLUMNS, MOST_LINES
-from game.view.wrapping import BRACES, wrap
+from game.view.interface.canvas import Canvas
+from game.view.interface.menu import RESULTS_WIDTH, fitted_title
+from game.view.interface.signs import LINE_COLUMNS, MOST_LINES
+from game.view.interface.wrapping import BRACES, wrap
 
 
 def hint_problems(text: str) -> list[str]:

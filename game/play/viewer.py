@@ -2,8 +2,8 @@
 
 from game.actions import Action
 from game.play.director import Director
-from game.view.canvas import Canvas, Labels
-from game.view.timeline_bar import TimelineBar
+from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.timeline_bar import TimelineBar
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Playback
 

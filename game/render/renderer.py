@@ -21,9 +21,9 @@ from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import LEAST, Quality
 from game.render.scenery import SceneryPainter
 from game.render.software import use_bgra
-from game.view.atlas import game_atlas
 from game.view.draw import DrawList, Layer, Scenery, Typeface
 from game.view.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
+from game.view.scene.atlas import game_atlas
 
 
 class Renderer:

@@ -7,9 +7,9 @@ import moderngl
 
 from game.render.batch import SPRITE, Attributes, Batch
 from game.render.gl import Context, Target, program
-from game.view.atlas import Atlas
 from game.view.draw import Floats, Rows, Scenery
-from game.view.effects import PARTICLES_PER_BURST
+from game.view.scene.atlas import Atlas
+from game.view.scene.effects import PARTICLES_PER_BURST
 
 _FRAME = struct.Struct("20f")  # shaders/frame.glsl, up to the theme
 _FRAME_BYTES = 512  # room for all of it

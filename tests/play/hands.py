@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from game.actions import Pointer
-from game.view.canvas import Canvas
+from game.view.interface.canvas import Canvas
 from tests.world.maps import flat
 
 SPRINT = replace(flat("S.o.G..."), name="first_steps")

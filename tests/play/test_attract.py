@@ -6,8 +6,8 @@ import pytest
 
 from game.actions import Action, Notice
 from game.saves.store import Store
-from game.view.canvas import Canvas
-from game.view.scene import player_position
+from game.view.interface.canvas import Canvas
+from game.view.scene.scene import player_position
 from tests.play.hands import by_keyboard, shown
 
 LOOP_SECONDS = 14  # a little more than one showing

@@ -9,7 +9,7 @@ import pytest
 from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
 from game.scripting import report
-from game.view.scene import player_position
+from game.view.scene.scene import player_position
 from game.world import replay as replays
 from game.world.level import TILE, Kind
 from game.world.replay import Playback

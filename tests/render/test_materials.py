@@ -7,11 +7,11 @@ import pytest
 
 from game.render.gl import Target
 from game.render.scenery import SceneryPainter
-from game.view import sprites
-from game.view.atlas import Atlas, flow
 from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Phases, Scenery, Sky, Sparks
-from game.view.effects import Burst
-from game.view.themes import THEMES
+from game.view.scene import sprites
+from game.view.scene.atlas import Atlas, flow
+from game.view.scene.effects import Burst
+from game.view.scene.themes import THEMES
 from tests.arena import FLOOR, arena, patch, standing_enemy, world_pixels
 
 SIZE = 640, 360

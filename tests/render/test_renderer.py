@@ -13,7 +13,7 @@ from game.render.quality import HIGH, LEAST, LOW, Quality
 from game.render.renderer import Renderer
 from game.render.scenery import SceneryPainter
 from game.view.draw import Layer, Text
-from game.view.themes import Colours
+from game.view.scene.themes import Colours
 from game.world.level import TILE, Cell, Kind
 from tests.arena import FLOOR, arena, obj, patch, standing_enemy
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.view import impacts
+from game.view.scene import impacts
 from game.world.level import TILE, Cell, Kind
 from tests.arena import FLOOR, arena, obj, patch, standing_enemy, world_pixels
 

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from game.view.landmarks import MOON
-from game.view.themes import THEMES
+from game.view.scene.landmarks import MOON
+from game.view.scene.themes import THEMES
 from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind
 from tests.arena import FLOOR, arena, obj, patch, world_pixels
 

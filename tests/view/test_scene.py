@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.view import effects
+from game.view.scene import effects
 from game.world.level import TILE, Kind
 from game.world.state import Event, EventKind
 from tests.arena import WIDTH, arena, obj, standing_enemy, world_pixels

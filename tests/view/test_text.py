@@ -11,9 +11,9 @@ import pytest
 from game.desktop.fonts import Manrope
 from game.desktop.system_fonts import families_for
 from game.play.text_problems import hint_problems, title_problems
-from game.view.canvas import Canvas
-from game.view.toast import Toast
-from game.view.wrapping import wrap
+from game.view.interface.canvas import Canvas
+from game.view.interface.toast import Toast
+from game.view.interface.wrapping import wrap
 from game.world.level import Kind
 from tests.arena import arena, obj
 from tests.live import ROOT

@@ -1,8 +1,8 @@
 """A message that fades in, waits and fades out, on real time."""
 
 from dashclock import Progress
-from game.view.canvas import CENTRE, Canvas
-from game.view.wrapping import cut, wrap
+from game.view.interface.canvas import CENTRE, Canvas
+from game.view.interface.wrapping import cut, wrap
 
 _FADE_SECONDS = 0.25
 _MOST_LINES, _MOST_LOW_LINES = 4, 2  # Two fit between the tallest menu and the row of keys.

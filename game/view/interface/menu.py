@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dashclock import Tween, ease_out
 from game.actions import Action
 from game.view import palette
-from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import faded, mixed
+from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 
 RESULTS_WIDTH = 720  # of the card that ends a level
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from game.actions import Action
 from game.view import palette
 from game.view.draw import CLEAR, Colour, Layer, Rect, Size, Text, Typeface, faded, shape
-from game.view.wrapping import RIGHT_TO_LEFT, is_right_to_left, split_keys
+from game.view.interface.wrapping import RIGHT_TO_LEFT, is_right_to_left, split_keys
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, in canvas units."""

@@ -6,15 +6,16 @@ from functools import partial
 from pyglm import glm
 
 from dashclock import EffectClock, Progress, UvFlow
-from game.view import effects, impacts, landmarks, palette, sprites
-from game.view.camera import Camera
+from game.view import palette
 from game.view.draw import Colour, Frustum, Phases, Scenery, Size, Space, Sprites, faded, placed
-from game.view.effects import Moment
 from game.view.glass import MAX_CLEARINGS, Clearing
-from game.view.impacts import Impact, Impacts
-from game.view.level_picture import LevelPicture
-from game.view.machinery import add_machinery
-from game.view.trails import add_trails
+from game.view.scene import effects, impacts, landmarks, sprites
+from game.view.scene.camera import Camera
+from game.view.scene.effects import Moment
+from game.view.scene.impacts import Impact, Impacts
+from game.view.scene.level_picture import LevelPicture
+from game.view.scene.machinery import add_machinery
+from game.view.scene.trails import add_trails
 from game.world import actors, deadline
 from game.world.cold import FULL_RATE
 from game.world.level import STEPS_PER_SECOND, TILE, Kind

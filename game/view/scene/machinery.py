@@ -7,7 +7,7 @@ Only the blades, and the dials and shutters that show the time left, are built f
 import math
 from functools import lru_cache
 
-from game.view import palette, sprites
+from game.view import palette
 from game.view.draw import (
     CLEAR,
     ROUND,
@@ -22,6 +22,7 @@ from game.view.draw import (
     glow,
     shape,
 )
+from game.view.scene import sprites
 from game.world.cold import FULL_RATE
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject

@@ -2,8 +2,9 @@
 
 import math
 
-from game.view import palette, sprites
+from game.view import palette
 from game.view.draw import ROUND, Colour, Scenery, faded, shape
+from game.view.scene import sprites
 from game.world import actors
 from game.world.level import TILE, Kind, LevelObject
 from game.world.machinery import blade_at, machinery_of

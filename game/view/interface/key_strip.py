@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from game.actions import Action
 from game.view import palette
-from game.view.canvas import Canvas, Labels
 from game.view.draw import Layer, Size, Typeface
+from game.view.interface.canvas import Canvas, Labels
 
 _MARGIN, _HEIGHT = 16, 36
 _NOTE_SCALE = 0.8

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from game.actions import Action
-from game.view.canvas import Canvas, Labels
 from game.view.draw import Frustum, Layer, Sign, Size, Typeface
-from game.view.wrapping import cut, wrap
+from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.wrapping import cut, wrap
 from game.world.level import TILE, Kind
 from game.world.run import Run
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from dashclock import Clock, UvFlow
 from game.actions import Action
 from game.view import palette
-from game.view.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.draw import EnergyBar, Layer, Size, Typeface, faded
-from game.view.key_strip import SMALLEST_PX, key_strip
+from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
+from game.view.interface.key_strip import SMALLEST_PX, key_strip
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from dashclock import Tween
-from game.view.canvas import Canvas, Labels
 from game.view.draw import Layer, Size, Typeface
-from game.view.key_repeat import KeyRepeat
-from game.view.menu import Item, Menu
+from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.key_repeat import KeyRepeat
+from game.view.interface.menu import Item, Menu
 
 FADE_SECONDS = 0.2
 _NOTHING = Layer()

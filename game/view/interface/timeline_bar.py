@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from game.view import palette
-from game.view.canvas import RIGHT, Box, Canvas, Labels
 from game.view.draw import Colour, faded
-from game.view.hud import run_time
+from game.view.interface.canvas import RIGHT, Box, Canvas, Labels
+from game.view.interface.hud import run_time
 from game.world.state import Button
 
 _KEYS = "    {step} step    {left} {right} seek    {up} {down} speed    {pause} menu"

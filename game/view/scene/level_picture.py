@@ -5,11 +5,11 @@ import zlib
 
 import numpy as np
 
-from game.view import landmarks
 from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
-from game.view.fixtures import FixtureSet
-from game.view.terrain import Area, build_ground
-from game.view.themes import DAWN, theme_of
+from game.view.scene import landmarks
+from game.view.scene.fixtures import FixtureSet
+from game.view.scene.terrain import Area, build_ground
+from game.view.scene.themes import DAWN, theme_of
 from game.world.layout import Layout
 from game.world.level import TILE, LevelObject
 from game.world.state import State

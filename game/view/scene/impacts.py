@@ -12,8 +12,9 @@ from collections import deque
 from typing import NamedTuple
 
 from dashclock import Clock, Hold
-from game.view import palette, sprites
+from game.view import palette
 from game.view.draw import Frustum, Sprites, faded, glow, shape
+from game.view.scene import sprites
 from game.world.level import TILE
 from game.world.state import Event, EventKind, Player
 

@@ -3,7 +3,6 @@
 import math
 
 from game.view import palette
-from game.view.atlas import flow, game_atlas
 from game.view.draw import (
     CLEAR,
     ROUND,
@@ -16,8 +15,9 @@ from game.view.draw import (
     glow,
     shape,
 )
-from game.view.machinery import still_machinery
-from game.view.terrain import Area, boxes, cells_in, runs
+from game.view.scene.atlas import flow, game_atlas
+from game.view.scene.machinery import still_machinery
+from game.view.scene.terrain import Area, boxes, cells_in, runs
 from game.world.collision import spike_direction
 from game.world.layout import Layout
 from game.world.level import TILE, Cell, Kind, LevelObject

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from game.files.text import canonical
-from game.view import landmarks
 from game.view.draw import Backdrop, Colour, Floats
+from game.view.scene import landmarks
 from game.world.level import Level
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.view.draw import Ground, Rows
-from game.view.landmarks import gear_pair
-from game.view.themes import Theme
+from game.view.scene.landmarks import gear_pair
+from game.view.scene.themes import Theme
 from game.world.level import Cell, Level
 
 Mask = NDArray[np.bool_]

@@ -1,0 +1,1 @@
+"""What stands in the world: the sky, the ground, the actors and their effects."""
