@@ -15,7 +15,7 @@ from game.play.game import Game
 from game.render.renderer import Renderer
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
-from game.scripting.readings import reading
+from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample
 from game.view.glass import FrostView
 from game.world.level import Level
@@ -109,7 +109,7 @@ class App:
     def _take_sample(self, sample: TakeSample) -> None:
         self.renderer.timer.enabled = True
         self.draw(off_screen=True)
-        self.report.add_sample(reading(self.game), self.renderer.timer.ms)
+        self.report.add_sample(sample_of(self.game), self.renderer.timer.ms)
         if self.game.glass.view is not FrostView.FINAL:
             self.report.samples[-1]["frost"] = asdict(self.renderer.frost.counters)
         self.renderer.timer.enabled = False

@@ -27,8 +27,8 @@ from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
 from game.scripting.frame_times import load_frame_times
 from game.scripting.outputs import check_outputs
-from game.scripting.readings import reading
 from game.scripting.report import STANDARD_OUTPUT
+from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample, load_script
 from game.view.glass import FrostView
 from game.world.level import STEP_US
@@ -211,10 +211,10 @@ def _save_outputs(app: App, flags: Namespace) -> None:
             save_replay(flags.record, app.game.playthrough.recording())
     finally:
         if flags.report:
-            app.report.write(flags.report, app.backend.quality.name, reading(app.game))
+            app.report.write(flags.report, app.backend.quality.name, sample_of(app.game))
 
 
 def _current_replay(app: App) -> Replay:
     """The replay that is being watched, or else this run up to its last whole step."""
     viewer = app.game.playthrough.viewer
-    return viewer.playback.replay if viewer else app.game.director.recorder.replay()
+    return viewer.playback.replay if viewer else app.game.director.attempt.recorder.replay()

@@ -13,7 +13,6 @@ from game.actions import Press, Release
 from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL
 from game.play.director import Director, game_clock
-from game.play.hooks import BugHooks
 from game.resources import ASSETS
 from game.saves.replays import save_replay
 from game.scripting.scripts import load_script
@@ -31,7 +30,7 @@ def script_of(name: str) -> Path:
 def record(name: str) -> Replay:
     now = FakeTime()
     clock = game_clock(now)
-    director = Director(clock, Run(load_level(find_level(name))), BugHooks(clock))
+    director = Director(clock, Run(load_level(find_level(name))))
     clock.tick(director.step)
     for at_ns, what in load_script(script_of(name)):
         while now.ns < at_ns:
@@ -43,7 +42,7 @@ def record(name: str) -> Replay:
             director.release(what.action)
     if not director.run.state.won_at:
         raise SystemExit(f"{script_of(name)} does not win")
-    return director.recorder.replay()
+    return director.attempt.recorder.replay()
 
 
 def main(folder: Path = FOLDER) -> None:

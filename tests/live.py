@@ -170,7 +170,7 @@ def _grab(display_name, window, width, height):
 def _watched_main():
     from game.app import App
     from game.cli import main
-    from game.scripting.readings import reading
+    from game.scripting.samples import sample_of
     from game.view.interface.canvas import Canvas
 
     import pygame  # isort: skip (game.desktop hushes its greeting)
@@ -195,7 +195,7 @@ def _watched_main():
         if not contexts or contexts[-1] is not app.backend.ctx:
             contexts.append(app.backend.ctx)
         gl_errors.add(app.backend.ctx.error)
-        status = reading(game) | {
+        status = sample_of(game) | {
             "pid": os.getpid(),
             "pygame": "pygame-ce" if hasattr(pygame, "IS_CE") else "pygame",
             "placement": app.backend.devices and app.backend._window.placement,

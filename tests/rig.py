@@ -8,7 +8,7 @@ from game.backends import Headless, at_intervals, at_rate
 from game.levels.loading import find_level, load_level
 from game.play.campaign import is_built_in
 from game.saves.store import Store
-from game.scripting.readings import reading
+from game.scripting.samples import sample_of
 from game.scripting.scripts import load_script
 from game.world.level import Level
 from tests.needs import need_opengl
@@ -39,14 +39,14 @@ class Rig:
         self._end_ns = lines[-1].at_ns if lines else 0
 
     def run(self, seconds=None):
-        """Go on for that long, or to the script's end, and return the report's reading."""
+        """Go on for that long, or to the script's end, and return the report's sample."""
         end_ns = self._end_ns if seconds is None else self.app.now_ns + round(seconds * 1e9)
         self.app.run(lambda: max(end_ns, self.app.now_ns), stopped=lambda: False)
         return self.reading
 
     @property
     def reading(self):
-        return reading(self.game)
+        return sample_of(self.game)
 
     @property
     def samples(self):

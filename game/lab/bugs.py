@@ -1,7 +1,7 @@
 """The wrong ways to handle time, all in this one file. Do not copy from it.
 
-Each puts the version that people tend to write into one of the game's `BugHooks`. Nothing here is
-an imitation: the real clock and the real shaders get the bad input.
+Each puts the version that people tend to write into one of the game's `BugHooks`, or in place of a
+method of its clock. Nothing here is an imitation: the real clock and shaders get the bad input.
 
 To add a bug, write its function, list it in `BUGS`, and test it both on and off in
 tests/lab/test_bugs.py.
@@ -9,13 +9,14 @@ tests/lab/test_bugs.py.
 
 import math
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from dashclock import Hold, Timer, flow_offset
+from dashclock import Hold, flow_offset
 from game.actions import Action, Lift, Touch
 from game.pacing import FrameStress
 from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_SECONDS
@@ -33,9 +34,12 @@ class Switches:
     """Knows which bugs are on, and gives them the parts of the game that they change."""
 
     def __init__(self, game: Game, stress: FrameStress) -> None:
-        self.game, self.clock, self.hooks, self.stress = game, game.clock, game.hooks, stress
+        self.game = game
+        self.clock = game.clock
+        self.hooks = game.hooks
+        self.stress = stress
         self.frame_seconds = 0.0  # the length of the latest frame
-        self._timers: list[Timer] = []
+        self._undo = ExitStack()  # cancels the bugs' timers, and gives the clock its methods back
         self.set()
 
     def flip(self, bug: "Bug") -> None:
@@ -48,8 +52,7 @@ class Switches:
 
     def set(self, *bugs: "Bug") -> None:
         """Switch these bugs on and all others off, without running their set-ups."""
-        while self._timers:
-            self._timers.pop().cancel()
+        self._undo.close()
         self.game.handle(Lift(_FLICK_FINGER))
         self.hooks.reset()
         self.game.director.set_max_sub_steps(MAX_SUB_STEPS)
@@ -58,10 +61,15 @@ class Switches:
         self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
             bug.install(self)
-        self.game.director.bugged |= bool(bugs)
+        self.game.director.attempt.bugged |= bool(bugs)
 
     def later(self, real_seconds: float, callback: Callable[[], object]) -> None:
-        self._timers.append(self.clock.schedule_real(real_seconds, callback))
+        self._undo.callback(self.clock.schedule_real(real_seconds, callback).cancel)
+
+    def replace_clock_method(self, name: str, wrong: Callable[..., Hold]) -> None:
+        """An attribute of this one clock hides its class's method, until the bugs are next set."""
+        setattr(self.clock, name, wrong)
+        self._undo.callback(delattr, self.clock, name)
 
 
 def _wall_time(lab: Switches) -> None:
@@ -81,7 +89,8 @@ def _drive_bar_by(lab: Switches, seconds: Callable[[], float]) -> None:
     def wrong(bar: EnergyBar) -> EnergyBar:
         return bar._replace(offset=flow_offset(FLOW_DIRECTION, FLOW_SPEED, seconds()))
 
-    lab.effect_time, lab.hooks.energy_bar = seconds, wrong
+    lab.effect_time = seconds
+    lab.hooks.energy_bar = wrong
 
 
 def _clamp(lab: Switches) -> None:
@@ -107,17 +116,21 @@ def _no_interpolation(lab: Switches) -> None:
 def _shared_scale(lab: Switches) -> None:
     """Each effect does `scale = mine`, and when it ends `scale = 1`. A hitstop is one of them."""
 
+    clock = lab.clock
+    right_slow_motion = clock.slow_motion
+
     def set_scale_to_one() -> None:
-        for hold in lab.clock.holds:
+        for hold in clock.holds:
             hold.cancel()
 
-    def start_hold(scale: float, seconds: float | None) -> Hold:
+    def slow_motion(scale: float, seconds: float | None) -> Hold:
         set_scale_to_one()
         if seconds is not None:
             lab.later(seconds, set_scale_to_one)
-        return lab.clock.slow_motion(scale, seconds)
+        return right_slow_motion(scale, seconds)
 
-    lab.hooks.start_hold = start_hold
+    lab.replace_clock_method("slow_motion", slow_motion)
+    lab.replace_clock_method("hitstop", partial(slow_motion, 0))
 
 
 def _no_stall_clamp(lab: Switches) -> None:
@@ -173,8 +186,8 @@ def _hop(lab: Switches) -> None:
 
 def _overlap(lab: Switches) -> None:
     _run(lab)
-    lab.hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
-    lab.later(0.5, partial(lab.hooks.start_hold, 0, HITSTOP_SECONDS))
+    lab.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
+    lab.later(0.5, partial(lab.clock.hitstop, HITSTOP_SECONDS))
 
 
 def _stall(lab: Switches) -> None:

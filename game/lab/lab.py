@@ -220,7 +220,7 @@ class Lab:
     def before_tick(self) -> None:
         if self.timeline:
             # A new run clears this flag, so set it again for as long as a bug is on.
-            self._game.director.bugged |= bool(self.switches.on)
+            self._game.director.attempt.bugged |= bool(self.switches.on)
             self.timeline.before_tick()
 
     def after_tick(self) -> None:

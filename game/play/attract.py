@@ -14,7 +14,7 @@ from game.world.level import TILE
 from game.world.run import Run
 from game.world.state import Button, Command
 
-MAP = ASSETS / "title.tmx"
+ATTRACT_MAP = ASSETS / "title.tmx"
 PAUSE_SECONDS = 3.2
 PAN_TILES = -5.5  # The camera looks this far aside, so that the menu does not hide the block.
 
@@ -27,12 +27,13 @@ _PAUSE = Caption("{pause} Pause", "World time stops. The frost grows on real tim
 
 
 class Attract:
-    """One showing of the demo on a new run of `MAP`. It ends `paused`."""
+    """One showing of the demo on a new run of `ATTRACT_MAP`. It ends `paused`."""
 
     def __init__(self, director: Director, run: Run) -> None:
         self.caption: Caption | None = None
         self.paused = False
-        self._director, self._run = director, run
+        self._director = director
+        self._run = run
 
     def commands(self) -> Iterator[Command]:
         yield from repeat(0, 70)

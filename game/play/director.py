@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from dashclock import Clock, Hold
 from game.actions import Action
-from game.play.hooks import BugHooks
+from game.play.attempt import Attempt
 from game.view.scene.impacts import Impacts
 from game.world.level import STEP_US
 from game.world.replay import Recorder
@@ -18,7 +18,9 @@ from game.world.run import Run
 from game.world.state import Button, Command, Event, EventKind, Player
 
 MAX_SUB_STEPS = 16  # at normal speed: a frame of more than 128 ms is a stall
-SLOW_SCALE, SLOW_SECONDS, HITSTOP_SECONDS = 0.3, 1.5, 0.08
+SLOW_SCALE = 0.3
+SLOW_SECONDS = 1.5
+HITSTOP_SECONDS = 0.08
 FAST_FORWARD = 2
 
 _HELD = {
@@ -35,15 +37,15 @@ def game_clock(now: Callable[[], int]) -> Clock:
 
 
 class Director:
-    def __init__(self, clock: Clock, run: Run, hooks: BugHooks) -> None:
+    def __init__(self, clock: Clock, run: Run) -> None:
         self.clock = clock
         self.held: set[Action] = set()
         self.impacts = Impacts(clock)
-        self.kills_stop_time = True
-        self.focus_toggles = False
+        self.kills_stop_time = True  # the Hitstop option
+        self.focus_toggles = False  # the option that makes focus a switch, not a key to hold
         self.ignores_input = False  # A menu has the controls, and the world runs on behind it.
-        self._hooks = hooks
-        self._game_speed = self._extra_speed = 1.0
+        self._game_speed = 1.0  # the accessibility option
+        self._extra_speed = 1.0  # the lab's or the replay viewer's
         self._max_sub_steps = MAX_SUB_STEPS
         self.start(run)
 
@@ -57,30 +59,33 @@ class Director:
         """
         self.clock.cancel_all()
         self.impacts.clear()
-        self.run, self.command_source = run, command_source
+        self.attempt = Attempt(run, Recorder(run), self.clock.real_time)
+        self.command_source = command_source
         self._live = live or command_source is None
-        self.recorder = Recorder(run)
-        self.real_seconds_at_goal: float | None = None
-        self._started_at = self.clock.real_time
-        self.hitstops = 0
-        self.assisted = False  # A demo key, such as M or H, was used: no best time is set.
-        self.bugged = False  # One of the lab's bugs was on, so it sets no record at all.
-        self._latched: Command = 0
-        self._focus_toggled = self._source_focuses = self._pressed_a_key = False
+        self._latched: Command = 0  # the buttons pressed since the last step
+        self._focus_toggled = False
+        self._source_focuses = False  # The command source's last command held focus.
         self._focus: Hold | None = None
         self._update_speed()
 
     @property
+    def run(self) -> Run:
+        return self.attempt.run
+
+    @property
     def played(self) -> bool:
-        """Whether the player has played this run. Keys still held from the last do not count."""
-        return not self.command_source and (self._pressed_a_key or self.run.state.won_at > 0)
+        """Whether the player has played this run, and not only watched it or stood still."""
+        if self.command_source:
+            return False
+        return self.attempt.pressed_a_key or self.run.state.won_at > 0
 
     @property
     def real_seconds(self) -> float:
         """Real time since this run began, pauses included, up to its goal."""
-        if self.run.state.won_at and self.real_seconds_at_goal is not None:
-            return self.real_seconds_at_goal
-        return self.clock.real_time - self._started_at
+        attempt = self.attempt
+        if self.run.state.won_at and attempt.finished_at is not None:
+            return attempt.finished_at - attempt.started_at
+        return self.clock.real_time - attempt.started_at
 
     @property
     def focusing(self) -> bool:
@@ -108,15 +113,15 @@ class Director:
     def press(self, action: Action, *, for_world: bool = True) -> None:
         """A press that was meant for a menu counts as held, but starts no jump or dash."""
         self.held.add(action)
-        self._pressed_a_key |= for_world and action in (*_HELD, *_PRESSED, Action.FOCUS)
+        self.attempt.pressed_a_key |= for_world and action in (*_HELD, *_PRESSED, Action.FOCUS)
         if for_world and action is Action.FOCUS and self.focus_toggles:
             self._focus_toggled = not self._focus_toggled
         elif for_world:
             # Keep the press for the next step. It then counts once, however many steps a frame has.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
-        self.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
+        self.attempt.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
         if action is Action.SLOW_MOTION:
-            self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
+            self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
             self._hitstop(self.run.state.player)
         self._update_speed()
@@ -133,13 +138,11 @@ class Director:
             self.run.rest()
             return None
         events = self.run.step(command)
-        if self.run.state.won_at and not self.run.previous.won_at:
-            self.real_seconds_at_goal = self.clock.real_time - self._started_at
         if self.command_source:
             self._source_focuses = self._live and bool(command & Button.FOCUS)
         else:
-            self.recorder.add(command)
-            self.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
+            self.attempt.recorder.add(command)
+            self.attempt.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
         for event in events:
             self._react_to(event)
         self._update_speed()
@@ -162,11 +165,13 @@ class Director:
             # everything after a death in the scripts that people already have.
             self.impacts.add(event, hitstop=None)
         elif self._live and event.kind is EventKind.CLEARED:
-            self._hooks.start_hold(SLOW_SCALE, SLOW_SECONDS)
+            self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
+        elif event.kind is EventKind.WIN:
+            self.attempt.finished_at = self.clock.real_time
 
     def _hitstop(self, hit: Event | Player) -> None:
-        self.hitstops += 1
-        self.impacts.add(hit, self._hooks.start_hold(0, HITSTOP_SECONDS))
+        self.attempt.hitstops += 1
+        self.impacts.add(hit, self.clock.hitstop(HITSTOP_SECONDS))
 
     def _wants_focus(self) -> bool:
         return self._focus_toggled if self.focus_toggles else Action.FOCUS in self.held
@@ -185,7 +190,7 @@ class Director:
         wanted = self._wants_focus() if playing else self._source_focuses
         focusing = wanted and can_focus(self.run.state)
         if focusing and self._focus is None:
-            self._focus = self._hooks.start_hold(SLOW_SCALE, None)
+            self._focus = self.clock.slow_motion(SLOW_SCALE, seconds=None)
         elif not focusing and self._focus is not None:
             self._focus.cancel()
             self._focus = None

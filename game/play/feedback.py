@@ -23,7 +23,7 @@ _SOUNDS = {
     EventKind.SWITCH: "switch",
     EventKind.DOOR_SHUT: "shut",
     EventKind.RETURN: "spawn",
-    EventKind.MIDNIGHT: "toll",
+    EventKind.TIME_UP: "toll",
 }
 _RUMBLES = {EventKind.KILL: (0.8, 0.1), EventKind.DEATH: (1.0, 0.2), EventKind.DASH: (0.2, 0.06)}
 _EARSHOT = 18 * TILE
@@ -74,7 +74,8 @@ class Feedback:
             audio.play_menu("tick")
         if slowed and not self._slowed:
             audio.play("focus")
-        self._countdown, self._slowed = countdown, slowed
+        self._countdown = countdown
+        self._slowed = slowed
         speed = director.clock.effective_scale
         if run.rewinding:
             speed *= run.state.step - run.previous.step  # -1, or 0 with nothing left to rewind

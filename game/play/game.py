@@ -9,6 +9,7 @@ from game.play.devices import Devices
 from game.play.director import Director
 from game.play.feedback import Feedback
 from game.play.hooks import BugHooks
+from game.play.modes import Title
 from game.play.options import Options
 from game.play.playthrough import Playthrough
 from game.saves.store import Store
@@ -41,8 +42,8 @@ class Game:
         self.clock = clock
         self.store = store
         self.typeface = typeface
-        self.hooks = BugHooks(clock)
-        self.director = Director(clock, Run(level), self.hooks)
+        self.hooks = BugHooks()
+        self.director = Director(clock, Run(level))
         self.scene = Scene(self.director.run, self.director.impacts)
         self.hud = Hud(typeface)
         self.menu_stack = MenuStack()
@@ -99,10 +100,9 @@ class Game:
         """
         if self.store.settings != self._applied_settings:
             self._apply_settings()
-        menus, viewer, run = self.menu_stack, self.playthrough.viewer, self.director.run
-        attract = self.playthrough.attract
-        paused = menus.pauses or bool(attract and attract.paused)
-        if paused or (viewer and viewer.stopped):
+        menus, run = self.menu_stack, self.director.run
+        paused = menus.pauses or (self.playthrough.stopped and menus.on_title)
+        if paused or self.playthrough.stopped:
             self.clock.pause()
         else:
             self.clock.resume()
@@ -196,7 +196,7 @@ class Game:
             self.playthrough.viewer.paused = True
         elif not self.menu_stack.pauses:
             self.playthrough.pause()
-        self.director.assisted = True
+        self.director.attempt.assisted = True
         self.clock.step_once(self.step)
         self.menu_stack.hidden = self.menu_stack.pauses
         self.glass.hide()
@@ -226,7 +226,8 @@ class Game:
     def _run_status(self) -> RunStatus:
         director = self.director
         playing = director.command_source is None
-        assisted, bugged = playing and director.assisted, playing and director.bugged
+        assisted = playing and director.attempt.assisted
+        bugged = playing and director.attempt.bugged
         return RunStatus(director.real_seconds, director.focusing, assisted, bugged)
 
     def draw_list(self, alpha: float) -> DrawList:
@@ -248,9 +249,10 @@ class Game:
         ]
         if (lessons := self.playthrough.lessons) and not lessons.done and not self.hud.compact:
             layers.append(self.hud.checklist(size, lessons.tried, self.labels))
-        attract, menu = self.playthrough.attract, self.menu_stack.top
-        if attract and attract.caption and menu and menu.banner and not self.hud.compact:
-            layers.append(self.hud.caption(size, attract.caption, self.labels))
+        mode, menu = self.playthrough.mode, self.menu_stack.top
+        caption = mode.attract.caption if isinstance(mode, Title) else None
+        if caption and menu and menu.banner and not self.hud.compact:
+            layers.append(self.hud.caption(size, caption, self.labels))
         glass = self.hooks.glass(self.glass.peek())
         return DrawList(size, scenery, glass, hints, layers, self.energy_bar())
 

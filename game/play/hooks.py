@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from dashclock import Clock, Hold
 from game.view.draw import EnergyBar
 from game.view.glass import GlassFrame
 
@@ -10,12 +9,10 @@ from game.view.glass import GlassFrame
 class BugHooks:
     """By default each hook does the right thing. game/lab/bugs.py has the wrong versions."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
         self.reset()
 
     def reset(self) -> None:
-        self.start_hold: Callable[[float, float | None], Hold] = self._clock.slow_motion
         self.menu_dt: Callable[[float], float] = lambda real_dt: real_dt
         self.alpha: Callable[[float], float] = lambda alpha: alpha
         self.energy_bar: Callable[[EnergyBar], EnergyBar] = lambda bar: bar

@@ -1,7 +1,7 @@
 """What is being played or watched, and what follows from winning it."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,13 +10,14 @@ from game import gc_control
 from game.actions import Action
 from game.errors import BadInput
 from game.levels.loading import LevelWatcher, find_level, load_level
-from game.play import attract, campaign
-from game.play.attract import Attract
+from game.play import campaign
+from game.play.attract import ATTRACT_MAP, PAN_TILES, PAUSE_SECONDS, Attract
 from game.play.director import Director
 from game.play.feedback import Feedback
 from game.play.lessons import Lessons
 from game.play.level_warnings import all_warnings, warnings_toast
 from game.play.menus import Menus
+from game.play.modes import Ghost, Mode, Playing, Title, Watching
 from game.play.options import Options
 from game.play.viewer import Viewer
 from game.saves.best_runs import BestRuns
@@ -30,7 +31,7 @@ from game.view.scene.scene import DAWN_SECONDS, Scene
 from game.world.level import Level
 from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
 from game.world.run import Run
-from game.world.state import Command, Event, EventKind
+from game.world.state import Event, EventKind
 
 log = logging.getLogger(__name__)
 
@@ -52,33 +53,53 @@ class Playthrough:
         self.menus = Menus(menu_stack, store.records, self._best_runs, options, self)
         self.running = True
         self.toast = Toast()
-        self.viewer: Viewer | None = None
-        self.attract: Attract | None = None  # the demo, while the title is up
-        self.lessons: Lessons | None = None  # in the first level, until it has been won
-        self.ghost: Run | None = None
+        self.mode: Mode = Playing()
         self.run_number = 0  # grows with each new run, and each seek in a replay
-        self._director, self._clock = director, director.clock
-        self._scene, self._feedback = scene, feedback
+        self._director = director
+        self._clock = director.clock
+        self._scene = scene
+        self._feedback = feedback
         self._menu_stack = menu_stack
         self._store = store
-        self._due_change: Callable[[], None] | None = None
-        self._level = director.run.layout.level
+        self._due_change: Callable[[], None] | None = None  # see `_change_screen`
+        self._level = director.run.layout.level  # the one that a restart plays
         self._watcher: LevelWatcher | None = None  # None for a built-in level
-        self._ghost_commands: Iterator[Command] = iter(())
-        self._winning_run: Replay | None = None
-        self._last_played: Replay | None = None
-        self._way_out: Item | None = None  # the pause menu's row for leaving a replay
+        self._winning_run: Replay | None = None  # what the results card offers to replay
+        self._last_played: Replay | None = None  # for `--record`, once that run has been left
+
+    @property
+    def viewer(self) -> Viewer | None:
+        return self.mode.viewer if isinstance(self.mode, Watching) else None
+
+    @property
+    def ghost(self) -> Run | None:
+        return self.mode.ghost.run if isinstance(self.mode, Playing) and self.mode.ghost else None
+
+    @property
+    def lessons(self) -> Lessons | None:
+        return self.mode.lessons if isinstance(self.mode, Playing) else None
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the title's demo or the replay has stopped the world, with no pause menu."""
+        match self.mode:
+            case Title(attract):
+                return attract.paused
+            case Watching(viewer):
+                return viewer.stopped
+        return False
 
     def show_title(self) -> None:
-        level = load_level(attract.MAP)
+        level = load_level(ATTRACT_MAP)
         self._leave_run()
         self._start_attract(level)
         self.menus.title()
 
     def _start_attract(self, level: Level) -> None:
         run = Run(level)
-        self.attract = Attract(self._director, run)
-        self._director.start(run, self.attract.commands(), live=True)
+        attract = Attract(self._director, run)
+        self.mode = Title(attract)
+        self._director.start(run, attract.commands(), live=True)
         self._restart_view()
 
     def _repeat_attract(self) -> None:
@@ -103,8 +124,8 @@ class Playthrough:
             self.toast = Toast(campaign.title_of(name))
 
     def restart(self) -> None:
-        if self.viewer:
-            self.watch_playback(self.viewer.playback, self._way_out)
+        if isinstance(self.mode, Watching):
+            self.watch_playback(self.mode.viewer.playback, self.mode.way_out)
         else:
             self._play()
 
@@ -115,7 +136,8 @@ class Playthrough:
         return self._director.real_seconds
 
     def pause(self) -> None:
-        self.menus.pause(self._director.run, *[self._way_out] if self._way_out else [])
+        way_out = self.mode.way_out if isinstance(self.mode, Watching) else None
+        self.menus.pause(self._director.run, *[way_out] if way_out else [])
 
     def mark_lesson_tried(self, action: Action) -> None:
         if self.lessons and (answer := self.lessons.press(action)):
@@ -124,10 +146,11 @@ class Playthrough:
 
     def recording(self) -> Replay:
         """What `--record` saves: the latest run that was played, or else this one."""
-        recorder = Recorder(Run(self._level)) if self.attract else self._director.recorder
-        if self._director.played or self._last_played is None:
-            return recorder.replay()
-        return self._last_played
+        if self._last_played and not self._director.played:
+            return self._last_played
+        if isinstance(self.mode, Title):
+            return Recorder(Run(self._level)).replay()
+        return self._director.attempt.recorder.replay()
 
     def after(self, real_seconds: float, change: Callable[[], None]) -> Timer:
         return self._clock.schedule_real(real_seconds, partial(self._change_screen, change))
@@ -140,26 +163,27 @@ class Playthrough:
 
     def advance(self, real_dt: float) -> None:
         self.toast.advance(real_dt)
-        if not self.attract:
+        if not isinstance(self.mode, Title):
             self._store.records.seconds_played += real_dt
         change, self._due_change = self._due_change, None
         if change:
             change()
 
     def stepped(self, events: list[Event]) -> None:
-        if self.ghost:
-            command = next(self._ghost_commands, None)
-            self.ghost.rest() if command is None else self.ghost.step(command)
-        if self.viewer:
-            if self.viewer.playback.finished:  # Stop on its last state, at this very instant.
+        match self.mode:
+            case Playing(ghost):
+                if ghost:
+                    ghost.step()
+                if events and any(event.kind is EventKind.WIN for event in events):
+                    self.mode.lessons = None
+                    self._won()
+            case Watching(viewer) if viewer.playback.finished:
                 self._director.run.rest()
-                self._clock.end_tick()
-        elif self.attract and self.attract.paused:
-            again = partial(self._change_screen, self._repeat_attract)
-            self._clock.schedule_real(attract.PAUSE_SECONDS, again, repeat=True)
-            self._clock.end_tick()  # so that the pause begins at this very instant
-        elif events and any(event.kind is EventKind.WIN for event in events):
-            self._won()
+                self._clock.end_tick()  # so that it stops on its last state, at this very instant
+            case Title(attract) if attract.paused:
+                again = partial(self._change_screen, self._repeat_attract)
+                self._clock.schedule_real(PAUSE_SECONDS, again, repeat=True)
+                self._clock.end_tick()  # so that the pause begins at this very instant
 
     def follow_viewer(self) -> bool:
         """Carry out a seek that the replay viewer has asked for. Return whether there was one."""
@@ -173,27 +197,24 @@ class Playthrough:
         """The run is a new one or has jumped, so the camera, frost and sounds start afresh."""
         self.run_number += 1
         self._scene.start(self._director.run, self.ghost)
-        self._scene.pan_tiles = attract.PAN_TILES if self.attract else 0.0
+        self._scene.pan_tiles = PAN_TILES if isinstance(self.mode, Title) else 0.0
         self._feedback.start(self._director.run)
 
     def _leave_run(self) -> None:
         self.menus.stop_countdown()
         self._menu_stack.clear()
-        if self.viewer:
+        self._due_change = None
+        self.toast = Toast()
+        if isinstance(self.mode, Watching):
             self._director.set_speed(extra=1)
-        self.viewer = self.attract = self.ghost = self._way_out = self._due_change = None
-        self.toast, self.lessons = Toast(), None
         if self._director.played:
-            self._last_played = self._director.recorder.replay()
+            self._last_played = self._director.attempt.recorder.replay()
 
-    def _begin(
-        self, run: Run, playback: Playback | None = None, best: Replay | None = None
-    ) -> None:
+    def _begin(self, mode: Playing | Watching, run: Run) -> None:
         self._leave_run()
-        if best:
-            self.ghost, self._ghost_commands = best.new_run(), iter(best.commands)
-        self._director.start(run, playback)
-        if self._watcher and not playback:
+        self.mode = mode
+        self._director.start(run, mode.viewer.playback if isinstance(mode, Watching) else None)
+        if self._watcher and isinstance(mode, Playing):
             poll = partial(self._poll_files, self._watcher)
             self._clock.schedule_real(_RELOAD_SECONDS, poll, repeat=True)
         self._restart_view()
@@ -201,12 +222,14 @@ class Playthrough:
 
     def _play(self) -> None:
         run = Run(self._level)
-        best = None if self._watcher else self._best_runs.ghost(self._level, run.layout.tuning)
-        lessons, first = self.lessons, campaign.CAMPAIGN[0]
-        self._begin(run, best=best)
-        is_first = not self._watcher and self._level.name == first
-        if is_first and not self._store.records.of(first).finished:
-            self.lessons = lessons or Lessons()  # A restart keeps what has been ticked off.
+        mode = Playing()
+        if not self._watcher:
+            if best := self._best_runs.ghost(self._level, run.layout.tuning):
+                mode.ghost = Ghost(best)
+            first = campaign.CAMPAIGN[0]
+            if self._level.name == first and not self._store.records.of(first).finished:
+                mode.lessons = self.lessons or Lessons()  # A restart keeps what is ticked off.
+        self._begin(mode, run)
 
     def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error
@@ -216,19 +239,20 @@ class Playthrough:
             self.toast = Toast(f"Keeping the last good level. {watcher.error}", seconds=8)
 
     def _reload(self, path: Path, level: Level) -> None:
-        self._level, paused = level, self._menu_stack.pauses
+        self._level = level
+        paused = self._menu_stack.pauses
         self._play()
         if paused:  # This is usual: the game pauses when the user switches to the map editor.
             self.pause()
         self.toast = warnings_toast(all_warnings(path, level), "Level reloaded")
 
     def _won(self) -> None:
-        run, self.lessons = self._director.run, None
+        run = self._director.run
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
         def show_results() -> None:
             # End the replay here, after the goal's sparks and before the time spent on the results.
-            self._winning_run = self._director.recorder.replay()
+            self._winning_run = self._director.attempt.recorder.replay()
             self.menus.results(run, remark, built_in=not self._watcher)
 
         show = partial(self._change_screen, show_results)
@@ -237,30 +261,27 @@ class Playthrough:
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""
-        director = self._director
-        if director.bugged:
+        attempt = self._director.attempt
+        if attempt.bugged:
             return "A bug was switched on, so nothing is recorded"
-        timed = not director.assisted and run.timer_steps <= MOST_STEPS
-        beaten = timed and self._best_runs.offer(director.recorder.replay())
+        timed = not attempt.assisted and run.timer_steps <= MOST_STEPS
+        beaten = timed and self._best_runs.offer(attempt.recorder.replay())
         record = Record(True, run.timer_steps if timed else None, run.state.score.coins)
         self._store.records.add(self._level.name, record)
         self._store.save_records()
-        if director.assisted:
+        if attempt.assisted:
             return "Slow, Hitstop, Fast or Step was used, so no best time"
         return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
         """Replay the run that has just been won. Leaving the replay returns to its results."""
-        director, card = self._director, self._menu_stack.top
-        run, recorder, hitstops = director.run, director.recorder, director.hitstops
-        assisted, bugged, real_seconds = director.assisted, director.bugged, director.real_seconds
+        attempt = self._director.attempt
+        card = self._menu_stack.top
         assert card and self._winning_run
 
         def back_to_card() -> None:
-            self._begin(run)
-            director.recorder, director.hitstops = recorder, hitstops
-            director.assisted, director.bugged = assisted, bugged
-            director.real_seconds_at_goal = real_seconds
+            self._begin(Playing(), attempt.run)
+            self._director.attempt = attempt
             self._menu_stack.push(card)
 
         self._watch(self._winning_run, Item("Leave the replay", back_to_card))
@@ -283,8 +304,7 @@ class Playthrough:
 
     def watch_playback(self, playback: Playback, way_out: Item | None = None) -> None:
         playback.seek(0)
-        self._begin(playback.run, playback)
-        self.viewer, self._way_out = Viewer(playback, self._director), way_out
+        self._begin(Watching(Viewer(playback, self._director), way_out), playback.run)
         self.toast = Toast("A replay of your run")
 
     def _complain(self, error: Exception) -> None:

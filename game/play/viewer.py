@@ -29,7 +29,8 @@ class Viewer:
     def press(self, action: Action) -> None:
         match action:
             case Action.JUMP | Action.CONFIRM if self.playback.finished:
-                self._wanted, self.paused = 0, False
+                self._wanted = 0
+                self.paused = False
             case Action.JUMP | Action.CONFIRM:
                 self.paused = not self.paused
             case Action.LEFT | Action.RIGHT:
@@ -47,7 +48,8 @@ class Viewer:
         if clicked or self._dragging:
             position = self._bar.position_at(canvas, x, y, self._dragging)
             if position is not None:
-                self._dragging, self._wanted = True, position
+                self._dragging = True
+                self._wanted = position
 
     def seek(self) -> bool:
         """A mouse reports many moves in a frame and seeking is slow, so only the last counts."""

@@ -12,7 +12,7 @@ import numpy as np
 from game.files.console import print_result
 from game.files.writing import write_atomically
 
-Reading = dict[str, object]
+Sample = dict[str, object]
 STANDARD_OUTPUT = Path("-")
 KEPT_FRAMES = 20_000
 """The times of at least this many of the latest frames are kept, and at most twice as many."""
@@ -29,10 +29,12 @@ class Report:
         self.renderer = renderer
         self.frames = 0
         self.first_frame_ms = 0.0
-        self.frame_ms, self.host_ms = array("f"), array("f")
-        self.samples: list[Reading] = []
+        self.frame_ms = array("f")
+        self.host_ms = array("f")
+        self.samples: list[Sample] = []
         self._pass_ms: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
-        self._began = self._began_cpu = 0.0
+        self._began = 0.0  # this frame, by the wall clock
+        self._began_cpu = 0.0  # and by this thread's processor time
 
     def frame_began(self) -> None:
         self.frames += 1
@@ -48,12 +50,12 @@ class Report:
     def frame_shown(self, limiter_ms: float = 0) -> None:
         _keep(self.frame_ms, self.elapsed_ms - limiter_ms)
 
-    def add_sample(self, reading: Reading, pass_ms: dict[str, float]) -> None:
-        self.samples.append(reading)
+    def add_sample(self, sample: Sample, pass_ms: dict[str, float]) -> None:
+        self.samples.append(sample)
         for name, ms in pass_ms.items():
             _keep(self._pass_ms[name], ms)
 
-    def write(self, path: Path, quality: str, final: Reading) -> None:
+    def write(self, path: Path, quality: str, final: Sample) -> None:
         node = {
             "renderer": self.renderer,
             "quality": quality,

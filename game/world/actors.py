@@ -37,7 +37,8 @@ def aim(turret: LevelObject) -> tuple[int, int]:
 
 def step_enemies(layout: Layout, enemies: Actors, awake: Sequence[int], step: int) -> Actors:
     """Move the enemies near the player. One that comes into range catches up with the world."""
-    known, stepped = {enemy.obj: enemy for enemy in enemies}, []
+    known = {enemy.obj: enemy for enemy in enemies}
+    stepped = []
     for index in awake:
         obj = layout.objects[index]
         if index in known:

@@ -1,4 +1,4 @@
-"""A level's countdown to midnight. It follows the state's step, so a rewind wins time back."""
+"""A level's deadline. It follows the state's step, so a rewind wins time back."""
 
 from game.world.level import Level
 from game.world.state import State

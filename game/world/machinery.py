@@ -73,7 +73,8 @@ def meet_machinery(layout: Layout, state: State, events: list[Event]) -> State:
     """A switch's time starts when the player leaves it. It fills the energy, as a charger does,
     so that the focus or the rewind that its door needs can always be paid for."""
     player, tuning = state.player, layout.tuning
-    near, charged = layout.at(player.x, player.y), False
+    near = layout.at(player.x, player.y)
+    charged = False
     for index in near[Kind.SWITCH]:
         switch = layout.objects[index]
         if overlaps(player, tuning.coin_reach, switch):
@@ -81,7 +82,8 @@ def meet_machinery(layout: Layout, state: State, events: list[Event]) -> State:
             since = dict(on)
             if index not in since or time - since[index] > FULL_RATE:
                 events.append(Event(EventKind.SWITCH, state.step, switch.x, switch.y))
-            pressed, charged = Machinery(time, tuple((since | {index: time}).items())), True
+            pressed = Machinery(time, tuple((since | {index: time}).items()))
+            charged = True
             if switch.timeless:
                 state = state._replace(timeless=pressed)
             else:

@@ -62,7 +62,8 @@ def _count_down(player: Player, tuning: Tuning, command: Command) -> None:
     if command & Button.DASH_PRESSED:
         player.dash_buffer_steps = tuning.buffer_steps
     if player.grounded:
-        player.coyote_steps, player.can_dash = tuning.coyote_steps, True
+        player.coyote_steps = tuning.coyote_steps
+        player.can_dash = True
 
 
 def _start_dash(player: Player, tuning: Tuning) -> None:
@@ -70,7 +71,9 @@ def _start_dash(player: Player, tuning: Tuning) -> None:
     player.dash_rest_steps = tuning.dash_steps + tuning.dash_rest_steps
     player.lethal_steps = tuning.dash_steps + tuning.dash_grace_steps
     player.dash_buffer_steps = 0
-    player.can_dash = player.dash_killed = player.jumping = False
+    player.can_dash = False
+    player.dash_killed = False
+    player.jumping = False
     player.vx, player.vy = player.facing * tuning.dash_speed, 0
 
 
@@ -82,7 +85,8 @@ def _end_dash(player: Player, tuning: Tuning) -> None:
 
 def reward_kill(player: Player, tuning: Tuning) -> None:
     """A kill gives the dash back, and lifts a block in the air, so that kills can be chained."""
-    player.can_dash = player.dash_killed = True
+    player.can_dash = True
+    player.dash_killed = True
     player.dash_rest_steps = player.dash_steps
     if player.dash_steps <= 1:
         _bounce(player, tuning)
@@ -100,7 +104,8 @@ def _jump(player: Player, tuning: Tuning) -> None:
         player.lethal_steps = tuning.dash_grace_steps
     player.vy = -tuning.jump_speed
     player.jumping = True
-    player.jump_buffer_steps = player.coyote_steps = 0
+    player.jump_buffer_steps = 0
+    player.coyote_steps = 0
 
 
 def _run(player: Player, tuning: Tuning, steer: int) -> None:
@@ -130,7 +135,8 @@ def _move(layout: Layout, walls: Level, player: Player, step: int) -> None:
     carry_x, carry_y = _carried(layout, player, step)
     feet_before = player.y + layout.tuning.half_size
     _move_across(walls, layout.tuning, player, player.vx + carry_x)
-    player.grounded, player.riding = False, -1
+    player.grounded = False
+    player.riding = -1
     _move_down(walls, layout.tuning, player, player.vy + carry_y)
     if player.vy >= 0 or layout.tuning.lifts_catch_jumps:
         _land_on_movers(layout, walls, player, feet_before, step)
@@ -158,7 +164,8 @@ def _move_across(level: Level, tuning: Tuning, player: Player, move: int) -> Non
     elif player.dash_steps and (nudge := _way_round(level, tuning, x, player.y, across=False)):
         player.x, player.y = x, player.y + nudge
     else:
-        player.x, player.vx = flush(player.x, move, half), 0
+        player.x = flush(player.x, move, half)
+        player.vx = 0
 
 
 def _move_down(level: Level, tuning: Tuning, player: Player, move: int) -> None:
@@ -169,7 +176,8 @@ def _move_down(level: Level, tuning: Tuning, player: Player, move: int) -> None:
     elif player.vy < 0 and (nudge := _way_round(level, tuning, player.x, y, across=True)):
         player.x, player.y = player.x + nudge, y
     elif move:
-        player.y, player.vy = flush(player.y, move, half), 0
+        player.y = flush(player.y, move, half)
+        player.vy = 0
         player.grounded = move > 0
 
 
@@ -198,5 +206,7 @@ def _land_on_movers(
             and player.y + half >= top
             and not blocked(walls, player.x, top - half, half)
         ):
-            player.y, player.vy = top - half, 0
-            player.grounded, player.riding = True, index
+            player.y = top - half
+            player.vy = 0
+            player.grounded = True
+            player.riding = index

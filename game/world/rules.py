@@ -19,7 +19,8 @@ RECENT_STEPS = STEPS_PER_SECOND
 
 
 def first_state(layout: Layout) -> State:
-    tuning, spawn = layout.tuning, layout.all[Kind.SPAWN][0]
+    tuning = layout.tuning
+    spawn = layout.all[Kind.SPAWN][0]
     state = State(0, _spawned(layout, spawn), tuning.full_energy, tuning.mild_celsius * 1000, spawn)
     enemies, turrets, shots = _step_actors(layout, state, 0, [])
     return state._replace(enemies=enemies, turrets=turrets, shots=shots)
@@ -27,7 +28,10 @@ def first_state(layout: Layout) -> State:
 
 def step(layout: Layout, before: State, command: Command) -> tuple[State, list[Event]]:
     events: list[Event] = []
-    tuning, now, player, walls = layout.tuning, before.step + 1, before.player, layout.level
+    tuning = layout.tuning
+    now = before.step + 1
+    player = before.player
+    walls = layout.level
     focused = bool(command & Button.FOCUS) and can_focus(before)
     if layout.has_machinery and not clock_stopped(layout.level, before):
         before = machinery.step_machinery(layout, before, focused, events)
@@ -44,15 +48,15 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
         turrets=turrets,
         shots=shots,
     )
-    midnight = steps_left(layout.level, state) == 0
-    if midnight and steps_left(layout.level, before):
-        events.append(Event(EventKind.MIDNIGHT, now, player.x, player.y))
+    time_up = steps_left(layout.level, state) == 0
+    if time_up and steps_left(layout.level, before):
+        events.append(Event(EventKind.TIME_UP, now, player.x, player.y))
     if player.dead_steps:
         state = _await_respawn(layout, state, events)
     elif playing:
-        if not midnight:
+        if not time_up:
             state = _meet_objects(layout, _meet_enemies(layout, state, events), events)
-        if not state.won_at and (midnight or _in_danger(layout, state)):
+        if not state.won_at and (time_up or _in_danger(layout, state)):
             player = state.player
             player.dead_steps = tuning.death_steps
             events.append(Event(EventKind.DEATH, now, player.x, player.y, player.facing))
@@ -125,8 +129,8 @@ def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
             reward_kill(player, tuning)
             state = _take(layout, state, enemy.obj, tuning.kill_energy)
             state = state._replace(enemies=tuple(e for e in state.enemies if e is not enemy))
-            heading = player.facing, -layout.objects[enemy.obj].flying  # upwards, for a flyer
-            events.append(Event(EventKind.KILL, state.step, enemy.x, enemy.y, *heading))
+            kill = Event(EventKind.KILL, state.step, enemy.x, enemy.y, player.facing)
+            events.append(kill._replace(flying=layout.objects[enemy.obj].flying))
             if state.gone.issuperset(layout.all[Kind.ENEMY]):
                 events.append(Event(EventKind.CLEARED, state.step, enemy.x, enemy.y))
     return state
@@ -160,7 +164,8 @@ def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
         if _passes(layout, player, flag) and flag.order >= layout.objects[state.checkpoint].order:
             passed.append(index)
     if passed and state.checkpoint not in passed:
-        state, flag = state._replace(checkpoint=passed[0]), layout.objects[passed[0]]
+        state = state._replace(checkpoint=passed[0])
+        flag = layout.objects[passed[0]]
         events.append(Event(EventKind.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
     goals = near[Kind.GOAL]
     if goals and any(_passes(layout, player, layout.objects[index]) for index in goals):

@@ -48,7 +48,7 @@ class EventKind(IntEnum):
     SWITCH = auto()
     DOOR_SHUT = auto()
     RETURN = auto()  # a killed enemy came back
-    MIDNIGHT = auto()  # the deadline passed
+    TIME_UP = auto()  # the level's deadline passed
 
 
 class Event(NamedTuple):
@@ -60,6 +60,7 @@ class Event(NamedTuple):
     y: int
     dx: int = 0
     dy: int = 0
+    flying: bool = False  # of a kill: the enemy was a flyer
 
 
 @dataclass(slots=True)
@@ -158,6 +159,8 @@ def state_hash(state: State) -> str:
 
 
 def _as_json(value: object) -> object:
+    if type(value) is Event and value.flying:  # Released replays hashed this as a dy of -1.
+        value = value._replace(dy=-1, flying=False)
     if type(value) in _FIRST_FIELDS:
         first, later = _hashed_fields(type(value))  # type: ignore[arg-type]
         changed = {

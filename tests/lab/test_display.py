@@ -144,7 +144,7 @@ def test_nothing_overlaps_or_is_cut_off(lab, size):
     rig.tap("pause")
     assert rig.run(0.5)["menu"] == "Paused"
     check()
-    rig.game.playthrough.watch_playback(Playback(rig.game.director.recorder.replay()))
+    rig.game.playthrough.watch_playback(Playback(rig.game.director.attempt.recorder.replay()))
     rig.run(0.6)
     check()
 

@@ -137,7 +137,7 @@ def test_closing_the_lab_gives_a_replay_its_own_speed_back(lab):
     rig, hand = lab()
     rig.run(1)
     rig.tap("lab")
-    rig.game.playthrough.watch_playback(Playback(rig.game.director.recorder.replay()))
+    rig.game.playthrough.watch_playback(Playback(rig.game.director.attempt.recorder.replay()))
     rig.tap("down", "lab")
     hand.use("Time scale")
     assert rig.game.clock.time_scale == 0.25

@@ -144,7 +144,11 @@ def test_play_can_start_at_any_moment_and_inherits_nothing(play, title, seconds,
         reading = rig.run(4.0)
         game = rig.game
         names = "effective_scale", "hitstops", "level", "menu"
-        world = [reading[name] for name in names], game.director.assisted, game.glass.peek().visible
+        world = (
+            [reading[name] for name in names],
+            game.director.attempt.assisted,
+            game.glass.peek().visible,
+        )
         return world, rig.draw_list().scenery.frustum.x, game.director.real_seconds
 
     fresh = play(fps=20)

@@ -82,7 +82,7 @@ def test_the_hud_says_when_energy_is_out_and_why_the_timer_is_struck_through(pla
     rig.release("focus")
     rig.tap("restart", "slow_motion")
     assert notes() == ["No best time"] and "SLOW" in shown(rig)
-    rig.game.director.bugged = True
+    rig.game.director.attempt.bugged = True
     assert notes() == ["No record"]
 
 

@@ -148,7 +148,7 @@ def test_a_key_that_is_held_into_the_next_level_does_not_replace_the_won_run(pla
 
 def test_a_run_with_a_bug_switched_on_sets_no_record(play):
     rig = play(SPRINT, fps=8)
-    rig.game.director.bugged = True
+    rig.game.director.attempt.bugged = True
     win(rig)
     assert not rig.game.store.records.levels
 
@@ -202,12 +202,12 @@ def test_the_replay_has_no_slow_motion_and_leads_back_to_its_card(play):
 
 def test_a_run_with_a_bug_is_still_marked_after_watching_its_replay(play):
     rig = play(SPRINT, fps=8)
-    rig.game.director.bugged = True
+    rig.game.director.attempt.bugged = True
     win(rig)
     by_keyboard(rig, "Watch replay")
     rig.tap("pause")
     by_keyboard(rig, "Leave the replay")
-    assert rig.game.director.bugged
+    assert rig.game.director.attempt.bugged
 
 
 def test_seeking_in_a_paused_replay_leaves_no_impact_on_screen(play):

@@ -146,7 +146,7 @@ def test_the_deadline_counts_down_a_rewind_wins_time_back_and_midnight_kills():
     hold(run, 0, 150)
     hold(run, REWIND, 40)
     assert left(run) == 90
-    assert kinds(hold(run, 0, 100)) == [EventKind.MIDNIGHT, EventKind.DEATH]
+    assert kinds(hold(run, 0, 100)) == [EventKind.TIME_UP, EventKind.DEATH]
     hold(run, REWIND, 30)
     assert (left(run), is_dead(run.state)) == (20, False)
     assert steps_left(flat("S."), run.state) is None
@@ -174,7 +174,7 @@ def test_the_goal_stops_the_clock_and_the_machinery():
     run = timed("S.G.", box(Kind.BLADE, 0, -5))
     until(run, RIGHT, lambda state: state.won_at)
     then = left(run), run.state.machinery
-    assert EventKind.MIDNIGHT not in kinds(hold(run, 0, 400))
+    assert EventKind.TIME_UP not in kinds(hold(run, 0, 400))
     assert (left(run), run.state.machinery) == then
     assert clock_stopped(run.layout.level, run.state)
 

@@ -7,7 +7,6 @@ from dashclock import FakeTime
 from game.actions import Press, Release
 from game.levels.loading import find_level, load_level
 from game.play.director import Director, game_clock
-from game.play.hooks import BugHooks
 from game.resources import ASSETS
 from game.scripting.scripts import load_script
 from game.world.level import Kind
@@ -42,7 +41,7 @@ def inputs_of(name):
 def play(run, inputs, end_ns, start, on_step):
     now = FakeTime()
     clock = game_clock(now)
-    director = Director(clock, run, BugHooks(clock))
+    director = Director(clock, run)
 
     def step():
         on_step(director, director.step())
@@ -76,7 +75,7 @@ def _played(name):
             gated = False
 
     director = play(run, inputs, inputs[-1].at_ns + 10**9, None, note)
-    return list(marks.values()), director.recorder.replay().commands
+    return list(marks.values()), director.attempt.recorder.replay().commands
 
 
 def marks_of(name):

@@ -36,7 +36,7 @@ _RINGS = {  # size in tiles, colour, seconds
     EventKind.SPAWN: (2.6, palette.CYAN, 0.3),
     EventKind.WIN: (7.0, palette.AMBER_LIGHT, 0.7),
 }
-_CHIMES = {EventKind.MIDNIGHT: palette.EMBER, EventKind.WIN: palette.AMBER_LIGHT}
+_CHIMES = {EventKind.TIME_UP: palette.EMBER, EventKind.WIN: palette.AMBER_LIGHT}
 
 
 class Scene:
@@ -178,7 +178,7 @@ class Scene:
                 sprites.outline(out, x, y, colour, stretch=0.72)
             elif kind is EventKind.KILL and age < DISSOLVE_SECONDS:
                 push, flash = self._struck(hits, event)
-                gone, flying = _progress(DISSOLVE_SECONDS, age), bool(event.dy)
+                gone, flying = _progress(DISSOLVE_SECONDS, age), event.flying
                 sprites.enemy(out, x + push, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
             elif kind in _RINGS and age < _RINGS[kind][2]:
                 size, colour, seconds = _RINGS[kind]

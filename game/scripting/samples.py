@@ -1,12 +1,12 @@
 """What a report says about one instant."""
 
 from game.play.game import Game
-from game.scripting.report import Reading
+from game.scripting.report import Sample
 from game.world.level import TILE
 from game.world.state import state_hash
 
 
-def reading(game: Game) -> Reading:
+def sample_of(game: Game) -> Sample:
     clock, run = game.clock, game.director.run
     state, bar = run.state, game.energy_bar()
     return {
@@ -20,7 +20,7 @@ def reading(game: Game) -> Reading:
         "level": run.layout.level.name,
         "player": [state.player.x / TILE, state.player.y / TILE],
         **state.score._asdict(),
-        "hitstops": game.director.hitstops,
+        "hitstops": game.director.attempt.hitstops,
         "won": bool(state.won_at),
         "energy": bar.fill,
         "celsius": state.millicelsius / 1000,
