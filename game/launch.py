@@ -26,7 +26,7 @@ from game.saves.crashes import CRASHED, leave_crash_files
 from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
 from game.scripting.frame_times import load_frame_times
-from game.scripting.outputs import check_outputs
+from game.scripting.outputs import check_outputs, remove_output_drafts
 from game.scripting.report import STANDARD_OUTPUT
 from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample, load_script
@@ -99,6 +99,7 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
     if outputs := [path for path in (report, flags.record, *pictures) if path]:
         inputs = *files_of_map(level), flags.script, flags.replay, flags.frame_times
         check_outputs(outputs, filter(None, inputs))
+        remove_output_drafts(outputs)
 
 
 def _tour() -> Sequence[Line]:

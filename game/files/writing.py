@@ -1,12 +1,17 @@
 """Atomic writes: even if the game is killed, a file is either complete or unchanged."""
 
 import os
+import re
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from game.errors import BadInput
 from game.files.text import reason, retrying
+
+_DRAFT = re.compile(r"\.(?P<name>.+)\.[0-9a-f]{12}\.tmp")
+_NAME_IN_DRAFT = 40  # characters, so that a long name still leaves room for the rest
 
 
 def check_writable(path: Path) -> None:
@@ -23,7 +28,7 @@ def check_writable(path: Path) -> None:
             # Only creating a file shows whether Windows accepts its name.
             probe = _draft_beside(target) if target.exists() else target
             probe.touch(exist_ok=False)
-            retrying(probe.unlink)
+            retrying(lambda: probe.unlink(missing_ok=True))
     except OSError as error:
         raise _unwritable(path, reason(error)) from error
 
@@ -42,14 +47,26 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise _unwritable(path, reason(error)) from error
 
 
-def remove_drafts(path: Path) -> None:
-    """Delete temporary files that killed writes left. The caller must be the only writer."""
-    for draft in path.parent.glob(f".{path.name}.*.tmp"):
-        with suppress(OSError):
-            draft.unlink()
+def remove_drafts(folder: Path, names: Iterable[str] | None = None) -> None:
+    """Delete the temporary files that killed writes left: of those files, or else of any."""
+    wanted = names and {name[:_NAME_IN_DRAFT] for name in names}
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if (draft := _DRAFT.fullmatch(path.name)) and (not wanted or draft["name"] in wanted):
+                with suppress(OSError):
+                    path.unlink()
 
 
 def _replace(target: Path, data: bytes) -> None:
+    for _ in range(3):
+        # Another running copy may take our draft for a stale one, and remove it.
+        with suppress(FileNotFoundError):
+            _replace_through_draft(target, data)
+            return
+    _replace_through_draft(target, data)
+
+
+def _replace_through_draft(target: Path, data: bytes) -> None:
     draft = _draft_beside(target)
     try:
         with draft.open("xb") as file:
@@ -71,7 +88,7 @@ def _is_stream(path: Path) -> bool:
 
 
 def _draft_beside(target: Path) -> Path:
-    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    return target.with_name(f".{target.name[:_NAME_IN_DRAFT]}.{os.urandom(6).hex()}.tmp")
 
 
 def _unwritable(path: Path, why: str) -> BadInput:

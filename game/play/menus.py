@@ -101,17 +101,16 @@ class Menus:
         return [
             Item(campaign.title_of(name) + note, partial(self._game.watch_best, name, bool(note)))
             for name in campaign.ALL
-            for note, kept in (("", self._runs.best), (", before it changed", self._runs.older))
+            for note, kept in (("", self._runs.current), (", before it changed", self._runs.older))
             if kept(name)
         ]
 
     def _best(self, name: str) -> str:
-        record = self._records.of(name)
-        if not record.finished:
-            return ""
-        steps = self._runs.best_steps(name)
-        coins = f"{record.coins} coin" + "s" * (record.coins != 1)
-        return f"{coins}   {'finished' if steps is None else run_time(steps)}"
+        """A record from before the level changed is shown, as old, until there is a new one."""
+        if record := self._runs.record(name):
+            return _summary(record.coins, self._runs.best_steps(name))
+        old = self._records.of(name)
+        return f"old: {_summary(old.coins, old.best_steps)}" if old.finished else ""
 
     def results(self, run: Run, remark: str, built_in: bool) -> None:
         level, score = run.layout.level, run.state.score
@@ -152,13 +151,14 @@ class Menus:
             self._countdown.cancel()
 
     def _ending(self) -> None:
-        records = [self._records.of(name) for name in campaign.CAMPAIGN]
+        finished = [self._records.of(name).finished for name in campaign.CAMPAIGN]
+        records = filter(None, map(self._runs.record, campaign.CAMPAIGN))
         bests = list(filter(None, map(self._runs.best_steps, campaign.CAMPAIGN)))
         minutes, seconds = divmod(int(self._records.seconds_played), 60)
         facts = [
-            ("Levels", f"{sum(record.finished for record in records)}/{len(records)}"),
+            ("Levels", f"{sum(finished)}/{len(finished)}"),
             ("Coins", str(sum(record.coins for record in records))),
-            ("Best total", run_time(sum(bests)) if len(bests) == len(records) else "none"),
+            ("Best total", run_time(sum(bests)) if len(bests) == len(finished) else "none"),
             ("Played", f"{minutes}:{seconds:02}"),
         ]
         again = Item("Race your ghosts", partial(self._game.play, campaign.CAMPAIGN[0]))
@@ -168,3 +168,8 @@ class Menus:
         menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
         menu.pauses = True  # so that frost grows over the ending
         self._menu_stack.push(menu)
+
+
+def _summary(coins: int, best_steps: int | None) -> str:
+    time = "finished" if best_steps is None else run_time(best_steps)
+    return f"{coins} {'coin' if coins == 1 else 'coins'}   {time}"

@@ -21,7 +21,6 @@ from game.play.modes import Ghost, Mode, Playing, Title, Watching
 from game.play.options import Options
 from game.play.viewer import Viewer
 from game.saves.best_runs import BestRuns
-from game.saves.progress import Record
 from game.saves.replays import load_replay
 from game.saves.store import Store
 from game.view.interface.menu import Item
@@ -29,7 +28,7 @@ from game.view.interface.menu_stack import MenuStack
 from game.view.interface.toast import Toast
 from game.view.scene.scene import DAWN_SECONDS, Scene
 from game.world.level import Level
-from game.world.replay import MOST_STEPS, Diverged, Playback, Recorder, Replay
+from game.world.replay import Diverged, Playback, Recorder, Replay
 from game.world.run import Run
 from game.world.state import Event, EventKind
 
@@ -174,6 +173,8 @@ class Playthrough:
             case Playing(ghost):
                 if ghost:
                     ghost.step()
+                if self._director.attempt.recorder.missed_steps == 1:
+                    self._complain("Recording has stopped: a replay holds two hours")
                 if events and any(event.kind is EventKind.WIN for event in events):
                     self.mode.lessons = None
                     self._won()
@@ -264,13 +265,13 @@ class Playthrough:
         attempt = self._director.attempt
         if attempt.bugged:
             return "A bug was switched on, so nothing is recorded"
-        timed = not attempt.assisted and run.timer_steps <= MOST_STEPS
-        beaten = timed and self._best_runs.offer(attempt.recorder.replay())
-        record = Record(True, run.timer_steps if timed else None, run.state.score.coins)
-        self._store.records.add(self._level.name, record)
+        timed = not attempt.assisted and not attempt.recorder.missed_steps
+        beaten = self._best_runs.won(attempt.recorder.replay(), run.state.score.coins, timed=timed)
         self._store.save_records()
         if attempt.assisted:
             return "Slow, Hitstop, Fast or Step was used, so no best time"
+        if not timed:
+            return "The run outlasted its recording, so no best time"
         return "New best time" if beaten else "Level complete"
 
     def watch(self) -> None:
@@ -307,6 +308,6 @@ class Playthrough:
         self._begin(Watching(Viewer(playback, self._director), way_out), playback.run)
         self.toast = Toast("A replay of your run")
 
-    def _complain(self, error: Exception) -> None:
+    def _complain(self, error: Exception | str) -> None:
         log.warning("%s", error)
         self.toast = Toast(str(error), seconds=8)

@@ -33,8 +33,8 @@ class Store:
     def __init__(self, config: Path | None = None, data: Path | None = None) -> None:
         self.data_folder = data
         """For replays and logs too. It may not exist yet."""
-        self._settings_file = config and StoredFile(config / "settings.json", Settings)
-        self._records_file = data and StoredFile(data / "progress.json", Records)
+        self._settings_file = config and StoredFile(config / "settings.json", Settings, version=1)
+        self._records_file = data and StoredFile(data / "progress.json", Records, version=2)
         self.settings = self._settings_file.load() if self._settings_file else Settings()
         self.records = self._records_file.load() if self._records_file else Records()
         self._saved_settings = asdict(self.settings)
@@ -56,11 +56,12 @@ class Store:
         """Keep the better of each record in the file and here, and add the new time played."""
 
         def merge(table: Table, stored: Records) -> Table:
-            for name, record in stored.levels.items():
-                self.records.add(name, record)
+            self.records.merge(stored)
             played_elsewhere = max(stored.seconds_played - self._saved_seconds, 0)
             seconds = round(self.records.seconds_played + played_elsewhere, 3)
-            return apply_changes(table, {}, asdict(self.records)) | {"seconds_played": seconds}
+            now = asdict(self.records)
+            replaced = {"seconds_played": seconds, "older": now["older"]}
+            return apply_changes(table, {}, now) | replaced
 
         if saved := self._records_file and self._records_file.update(merge):
             self.records.seconds_played = self._saved_seconds = saved["seconds_played"]

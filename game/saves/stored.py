@@ -28,7 +28,6 @@ from game.saves.schema import Reader, Table
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
 _LOCK_WAIT_SECONDS = 0.5  # A save takes milliseconds, so a longer wait means a frozen copy.
 
 # What people type but JSON forbids: decimal commas, `True`, comments and trailing commas.
@@ -54,9 +53,10 @@ class _Damaged(BadInput):
 
 
 class StoredFile(Generic[T]):
-    def __init__(self, path: Path, kind: type[T]) -> None:
+    def __init__(self, path: Path, kind: type[T], version: int) -> None:
         self._path = path
         self._kind = kind
+        self._version = version  # of the format that this release writes
         self._warned = False
 
     def load(self) -> T:
@@ -83,10 +83,10 @@ class StoredFile(Generic[T]):
             with naming(self._path), self._locked():
                 data, table = self._read_or_set_aside()
                 reader = Reader()
-                table = {"version": VERSION} | merge(table, reader.read(self._kind, table))
+                table = {"version": self._version} | merge(table, reader.read(self._kind, table))
                 text = json.dumps(table, indent=2) + "\n"
                 within(len(text), MAX_STORED_BYTES, "bytes")
-                remove_drafts(self._path)
+                remove_drafts(self._path.parent, [self._path.name])
                 if reader.wrong:  # Someone typed the values that this save drops: keep a copy.
                     write_atomically(self._spare_name(), data)
                 write_atomically(self._path, text.encode())
@@ -113,10 +113,10 @@ class StoredFile(Generic[T]):
             table = _parse(decode(data))
             with naming("version"):
                 keys = [key for key in table if canonical(key) == "version"]
-                version = max((integer(table.pop(key), 1, 2**53) for key in keys), default=VERSION)
+                version = max((integer(table.pop(key), 1, 2**53) for key in keys), default=1)
         except BadInput as error:
             raise _Damaged(f"damaged ({error})") from None
-        if version > VERSION:
+        if version > self._version:
             raise BadInput(f"saved by a newer version of the game (format {version})")
         return data, table
 

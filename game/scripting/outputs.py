@@ -1,11 +1,12 @@
 """Checks, before a run begins, that it can write its outputs and that they overwrite no input."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from game.errors import BadInput
-from game.files.writing import check_writable
+from game.files.writing import check_writable, remove_drafts
 from game.resources import ASSETS, SHADERS
 from game.saves.store import user_folders
 
@@ -23,6 +24,15 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
         if file in taken and not output.is_char_device():
             raise BadInput(f"{output}: cannot be written: this run also {taken[file]} that file")
         taken[file] = "writes something else to"
+
+
+def remove_output_drafts(outputs: Iterable[Path]) -> None:
+    """Sweep up after an earlier run that was killed while it wrote one of these files."""
+    names_in: defaultdict[Path, list[str]] = defaultdict(list)
+    for output in map(Path, map(os.path.realpath, outputs)):
+        names_in[output.parent].append(output.name)
+    for folder, names in names_in.items():
+        remove_drafts(folder, names)
 
 
 def _identity(path: Path) -> object:

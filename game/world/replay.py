@@ -7,7 +7,7 @@ A seek starts from the snapshot before it, so it costs at most 250 steps.
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.world.level import STEPS_PER_SECOND, Level
@@ -34,14 +34,6 @@ class Replay:
     def new_run(self) -> Run:
         return Run(self.level, self.tuning, self.seed)
 
-    def same_course(self, level: Level, tuning: Tuning) -> bool:
-        """Whether it is fair to race it in that level.
-
-        A change of theme does not matter, and nor does `lifts_catch_jumps`, which mended a bug.
-        """
-        mine = self.tuning._replace(lifts_catch_jumps=tuning.lifts_catch_jumps)
-        return (replace(self.level, theme=level.theme), mine) == (level, tuning)
-
 
 class Recorder:
     """Call `add` after each step of `run`."""
@@ -51,9 +43,11 @@ class Recorder:
         self._commands = bytearray()
         self._last = run.state
         self._hashes: list[str] = []
+        self.missed_steps = 0  # taken after the recording reached `MOST_STEPS`
 
     def add(self, command: Command) -> None:
         if len(self._commands) == MOST_STEPS:
+            self.missed_steps += 1
             return
         self._commands.append(command)
         self._last = self._run.state

@@ -93,10 +93,11 @@ def test_a_released_best_run_races_if_its_level_is_unchanged_and_can_always_be_w
     shutil.copy(HERE / "playground.replay", tmp_path / "replays")
     shutil.copy(HERE / "impact.rules-1.replay", tmp_path / "replays" / "impact.replay")
     runs = BestRuns(tmp_path, Records())
-    assert runs.ghost(load_level(find_level("playground")), Tuning()).tuning.lifts_catch_jumps == 0
+    playground = load_replay(HERE / "playground.replay").level
+    assert runs.ghost(playground, Tuning()).tuning.lifts_catch_jumps == 0
     assert runs.ghost(load_level(find_level("impact")), Tuning()) is None
     released = runs.best("impact")
-    assert runs.offer(load_replay(HERE / "impact.replay"))
+    assert runs.won(load_replay(HERE / "impact.replay"), coins=0)
     playback = Playback(load_replay(runs.older("impact")))
     playback.seek(len(released.commands))
     assert playback.replay == released and playback.run.state.won_at

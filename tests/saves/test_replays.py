@@ -13,6 +13,7 @@ from game.files import limits
 from game.levels.loading import find_level, load_level
 from game.play import campaign
 from game.saves.best_runs import BestRuns
+from game.saves.courses import course_of
 from game.saves.progress import Record, Records
 from game.saves.replays import load_replay, save_replay
 from game.world.level import STEPS_PER_SECOND
@@ -185,8 +186,6 @@ OLD, NEW = flat("S.G"), flat("S...G")
 
 
 class Player:
-    """Wins as the game does: the run is offered, and then its time is recorded."""
-
     def __init__(self, folder):
         self.folder, self.records = folder, Records()
         self.file = folder / "replays" / "sketch.replay"
@@ -196,9 +195,7 @@ class Player:
         self.runs = BestRuns(self.folder, self.records)
 
     def win(self, level, steps):
-        beaten = self.runs.offer(recorded(level, [0] * steps))
-        self.records.add("sketch", Record(True, steps))
-        return beaten
+        return self.runs.won(recorded(level, [0] * steps), coins=0)
 
     def best_and_ghost(self, level):
         ghost = self.runs.ghost(level, TUNING)
@@ -219,7 +216,7 @@ def test_only_a_faster_run_replaces_the_best(player):
 
 def test_a_changed_level_starts_afresh_and_its_old_run_is_kept(player):
     player.win(OLD, 20)
-    assert player.best_and_ghost(NEW) == (20, None)
+    assert player.best_and_ghost(NEW) == (None, None)
     assert [player.win(NEW, steps) for steps in (90, 95, 70)] == [True, False, True]
     player.start_again()
     assert player.best_and_ghost(NEW) == (70, 70)
@@ -228,7 +225,8 @@ def test_a_changed_level_starts_afresh_and_its_old_run_is_kept(player):
 
 def test_a_ghost_slower_than_the_best_time_never_races(player):
     player.win(OLD, 50)
-    player.records.add("sketch", Record(True, 30))  # as if its replay could not be written
+    unsaved = Record(True, 30, course=course_of(OLD, TUNING))  # its replay could not be written
+    player.records.add("sketch", unsaved)
     assert not player.win(OLD, 40)
     assert player.best_and_ghost(OLD) == (30, None)
     assert not player.win(OLD, 30)

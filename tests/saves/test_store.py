@@ -207,7 +207,7 @@ def test_unknown_keys_survive_a_save(stored, caplog):
 def test_a_newer_file_is_never_overwritten(stored, home, caplog, appears_in_play):
     running = Store.of_user()
     for path in stored.values():
-        path.write_text('{"version": 2, "levels": [], "music_volume": "loud"}')
+        path.write_text('{"version": 3, "levels": [], "music_volume": "loud"}')
     before = contents(home)
     store = running if appears_in_play else Store.of_user()
     play_and_save(store)
