@@ -115,7 +115,8 @@ class SwitchRow:
         self.choose()
 
     def draw(self, canvas: Canvas, row: Box) -> None:
-        x, y, on = row[0] + row[2] - 32, row[1] + row[3] / 2, self.value()
+        x, y = row[0] + row[2] - 32, row[1] + row[3] / 2
+        on = self.value()
         canvas.box((x, y - 7, 28, 14), palette.INK_AMBER if on else palette.KEY_CAP, 7)
         canvas.box((x + 2 + 14 * on, y - 5, 10, 10), palette.PANEL if on else palette.INK_SOFT, 5)
 
@@ -149,7 +150,8 @@ class ControlPanel:
     def draw(self, canvas: Canvas, panel: Box) -> None:
         canvas.panel(panel, opacity=SOLID)
         for line in self._lines:
-            left, top, width, height = box = self.box_of(line, panel)
+            box = self.box_of(line, panel)
+            left, top, width, height = box
             y = top + height / 2
             if isinstance(line, str):
                 canvas.heading(line, left + 6, left + width - 6, y)
@@ -163,7 +165,9 @@ class ControlPanel:
     def draw_note(self, canvas: Canvas, panel: Box, labels: Labels) -> None:
         """What the selected row is for, or else how to select one."""
         left, top, width, height = panel
-        middle, y, row = left + width / 2, top + height / 2, self.selected
+        middle = left + width / 2
+        y = top + height / 2
+        row = self.selected
         canvas.panel(panel, opacity=SOLID)
         if row is None:
             canvas.text(

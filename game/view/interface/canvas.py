@@ -24,7 +24,8 @@ class Canvas:
         self.width, self.height = size[0] / self.scale, size[1] / self.scale
         self.opacity = opacity
         self.layer = Layer()
-        self.size, self.typeface = size, typeface
+        self.size = size
+        self.typeface = typeface
 
     def pixels(self, box: Box) -> Rect:
         left, top, width, height = (round(length * self.scale) for length in box)

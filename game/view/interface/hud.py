@@ -17,14 +17,21 @@ from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
 
-FLOW_DIRECTION, FLOW_SPEED = (3, 4), 0.25
+FLOW_DIRECTION = (3, 4)
+FLOW_SPEED = 0.25
 LAST_SECONDS = 10  # of a deadline, in which its countdown turns red and ticks
 
-_MARGIN, _PANEL_HEIGHT = 16, 66
+_MARGIN = 16
+_PANEL_HEIGHT = 66
 _BAR: Box = (_MARGIN + 14, _MARGIN + 28, 256, 16)
-_ENERGY_WIDTH, _CLOCKS_WIDTH, _DEADLINE_WIDTH = 284, 356, 170
-_ABOVE_BAR, _BELOW_BAR = _MARGIN + 15, _MARGIN + 55
-_CAPTIONS, _FIGURES = _MARGIN + 19, _MARGIN + 44
+_ENERGY_WIDTH = 284
+_CLOCKS_WIDTH = 356
+_DEADLINE_WIDTH = 170
+# The y of each line of text.
+_ABOVE_BAR = _MARGIN + 15
+_BELOW_BAR = _MARGIN + 55
+_CAPTIONS = _MARGIN + 19
+_FIGURES = _MARGIN + 44
 _CHECKLIST = {Action.HITSTOP: "Hitstop", Action.SLOW_MOTION: "Slow", Action.PAUSE: "Pause"}
 _CHECKLIST_COLUMN = 86
 _INK_ALARM = (1.0, 0.42, 0.32, 1.0)
@@ -82,7 +89,9 @@ class Hud:
     def layers(
         self, size: Size, clock: Clock, run: Run, status: RunStatus, keys: Keys | None
     ) -> list[Layer]:
-        typeface, state, why_untimed = self._typeface, run.state, _why_untimed(status)
+        typeface = self._typeface
+        state = run.state
+        why_untimed = _why_untimed(status)
         coins = f"{state.score.coins}/{len(run.layout.all[Kind.COIN])}"
         times = in_seconds(world_seconds(run)), in_seconds(status.real_seconds)
         layers = [
@@ -133,7 +142,8 @@ def _panels(
 ) -> Layer:
     canvas = Canvas(size, typeface)
     _draw_energy_panel(canvas, coins, empty, why_untimed)
-    left, (name, scale) = canvas.width - _MARGIN - _CLOCKS_WIDTH, speed
+    left = canvas.width - _MARGIN - _CLOCKS_WIDTH
+    name, scale = speed
     ink = palette.INK if scale == 1 else palette.INK_AMBER
     canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, left + 60, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
@@ -156,7 +166,8 @@ def _draw_energy_panel(canvas: Canvas, coins: str, empty: bool, why_untimed: str
     if empty:
         note = "Out of energy. Coins and kills refill it"
     elif why_untimed:
-        note, ink = why_untimed, palette.INK_AMBER
+        note = why_untimed
+        ink = palette.INK_AMBER
     else:
         note = "Focus and Rewind spend it"
     if 11 * canvas.scale >= SMALLEST_PX - 0.5:
@@ -168,7 +179,8 @@ def _times(
     size: Size, typeface: Typeface, timer: str, struck: bool, world: str, real: str
 ) -> Layer:
     canvas = Canvas(size, typeface)
-    left, right = canvas.width - _MARGIN - _CLOCKS_WIDTH, _BAR[0] + _BAR[2]
+    left = canvas.width - _MARGIN - _CLOCKS_WIDTH
+    right = _BAR[0] + _BAR[2]
     ink = faded(palette.INK_SOFT, 0.7) if struck else palette.INK
     canvas.text(timer, right, _ABOVE_BAR, 14, ink, bold=True, align=RIGHT)
     if struck:
@@ -188,10 +200,12 @@ def _checklist(
     size: Size, typeface: Typeface, tried: frozenset[Action], caps: tuple[str, ...]
 ) -> Layer:
     canvas = Canvas(size, typeface)
-    middle, width = _between_panels(canvas), _CHECKLIST_COLUMN * len(_CHECKLIST) + 16
+    middle = _between_panels(canvas)
+    width = _CHECKLIST_COLUMN * len(_CHECKLIST) + 16
     canvas.panel((middle - width / 2, _MARGIN, width, _PANEL_HEIGHT))
     for column, ((action, name), cap) in enumerate(zip(_CHECKLIST.items(), caps, strict=True)):
-        x, done = middle + (column - 1) * _CHECKLIST_COLUMN, action in tried
+        x = middle + (column - 1) * _CHECKLIST_COLUMN
+        done = action in tried
         words, ink = (name, palette.INK_CYAN) if done else (f"Try {name}", palette.INK_AMBER)
         canvas.text(words, x, _CAPTIONS - 2, 13, ink, bold=True, align=CENTRE)
         canvas.key(cap, x - canvas.key_width(cap, 15) / 2, _FIGURES, 15, lit=done)
@@ -204,7 +218,8 @@ def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool, compac
     middle = _between_panels(canvas)
     urgent = tenths <= 10 * LAST_SECONDS
     ink = palette.INK_CYAN if stopped else _INK_ALARM if urgent else palette.INK_AMBER
-    left, name = middle - _DEADLINE_WIDTH / 2, "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
+    left = middle - _DEADLINE_WIDTH / 2
+    name = "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
     if compact:  # It fits between the top row of panels and the tallest menu.
         top = _MARGIN + _PANEL_HEIGHT + 2
         canvas.panel((left, top, _DEADLINE_WIDTH, 22), radius=11)
@@ -223,7 +238,8 @@ def _caption(
 ) -> Layer:
     """Under the action and clear of the title menu, which is at the left."""
     canvas, labels = Canvas(size, typeface), dict(keys)
-    middle, top = canvas.width / 2 + 100, canvas.height - 166
+    middle = canvas.width / 2 + 100
+    top = canvas.height - 166
     width = max(canvas.prose_width(caption.detail, 16, labels) + 48, 420)
     canvas.panel((middle - width / 2, top, width, 100), radius=18)
     canvas.prose(caption.name, middle, top + 36, 28, labels, palette.INK_CYAN)

@@ -14,7 +14,8 @@ class KeyRepeat:
         self._seconds_left = 0.0
 
     def press(self, action: Action) -> None:
-        self._action, self._seconds_left = action, _DELAY_SECONDS
+        self._action = action
+        self._seconds_left = _DELAY_SECONDS
 
     def release(self, action: Action) -> None:
         if action is self._action:

@@ -9,7 +9,8 @@ from game.view import palette
 from game.view.draw import Layer, Size, Typeface
 from game.view.interface.canvas import Canvas, Labels
 
-_MARGIN, _HEIGHT = 16, 36
+_MARGIN = 16
+_HEIGHT = 36
 _NOTE_SCALE = 0.8
 SMALLEST_PX = 6  # Small print is left out where it would be smaller than this.
 
@@ -51,7 +52,8 @@ def key_strip(size: Size, typeface: Typeface, labels: Labels, held: Set[Action])
 def _layer(picture: Size, typeface: Typeface, caps: tuple[str, ...], held: Set[Action]) -> Layer:
     canvas, labels = Canvas(picture, typeface), dict(zip(_ACTIONS, caps, strict=True))
     size, groups, widths = _fit(picture, typeface, caps)
-    left, y = (canvas.width - sum(widths) - size * (len(groups) - 1)) / 2, canvas.height - 28
+    left = (canvas.width - sum(widths) - size * (len(groups) - 1)) / 2
+    y = canvas.height - 28
     for group, width in zip(groups, widths, strict=True):
         canvas.panel((left, y - _HEIGHT / 2, width, _HEIGHT))
         _draw_group(canvas, group, left, y, size, labels, held)
@@ -64,7 +66,8 @@ def _fit(
     picture: Size, typeface: Typeface, caps: tuple[str, ...]
 ) -> tuple[float, list[_Group], list[float]]:
     """The largest text size that fits, the groups that fit at that size, and their widths."""
-    scratch, labels = Canvas(picture, typeface), dict(zip(_ACTIONS, caps, strict=True))
+    scratch = Canvas(picture, typeface)
+    labels = dict(zip(_ACTIONS, caps, strict=True))
     choices: list[list[_Group]] = [[_PLAY, _DEMO], [_PLAY]]
     for groups in choices:
         for size in (half_units / 2 for half_units in range(26, 13, -1)):

@@ -14,11 +14,13 @@ from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 RESULTS_WIDTH = 720  # of the card that ends a level
 
 _HOVER_SECONDS = 0.12
-_PADDING, _TITLE_SIZE = 24, 30
+_PADDING = 24
+_TITLE_SIZE = 30
 _MAX_HEIGHT = 504  # 70% of the canvas: the outer 15% is left to the frost
 _SLIDER_WIDTH = 130
 _CLICK_SLOP = 16
-_BANNER_LEFT, _BANNER_WIDTH = 40, 520
+_BANNER_LEFT = 40
+_BANNER_WIDTH = 520
 
 
 class Slider(NamedTuple):
@@ -107,12 +109,14 @@ class Menu:
         if self._dragged and held and not clicked:
             self._dragged.move_to(along)
             return None
-        self._dragged, index = None, int((y - top) // height)
+        self._dragged = None
+        index = int((y - top) // height)
         if not (left <= x < left + width and 0 <= index < len(self.items)):
             return None
         if held and not pressed_at:  # A wipe is passing over the menu.
             return None
-        item, moved = self.items[index], index != self.selected
+        item = self.items[index]
+        moved = index != self.selected
         if moved:
             self.select(index)
         if item.slider is None and pressed_at and not held:
@@ -152,11 +156,13 @@ class Menu:
 
     def bounds(self, canvas: Canvas) -> Box:
         """All that it covers, the logo included."""
-        left, top, _, height = panel = self._panel(canvas)
+        panel = self._panel(canvas)
+        left, top, _, height = panel
         return (left, top - 150, _BANNER_WIDTH, height + 150) if self.banner else panel
 
     def draw(self, canvas: Canvas, labels: Labels) -> None:
-        left, top, width, height = panel = self._panel(canvas)
+        panel = self._panel(canvas)
+        left, top, width, height = panel
         middle = left + width / 2
         canvas.panel(panel, radius=18)
         if self.banner:
@@ -180,13 +186,16 @@ class Menu:
 
     def _draw_header(self, canvas: Canvas, panel: Box) -> None:
         left, top, width, _ = panel
-        middle, room = left + width / 2, width - 2 * _PADDING
+        middle = left + width / 2
+        room = width - 2 * _PADDING
         title = fitted_title(canvas, self.title, width)
         canvas.text(title, middle, top + 42, _TITLE_SIZE, bold=True, align=CENTRE)
         for number, line in enumerate(self.subtitle.splitlines()):
-            words, y = canvas.shortened(line, 15, room), top + 77 + 24 * number
+            words = canvas.shortened(line, 15, room)
+            y = top + 77 + 24 * number
             canvas.text(words, middle, y, 15, palette.INK_AMBER, align=CENTRE)
-        y, facts = top + self._header_height() - 66, self.facts()
+        y = top + self._header_height() - 66
+        facts = self.facts()
         for number, (caption, figure) in enumerate(facts):
             x = left + _PADDING + room * (number + 0.5) / len(facts)
             canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)
@@ -203,7 +212,8 @@ def _slider_left(row_right: float) -> float:
 
 def _draw_item(canvas: Canvas, item: Item, row: Box, lit: float) -> None:
     left, top, width, height = row
-    y, size = top + height / 2, min(19, height * 0.52)
+    y = top + height / 2
+    size = min(19, height * 0.52)
     ink = mixed(palette.INK, faded(palette.PANEL, 1.1), lit)
     if item.value is None:
         canvas.text(item.label, left + width / 2, y, size, ink, bold=True, align=CENTRE)

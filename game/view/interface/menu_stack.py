@@ -86,5 +86,6 @@ class MenuStack:
         if look != self._look:
             canvas = Canvas(size, typeface, self.opacity)
             self._shown.draw(canvas, labels)
-            self._look, self._layer = look, canvas.layer
+            self._look = look
+            self._layer = canvas.layer
         return self._layer

@@ -9,8 +9,10 @@ from game.view.interface.wrapping import cut, wrap
 from game.world.level import TILE, Kind
 from game.world.run import Run
 
-MOST_LINES, LINE_COLUMNS = 12, 48
-_SIZE, _LINE = 16, 28
+MOST_LINES = 12
+LINE_COLUMNS = 48
+_TEXT_SIZE = 16
+_LINE_HEIGHT = 28
 _FADE_TILES = 10.0, 14.0  # distances from the player at which the fade starts and ends
 _HUD_UNITS = 82, 46  # taken by the HUD, at the top and at the bottom
 _MOST_SIGNS = 6
@@ -34,7 +36,7 @@ def signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels: Labe
         x = min(max(u * canvas.width, width / 2 + 8), canvas.width - width / 2 - 8)
         y = v * canvas.height
         top = min(max(y - height / 2, highest), lowest - height)
-        room = min(y - highest, lowest - y) - min(height / 2, _LINE + 8)
+        room = min(y - highest, lowest - y) - min(height / 2, _LINE_HEIGHT + 8)
         if (opacity := canvas.opacity * min(nearness, room / 24, 1)) > 0:
             place = round((x - width / 2) * canvas.scale), round(top * canvas.scale)
             shown.append(Sign(layer, *place, opacity))
@@ -48,9 +50,9 @@ def _lay_out(
     """The sign in the canvas's top left corner, and its width and height."""
     canvas, labels = Canvas(size, typeface), dict(keys)
     lines = cut(wrap(text, LINE_COLUMNS), MOST_LINES)
-    width = max(canvas.prose_width(line, _SIZE, labels) for line in lines) + 32
-    height = len(lines) * _LINE + 16
+    width = max(canvas.prose_width(line, _TEXT_SIZE, labels) for line in lines) + 32
+    height = len(lines) * _LINE_HEIGHT + 16
     canvas.panel((0, 0, width, height), opacity=0.7)
     for number, line in enumerate(lines):
-        canvas.prose(line, width / 2, 8 + (number + 0.5) * _LINE, _SIZE, labels)
+        canvas.prose(line, width / 2, 8 + (number + 0.5) * _LINE_HEIGHT, _TEXT_SIZE, labels)
     return canvas.layer, width, height

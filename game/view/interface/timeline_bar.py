@@ -36,7 +36,8 @@ class TimelineBar:
         return round(min(max((x - left) / width, 0), 1) * self._length)
 
     def draw(self, canvas: Canvas, position: int, paused: bool, labels: Labels) -> None:
-        left, top, width, height = track = _track(canvas)
+        track = _track(canvas)
+        left, top, width, height = track
         done = width * position / max(self._length, 1)
         canvas.panel((left - 100, top - 24, width + 200, 82))
         canvas.box(track, faded(palette.INK_SOFT, 0.3), 3)

@@ -5,15 +5,18 @@ from game.view.interface.canvas import CENTRE, Canvas
 from game.view.interface.wrapping import cut, wrap
 
 _FADE_SECONDS = 0.25
-_MOST_LINES, _MOST_LOW_LINES = 4, 2  # Two fit between the tallest menu and the row of keys.
-_LINE_COLUMNS, _LINE = 80, 22
+_MOST_LINES = 4
+_MOST_LOW_LINES = 2  # Two fit between the tallest menu and the row of keys.
+_LINE_COLUMNS = 80
+_LINE_HEIGHT = 22
 
 
 class Toast:
     """`later` messages follow the first, one at a time."""
 
     def __init__(self, words: str = "", *later: str, seconds: float = 2.2) -> None:
-        self._later, self._seconds = list(later), seconds
+        self._later = list(later)
+        self._seconds = seconds
         self._show(words)
 
     def _show(self, words: str) -> None:
@@ -35,9 +38,9 @@ class Toast:
         lines = cut(self._lines, _MOST_LOW_LINES if low else _MOST_LINES)
         lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in lines]
         width = max(canvas.measure(line, 18, bold=True) for line in lines) + 44
-        height = len(lines) * _LINE + 20
+        height = len(lines) * _LINE_HEIGHT + 20
         top = canvas.height - 80 - height / 2 if low else 96
         canvas.panel(((canvas.width - width) / 2, top, width, height), radius=21)
         for number, line in enumerate(lines):
-            y = top + 10 + (number + 0.5) * _LINE
+            y = top + 10 + (number + 0.5) * _LINE_HEIGHT
             canvas.text(line, canvas.width / 2, y, 18, bold=True, align=CENTRE)

@@ -76,7 +76,8 @@ def _columns(unit: str) -> int:
 
 def _line_end(units: list[str], most: int) -> int:
     """How many units go on the line. A word longer than a line is split where the line is full."""
-    used, last_break = _columns(units[0]), 0
+    used = _columns(units[0])
+    last_break = 0
     for index in range(1, len(units)):
         if _may_break(units[index - 1][0], units[index][0]):
             last_break = index

@@ -48,7 +48,8 @@ class FixtureSet:
             sprites = sprites + machinery + [row for rows in coins for row in rows]
             flag = self._layout.objects[state.checkpoint]
             if flag.kind is Kind.CHECKPOINT:
-                flows, sprites = [*flows, _beam(*_foot(flag))], sprites + _flame(*_foot(flag))
+                flows = [*flows, _beam(*_foot(flag))]
+                sprites = sprites + _flame(*_foot(flag))
             self._shown = key, Fixtures(snow, flows, sprites)
         return self._shown[1]
 
@@ -83,9 +84,12 @@ class FixtureSet:
                 for hub in {obj.centre[0] - across, obj.centre[0] + across}:
                     sprites += _rail(obj, hub / TILE, obj.centre[1] / TILE)
             case Kind.COLD:
-                (left, bottom), top, right = _foot(obj), obj.y / TILE, (obj.x + obj.width) / TILE
+                left, bottom = _foot(obj)
+                top = obj.y / TILE
+                right = (obj.x + obj.width) / TILE
                 snow.append((left, top, right, bottom))
-                curtain, y = faded(palette.CYAN, 0.045), (top + bottom) / 2
+                curtain = faded(palette.CYAN, 0.045)
+                y = (top + bottom) / 2
                 sprites += [glow(x, y, 0.45, curtain, up=y - top) for x in (left, right)]
 
 
@@ -101,8 +105,10 @@ def _spikes(box: Row, dx: int, dy: int) -> Rows:
     for line in range(int(lines)):
         x = left + line + 0.5 - 0.19 * dx if dx else (left + right) / 2
         y = top + line + 0.5 - 0.19 * dy if dy else (top + bottom) / 2
-        angle, points = math.atan2(dx, -dy), int(2 * length)
-        fill, rim = palette.CHARRED, palette.EMBER
+        angle = math.atan2(dx, -dy)
+        points = int(2 * length)
+        fill = palette.CHARRED
+        rim = palette.EMBER
         rows.append(
             shape(x, y, length, 0.64, fill, rim=rim, rim_width=0.055, angle=angle, pointed=points)
         )
@@ -111,7 +117,8 @@ def _spikes(box: Row, dx: int, dy: int) -> Rows:
 
 def _conveyor(left: int, right: int, top: int, way: int) -> Row:
     """The chevrons show the belt's direction and move at its real speed."""
-    region, light = game_atlas().regions["conveyor"], faded(palette.CYAN, 0.75)
+    region = game_atlas().regions["conveyor"]
+    light = faded(palette.CYAN, 0.75)
     box = left, top + 0.13, right - left, 0.42
     return flow(box, region, (way * (right - left), 1), (-1, 0), light)
 
@@ -127,7 +134,8 @@ def _coin(x: float, y: float) -> Rows:
 
 def _lantern(x: float, ground: float) -> Rows:
     """A checkpoint. It is hollow until it is reached, and then `_flame` and `_beam` light it."""
-    post, dark = faded(palette.ICE, 0.5), palette.NIGHT
+    post = faded(palette.ICE, 0.5)
+    dark = palette.NIGHT
     return [
         shape(x, ground - 0.62, 0.07, 1.24, post),
         shape(x, ground - 1.5, 0.4, 0.4, dark, radius=0.05, rim=post, rim_width=0.05, angle=0.785),
@@ -135,7 +143,9 @@ def _lantern(x: float, ground: float) -> Rows:
 
 
 def _flame(x: float, ground: float) -> Rows:
-    fill, rim, y = palette.CYAN_LIGHT, palette.CYAN, ground - 1.5
+    fill = palette.CYAN_LIGHT
+    rim = palette.CYAN
+    y = ground - 1.5
     return [
         glow(x, y, 1.4, faded(rim, 0.18)),
         shape(x, y, 0.4, 0.4, fill, radius=0.05, rim=rim, rim_width=0.05, angle=0.785),
@@ -143,13 +153,15 @@ def _flame(x: float, ground: float) -> Rows:
 
 
 def _beam(x: float, ground: float) -> Row:
-    region, light = game_atlas().regions["beam"], faded(palette.CYAN, 0.25)
+    region = game_atlas().regions["beam"]
+    light = faded(palette.CYAN, 0.25)
     return flow((x - 0.6, ground - 4, 1.2, 4), region, (1, 1), (0, 0), light)
 
 
 def _gate(x: float, ground: float) -> Rows:
     """The goal. `_field` rises through it."""
-    y, light = ground - 1.6, palette.AMBER_LIGHT
+    y = ground - 1.6
+    light = palette.AMBER_LIGHT
     return [
         animated(glow(x, y, 2.4, faded(palette.AMBER, 0.16), up=0.8), Motion.PULSE, 30),
         shape(x, y, 1.35, 3.24, CLEAR, radius=0.3, rim=light, rim_width=0.14),
@@ -165,6 +177,8 @@ def _field(x: float, ground: float) -> Row:
 def _rail(obj: LevelObject, x: float, y: float) -> Rows:
     """The track that this point of a mover or a blade runs along."""
     dx, dy = obj.dx / TILE, obj.dy / TILE
-    dim, length, angle = faded(palette.ICE, 0.1), math.hypot(dx, dy), math.atan2(dy, dx)
+    dim = faded(palette.ICE, 0.1)
+    length = math.hypot(dx, dy)
+    angle = math.atan2(dy, dx)
     ends = (shape(x + dx * end, y + dy * end, 0.2, 0.2, dim, radius=ROUND) for end in (0, 1))
     return [shape(x + dx / 2, y + dy / 2, length, 0.05, dim, angle=angle), *ends]

@@ -55,7 +55,9 @@ def moon(radius: float, counts_down: bool) -> Rows:
 
 
 def windmill(out: Backdrop) -> None:
-    x, y, body, cloth = -5.5, -2.4, (0.085, 0.045, 0.13, 1.0), (0.16, 0.075, 0.17, 0.8)
+    x, y = -5.5, -2.4
+    body = (0.085, 0.045, 0.13, 1.0)
+    cloth = (0.16, 0.075, 0.17, 0.8)
     rows = [
         shape(x, y + 2.6, 3.0, 6.4, body, pointed=True),
         shape(x, y + 0.3, 1.25, 1.9, body, radius=0.6),
@@ -70,8 +72,11 @@ def windmill(out: Backdrop) -> None:
 
 def hourglass(out: Backdrop) -> None:
     """A colossal one, leaning where it has sunk into the hills. Its sand glows."""
-    x, y, lean = -3.5, -0.6, 0.2
-    frame, glass, sand = (0.04, 0.008, 0.025, 1.0), (0.5, 0.12, 0.07, 0.16), (0.8, 0.25, 0.05, 0.6)
+    x, y = -3.5, -0.6
+    lean = 0.2
+    frame = (0.04, 0.008, 0.025, 1.0)
+    glass = (0.5, 0.12, 0.07, 0.16)
+    sand = (0.8, 0.25, 0.05, 0.6)
 
     def at(dx: float, dy: float) -> tuple[float, float]:
         cos, sin = math.cos(lean), math.sin(lean)
@@ -98,8 +103,10 @@ def hourglass(out: Backdrop) -> None:
 
 def observatory(out: Backdrop) -> None:
     """A dome whose telescope sweeps the sky, under a ringed planet."""
-    x, y, body = -2.5, 0.2, (0.018, 0.055, 0.16, 1.0)
-    planet, ring = (0.30, 0.22, 0.30, 1.0), (0.50, 0.42, 0.42, 0.6)
+    x, y = -2.5, 0.2
+    body = (0.018, 0.055, 0.16, 1.0)
+    planet = (0.30, 0.22, 0.30, 1.0)
+    ring = (0.50, 0.42, 0.42, 0.6)
     rings = [  # seen almost edge on
         animated(shape(-9, -4.2, 0.3, 2.4, ring, angle=angle, pointed=True), Motion.STILL, arm=1.2)
         for angle in (1.2, 1.2 + math.pi)
@@ -121,7 +128,8 @@ def observatory(out: Backdrop) -> None:
 
 def great_clock(out: Backdrop) -> None:
     """Gears as tall as the mountains, and a pendulum that hangs from the sky."""
-    brass, dark = (0.075, 0.085, 0.04, 1.0), (0.02, 0.055, 0.045, 1.0)
+    brass = (0.075, 0.085, 0.04, 1.0)
+    dark = (0.02, 0.055, 0.045, 1.0)
     wheels = gear_pair(-5.5, -0.2, 3.8, -0.6, brass) + gear_pair(7.5, 2.0, 2.4, 3.6, dark)
     out.gears += placed(Space.HORIZON, wheels)
     parts = (0.16, 8.0, 4.0, brass), (2.6, 2.6, 8.6, brass), (2.0, 2.0, 8.6, faded(dark, 0.4))
@@ -133,7 +141,9 @@ def great_clock(out: Backdrop) -> None:
 
 
 def lighthouse(out: Backdrop) -> None:
-    x, y, body, band = -4.5, -3.0, (0.20, 0.33, 0.52, 1.0), (0.05, 0.11, 0.25, 1.0)
+    x, y = -4.5, -3.0
+    body = (0.20, 0.33, 0.52, 1.0)
+    band = (0.05, 0.11, 0.25, 1.0)
     rows = [
         animated(
             glow(x, y, width, (0.9, 0.85, 0.6, 0.8 * light), up=reach / 3),
@@ -159,7 +169,9 @@ def lighthouse(out: Backdrop) -> None:
 
 def clock_tower(out: Backdrop) -> None:
     """The moon is its face. A sleeping town of domes stands round it."""
-    (x, y), body, town = MOON, (0.016, 0.028, 0.13, 1.0), (0.014, 0.027, 0.148, 1.0)
+    x, y = MOON
+    body = (0.016, 0.028, 0.13, 1.0)
+    town = (0.014, 0.027, 0.148, 1.0)
     rows = [
         shape(x, y - 3.9, 4.6, 4.0, body, pointed=True),
         shape(x, y + 6.5, 3.8, 10.0, body),
@@ -167,9 +179,12 @@ def clock_tower(out: Backdrop) -> None:
         *(_window(x + dx, y + dy) for dx in (-0.9, 0, 0.9) for dy in (3.6, 5.2)),
     ]
     out.shapes += placed(Space.SKY, rows)
-    chance, rows = Random(4), []
+    chance = Random(4)
+    rows = []
     for left in range(-12, 8, 2):
-        x, top, width = left + chance.random(), chance.uniform(-1.8, 1.2), chance.uniform(0.9, 1.7)
+        x = left + chance.random()
+        top = chance.uniform(-1.8, 1.2)
+        width = chance.uniform(0.9, 1.7)
         rows += [
             shape(x, top + 3, width, 6, town, radius=ROUND),
             shape(x, top, 0.06, 1.0, town),

@@ -15,7 +15,9 @@ from game.world.level import TILE, LevelObject
 from game.world.state import State
 
 # A map with more cells, objects, or places where one kind of cell meets another, is built in parts.
-_MOST_CELLS, _MOST_OBJECTS, _MOST_BORDERS = 40_000, 600, 4_000
+_MOST_CELLS = 40_000
+_MOST_OBJECTS = 600
+_MOST_BORDERS = 4_000
 _MARGIN_TILES = 28  # how far beyond the map the camera can usually see
 _PATCH_TILES = 24
 _SUNRISE = 6.0  # how far the sun climbs
@@ -25,10 +27,12 @@ _REACH_TILES = 12  # further than a gear's plot or any fixture reaches from its 
 class LevelPicture:
     def __init__(self, layout: Layout) -> None:
         level = layout.level
-        self._layout, self._theme = layout, theme_of(level)
+        self._layout = layout
+        self._theme = theme_of(level)
         # So that each level has mountains of its own.
         self._scroll_offset = zlib.crc32(level.name.encode(errors="replace")) % 1000
-        self._colours, self._dawn = self._theme.packed(), DAWN.packed()
+        self._colours = self._theme.packed()
+        self._dawn = DAWN.packed()
         self._backdrop = Backdrop(self._theme.aurora)
         if self._theme.landmark:
             self._theme.landmark(self._backdrop)
@@ -47,7 +51,8 @@ class LevelPicture:
 
     def sky(self, view: Frustum, brightness: float, dawn: float) -> Sky:
         """`dawn`, from 0 to 1, fades the theme to morning."""
-        level, colours = self._layout.level, self._colours
+        level = self._layout.level
+        colours = self._colours
         if dawn or brightness < 1:
             colours = colours + (self._dawn - colours) * dawn
             colours[:-2] *= brightness  # The last two rows are the ledges and the sun.
@@ -68,7 +73,8 @@ class LevelPicture:
 
     def _area(self, view: Frustum) -> Area:
         """The whole level if it is of an ordinary size, and otherwise the part near the camera."""
-        level, margin = self._layout.level, _MARGIN_TILES
+        level = self._layout.level
+        margin = _MARGIN_TILES
         if self._ordinary and view.y - view.height / 2 > -margin:
             return Area(-margin, -margin, level.width + margin, level.height + 4)
         across, down = view.width / 2 + _REACH_TILES, view.height / 2 + _REACH_TILES

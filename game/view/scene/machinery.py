@@ -37,12 +37,17 @@ _DIAL_TICKS = 12
 _TOOTH_TILES = 0.6  # from one to the next
 _TOOTH_SPEED = 1.6  # tiles a second: under three teeth, so that they do not flicker
 _RING_STEPS = 45
-_RINGS = {EventKind.SWITCH: palette.WHITE, EventKind.DOOR_SHUT: VIOLET}
-_RINGS[EventKind.RETURN] = palette.EMBER
+_RINGS = {
+    EventKind.SWITCH: palette.WHITE,
+    EventKind.DOOR_SHUT: VIOLET,
+    EventKind.RETURN: palette.EMBER,
+}
 
 
 def add_machinery(out: Scenery, run: Run, alpha: float) -> None:
-    layout, before, state = run.layout, run.previous, run.state
+    layout = run.layout
+    before = run.previous
+    state = run.state
     step = before.step + (state.step - before.step) * alpha
     for event in state.recent:
         if event.kind in _RINGS and 0 <= (progress := (step - event.step) / _RING_STEPS) < 1:
@@ -81,7 +86,8 @@ def _still_rows(
     chargers: tuple[int, ...],
     open_links: tuple[str, ...],
 ) -> Rows:
-    out, objects = Sprites(), layout.objects
+    out = Sprites()
+    objects = layout.objects
     for door in (objects[index] for index in doors):
         _door(out, door, door.link in open_links, _is_timeless(layout, switches, door))
     for switch in (objects[index] for index in switches):
@@ -144,7 +150,8 @@ def _ticks(x: float, y: float, colour: Colour) -> Rows:
 
 def _time_left(out: Sprites, obj: LevelObject, left: float, timeless: bool) -> None:
     """The ticks of a dial go out one by one, and a faint shutter comes down over an open door."""
-    colour, is_door = _colour(timeless), obj.kind is Kind.DOOR
+    colour = _colour(timeless)
+    is_door = obj.kind is Kind.DOOR
     place = _dial_place(obj) if is_door else _centre(obj)
     out.shapes += _ticks(*place, colour)[: math.ceil(left * _DIAL_TICKS)]
     if is_door:
@@ -171,7 +178,8 @@ def _dial_place(door: LevelObject) -> tuple[float, float]:
 
 def _wire(out: Sprites, switch: LevelObject, door: LevelObject, lit: bool) -> None:
     """It runs up or down from the switch, and then across to the door's dial."""
-    (x, y), (end_x, end_y) = _centre(switch), _dial_place(door)
+    x, y = _centre(switch)
+    end_x, end_y = _dial_place(door)
     colour = faded(_colour(switch.timeless), 0.75 if lit else 0.4)
     y += math.copysign(0.7, end_y - y)
     end_x -= math.copysign(0.7, end_x - x)
@@ -202,7 +210,8 @@ def _door_part(
 
 def _door(out: Sprites, door: LevelObject, is_open: bool, timeless: bool) -> None:
     """Shut, it is a barred slab. Open, only its two ends show."""
-    colour, (thickness, length) = _colour(timeless), _door_size(door)
+    colour = _colour(timeless)
+    thickness, length = _door_size(door)
     if is_open:
         for end in -1, 1:
             out.shapes.append(_door_part(door, end * (length / 2 - 0.06), thickness, 0.12, colour))
@@ -211,7 +220,8 @@ def _door(out: Sprites, door: LevelObject, is_open: bool, timeless: bool) -> Non
         out.glows.append(glow(*_centre(door), 1.0, faded(colour, 0.1), along=across, up=up))
         out.shapes.append(_door_part(door, 0, thickness, length, palette.STEEL, colour))
         for bar in range(1, round(2 * length)):
-            along, fill = (bar - length) / 2, faded(colour, 0.55)
+            along = (bar - length) / 2
+            fill = faded(colour, 0.55)
             out.shapes.append(_door_part(door, along, thickness - 0.36, 0.09, fill))
     _dial(out, *_dial_place(door), is_open, timeless)
 
@@ -225,7 +235,8 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
     across, up = width / 2 - radius, height / 2 - radius
     out.glows.append(glow(x, y, radius + 0.9, faded(palette.EMBER, 0.1), along=across, up=up))
 
-    straight, bend = 2 * (across + up), math.pi * radius
+    straight = 2 * (across + up)
+    bend = math.pi * radius
     teeth = max(round((straight + bend) / _TOOTH_TILES), 3)  # on each half of the edge
     travel = time / FULL_RATE / STEPS_PER_SECOND * _TOOTH_SPEED / _TOOTH_TILES % 1
     pitch = (straight + bend) / teeth
@@ -242,7 +253,8 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
         for way, angle in (1, turn), (-1, turn + math.pi):
             box = x + way * dx, y + way * dy, count * pitch, 0.4
             out.shapes.append(shape(*box, palette.EMBER, angle=angle, pointed=count))
-    rim, body = GREEN_GOLD if blade.timeless else palette.EMBER, (width - 0.3, height - 0.3)
+    rim = GREEN_GOLD if blade.timeless else palette.EMBER
+    body = (width - 0.3, height - 0.3)
     out.shapes.append(shape(x, y, *body, palette.CHARRED, radius=ROUND, rim=rim, rim_width=0.07))
     for dx, dy in {(-across, -up), (across, up)}:
         if blade.timeless:
@@ -253,11 +265,9 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
 
 def _charger(out: Sprites, charger: LevelObject) -> None:
     """A pad in the energy bar's colour, with plus signs rising from it."""
-    x, ground, width = (
-        _centre(charger)[0],
-        (charger.y + charger.height) / TILE,
-        charger.width / TILE,
-    )
+    x, _ = _centre(charger)
+    ground = (charger.y + charger.height) / TILE
+    width = charger.width / TILE
     out.glows.append(glow(x, ground - 0.3, 1.6, faded(palette.CYAN, 0.2), along=width / 2 - 0.5))
     out.shapes.append(shape(x, ground, width, 0.24, palette.CYAN_LIGHT, radius=ROUND))
     for number in range(4):

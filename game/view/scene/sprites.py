@@ -118,9 +118,12 @@ def enemy(
 
 def turret(out: Sprites, x: float, y: float, aim: tuple[int, int], charge: float) -> None:
     """The eye grows as `charge` goes from 0, just after a shot, to 1."""
-    angle, kick = math.atan2(aim[1], aim[0]), 0.36 - 0.16 * math.exp(-14 * charge)
+    angle = math.atan2(aim[1], aim[0])
+    kick = 0.36 - 0.16 * math.exp(-14 * charge)
     muzzle = x + kick * math.cos(angle), y + kick * math.sin(angle)
-    heat, dark, edge = charge**3, palette.CHARRED, palette.EMBER
+    heat = charge**3
+    dark = palette.CHARRED
+    edge = palette.EMBER
     eye = 0.16 + 0.26 * heat
     out.shapes += [
         shape(*muzzle, 0.6, 0.32, dark, radius=0.06, rim=edge, rim_width=0.05, angle=angle),
@@ -131,7 +134,9 @@ def turret(out: Sprites, x: float, y: float, aim: tuple[int, int], charge: float
 
 def shot(out: Sprites, x: float, y: float, aim: tuple[int, int]) -> None:
     """A crimson dart, so that neither its shape nor its colour is a coin's."""
-    angle, core, edge = math.atan2(aim[0], -aim[1]), palette.SHOT_CORE, palette.SHOT
+    angle = math.atan2(aim[0], -aim[1])
+    core = palette.SHOT_CORE
+    edge = palette.SHOT
     tail = x - 0.55 * math.sin(angle), y + 0.55 * math.cos(angle)
     out.shapes += [
         shape(*tail, 0.24, 0.7, faded(edge, 0.6), angle=angle + math.pi, pointed=True),

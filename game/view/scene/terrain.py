@@ -47,13 +47,16 @@ def cells_in(level: Level, area: Area) -> NDArray[np.uint8]:
 def build_ground(level: Level, area: Area, theme: Theme) -> Ground:
     left, top, right, bottom = area
     padded = cells_in(level, Area(left - 2, top - 2, right + 2, bottom + 2))
-    solid, decor = padded[1:-1, 1:-1] >= Cell.SOLID, padded == Cell.DECOR
+    solid = padded[1:-1, 1:-1] >= Cell.SOLID
+    decor = padded == Cell.DECOR
     # The wall continues behind spikes, or the sky would show between them.
     spiked = (padded[1:-1, 1:-1] == Cell.SPIKES) & (decor[:-2, 1:-1] | decor[2:, 1:-1])
     wall = decor[1:-1, 1:-1] | spiked
-    exposed, to_sky = _neighbours(~solid), _neighbours(~solid & ~wall) & _SIDES
+    exposed = _neighbours(~solid)
+    to_sky = _neighbours(~solid & ~wall) & _SIDES
     beside_wall = _neighbours(wall)
-    solid, wall = solid[1:-1, 1:-1], wall[1:-1, 1:-1]
+    solid = solid[1:-1, 1:-1]
+    wall = wall[1:-1, 1:-1]
 
     rock = solid & (exposed == 0)
     # Rock has soft edges and round corners, so what is beside it must continue behind it.
@@ -100,13 +103,17 @@ def _neighbours(padded: Mask) -> NDArray[np.int16]:
 
 def _gears(surfaces: tuple[Mask, ...], area: Area, theme: Theme) -> Rows:
     """Pairs of gears, buried in the rock and hung on the walls wherever one fits whole."""
-    (across, down), (width, height), rows, colour = _GEAR_PLOT, _GEAR_ROOM, [], theme.gear_colour
+    across, down = _GEAR_PLOT
+    width, height = _GEAR_ROOM
+    rows = []
+    colour = theme.gear_colour
     for left in range(-area.left % across, area.right - area.left - across + 1, across):
         for top in range(-area.top % down, area.bottom - area.top - down + 1, down):
             chance = Random((area.left + left) * 10_007 + area.top + top)
             if chance.random() > theme.gear_share:
                 continue
-            x, way = left + chance.randint(0, across - width), chance.choice((-1, 1))
+            x = left + chance.randint(0, across - width)
+            way = chance.choice((-1, 1))
             for y in range(top, top + down - height + 1):
                 if any(surface[y : y + height, x : x + width].all() for surface in surfaces):
                     centre = area.left + x + width / 2 - 0.8 * way, area.top + y + height / 2

@@ -11,13 +11,16 @@ from game.world.machinery import blade_at, machinery_of
 from game.world.run import Run
 from game.world.state import State
 
-_ECHOES, _STEPS_APART = 5, 7
+_ECHOES = 5  # behind each moving object
+_STEPS_APART = 7
 _STREAK_TILES = 2.2
 
 
 def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
     """Echoes are taken from fixed steps, so each stays where it was left and fades there."""
-    now, view, objects = run.state, out.frustum, run.layout.objects
+    now = run.state
+    view = out.frustum
+    objects = run.layout.objects
     enemies = {enemy.obj: enemy for enemy in view.cull(now.enemies)}
     near = run.layout.around(now.player.x, now.player.y)
     machines = [
@@ -42,7 +45,8 @@ def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
                 _add_machine(out, obj, *earlier, 0.25 * fade)
     for shot in view.cull(now.shots):
         length = min(_STREAK_TILES, math.dist(shot[-2:], objects[shot.obj].centre) / TILE)
-        aim, colour = actors.aim(objects[shot.obj]), faded(palette.SHOT, 0.6 * strength)
+        aim = actors.aim(objects[shot.obj])
+        colour = faded(palette.SHOT, 0.6 * strength)
         _add_streak(out, shot.x / TILE, shot.y / TILE, aim, length, colour)
 
 
