@@ -10,8 +10,9 @@ from game.levels.picture import picture
 
 
 def check_level(name_or_file: str, picture_path: Path | None) -> dict[str, object]:
-    path, sources = find_level(name_or_file), Sources()
-    level, readings = read_map(path, sources)
+    path = find_level(name_or_file)
+    sources = Sources()
+    level, reports = read_map(path, sources)
     # These import pygame, which a map that is refused need not wait for.
     from game.desktop.pictures import as_png
     from game.play.level_warnings import all_warnings
@@ -20,5 +21,5 @@ def check_level(name_or_file: str, picture_path: Path | None) -> dict[str, objec
         if picture_path.exists() and any(map(picture_path.samefile, sources.stamps)):
             raise BadInput(f"--picture would overwrite {picture_path}, which is part of the map")
         write_atomically(picture_path, as_png(picture(level)))
-    layers = [reading._asdict() for reading in readings]
+    layers = [report._asdict() for report in reports]
     return describe(level) | {"layers": layers, "warnings": all_warnings(path, level)}

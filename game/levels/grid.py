@@ -48,7 +48,7 @@ def _bounds(tiled: Map, boxes: list[Box], objects: list[LevelObject]) -> Box:
         centres = [(x // TILE, y // TILE) for x, y in (obj.centre for obj in objects)]
         boxes += [(x, y, x + 1, y + 1) for x, y in centres]
         if not 0 < width * height <= MAX_MAP_CELLS:
-            width = height = 1
+            width, height = 1, 1
     if not tiled.infinite or not boxes:
         boxes.append((0, 0, width, height))
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)

@@ -26,7 +26,7 @@ _MIRROR_BIT = 2**31
 _TileMarks = tuple[NDArray[np.int64], NDArray[np.uint8]]
 
 
-class Reading(NamedTuple):
+class LayerReport(NamedTuple):
     """How a layer was read, for `--check-level`."""
 
     name: str
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     why: str
 
 
-def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[Reading]]:
+def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[LayerReport]]:
     """The level's cells, and how each layer was read. Tiles that are objects join `objects`."""
     if chunks := [chunk for layer in tiled.layers for chunk in layer.chunks]:
         # The gap between the outermost chunks can refuse a map before the slow unpacking.
@@ -64,14 +64,14 @@ def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[Reading]]:
         for patch in draft.patches:
             # The higher `Cell` wins, so decor never hides a wall, whatever the order of the layers.
             np.maximum(grid.under(patch), meanings[patch.cells], out=grid.under(patch))
-    readings = []
+    reports = []
     for draft in drafts:
         if draft.of_platforms:
             _add_platforms(draft, grid, objects)
         cells = [Cell(cell).name.lower() for cell in sorted(draft.cells(), reverse=True)]
         kinds = sorted(objects.kinds_in[draft.layer])
-        readings.append(Reading(draft.layer.name, cells + kinds, draft.why))
-    return grid, readings
+        reports.append(LayerReport(draft.layer.name, cells + kinds, draft.why))
+    return grid, reports
 
 
 def _unpack(tiled: Map, layer: Layer) -> Iterator[Grid]:

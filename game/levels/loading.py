@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from game.errors import BadInput
 from game.files.text import canonical, naming, typed_path, unknown
 from game.levels.grid import Grid
-from game.levels.layers import Reading, read_layers
+from game.levels.layers import LayerReport, read_layers
 from game.levels.markup import Sources, Stamp, stamp
 from game.levels.mistakes import mistakes
 from game.levels.objects import Found, Objects
@@ -96,13 +96,13 @@ class LevelWatcher:
         return level
 
 
-def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
+def read_map(path: Path, sources: Sources) -> tuple[Level, list[LayerReport]]:
     """The level, and how each layer was read. Its warnings are also logged."""
     with naming(path):
         tiled = Map(path, sources)
         warnings = tiled.warnings
         objects = Objects(tiled)
-        grid, readings = read_layers(tiled, objects)
+        grid, reports = read_layers(tiled, objects)
     placed = [_placed(found, grid, warnings) for found in objects.found]
     if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
         placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
@@ -119,7 +119,7 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[Reading]]:
         warnings[MOST_WARNINGS:] = [f"and {len(warnings) - MOST_WARNINGS} more warnings"]
     for warning in warnings:
         log.warning("%s: %s", path, warning)
-    return replace(level, warnings=tuple(warnings)), readings
+    return replace(level, warnings=tuple(warnings)), reports
 
 
 def _placed(found: Found, grid: Grid, warnings: list[str]) -> Found:

@@ -9,7 +9,8 @@ from game.world.layout import Layout
 from game.world.level import TILE, Cell, Kind, Level
 from game.world.tuning import Tuning
 
-_MOST_PIXELS, _MOST_SIDE = 2**22, 2**14
+_MOST_PIXELS = 2**22
+_MOST_SIDE_PIXELS = 2**14
 _CELL_COLOURS = {
     Cell.EMPTY: 0x10142A,
     Cell.DECOR: 0x252D4D,
@@ -33,7 +34,7 @@ _MACHINE_COLOUR = 0xB79CFF
 def picture(level: Level) -> NDArray[np.uint8]:
     """RGB, with row 0 at the top. A cell is 16 pixels wide, or fewer in a very large level."""
     side = max(level.width, level.height)
-    scale = min(16, math.isqrt(_MOST_PIXELS // len(level.cells)), _MOST_SIDE // side)
+    scale = min(16, math.isqrt(_MOST_PIXELS // len(level.cells)), _MOST_SIDE_PIXELS // side)
     colours = np.array([_CELL_COLOURS.get(cell, _CONVEYOR_COLOUR) for cell in Cell], np.uint32)
     cells = np.frombuffer(level.cells, np.uint8).reshape(level.height, level.width)
     pixels = colours[cells].repeat(scale, axis=0).repeat(scale, axis=1)
@@ -43,16 +44,17 @@ def picture(level: Level) -> NDArray[np.uint8]:
             x, y, width, height = obj.x - TILE // 2, obj.y + obj.height - TILE, TILE, TILE
         elif obj.kind is Kind.ENEMY or not obj.width:
             x, y = drawn.centre[0] - TILE // 4, obj.centre[1] - TILE // 4
-            width = height = TILE // 2
+            width, height = TILE // 2, TILE // 2
         else:
             x, y, width, height = obj.x, obj.y, obj.width, obj.height
         left, top, right, bottom = (
             max(at * scale // TILE, 0) for at in (x, y, x + width, y + height)
         )
         box = pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
-        # A cold zone is only outlined, so that what is in it shows.
-        for part in (
-            (box[:1], box[-1:], box[:, :1], box[:, -1:]) if obj.kind is Kind.COLD else [box]
-        ):
-            part[:] = _KIND_COLOURS.get(obj.kind, _MACHINE_COLOUR)
+        colour = _KIND_COLOURS.get(obj.kind, _MACHINE_COLOUR)
+        if obj.kind is Kind.COLD:  # It is only outlined, so that what is in it shows.
+            for edge in box[:1], box[-1:], box[:, :1], box[:, -1:]:
+                edge[:] = colour
+        else:
+            box[:] = colour
     return np.stack([(pixels >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=2)

@@ -14,9 +14,11 @@ class Shape:
     """The constructor only checks the map's limits. The slow work is left to `cells`."""
 
     def __init__(self, tiled: Map, item: Object) -> None:
-        self._points, self._closed = tiled.corners(item), item.closed
+        self._points = tiled.corners(item)
+        self._closed = item.closed
         xs, ys = zip(*self._points, strict=True)
-        (left, right), (top, bottom) = _span(min(xs), max(xs)), _span(min(ys), max(ys))
+        left, right = _span(min(xs), max(xs))
+        top, bottom = _span(min(ys), max(ys))
         if not item.closed:  # A line is a surface to stand on, so its cells lie below it.
             top, bottom = math.floor(min(ys) + 0.5), math.floor(max(ys) + 1.5)
         if not tiled.infinite:  # Authors often fence a map in with walls that lie outside it.
@@ -60,7 +62,8 @@ class Shape:
         steps = np.arange(0, distances[-1] + 0.5, 0.5)
         xs, ys = (np.interp(steps, distances, at) for at in points.T)
         near = (xs >= -0.5) & (xs <= self.width + 0.5) & (ys >= -1) & (ys <= self.height + 0.5)
-        rows, columns = (ys[near] + 0.5).clip(0, self.height - 1), xs[near].clip(0, self.width - 1)
+        rows = (ys[near] + 0.5).clip(0, self.height - 1)
+        columns = xs[near].clip(0, self.width - 1)
         cells = np.zeros((self.height, self.width), bool)
         cells[rows.astype(int), columns.astype(int)] = True
         return cells

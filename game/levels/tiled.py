@@ -55,8 +55,8 @@ class Tile(NamedTuple):
 class Tileset(NamedTuple):
     first_gid: int
     tile_size: list[int]
-    alignment: str
-    offset: Pair
+    alignment: str  # the point that its tile objects hang from, such as "bottomleft"
+    offset: Pair  # in pixels, of its tile objects
     tiles: dict[int, Tile]  # by gid
 
 
@@ -104,10 +104,11 @@ class Map:
     """The map at `path`. A hidden layer stays empty unless it is given to `fill`."""
 
     def __init__(self, path: Path, sources: Sources) -> None:
-        self._folder, self._sources = path.parent, sources
+        self._folder = path.parent
+        self._sources = sources
         self.warnings: list[str] = []
-        self._templates: dict[str, Node] = {}
-        self._counts: Counter[str] = Counter()
+        self._templates: dict[str, Node] = {}  # by file name
+        self._counts: Counter[str] = Counter()  # of each thing that has a limit
         node = sources.read(path, "map")
         if "tilewidth" not in node and "layers" not in node:
             raise BadInput("not a Tiled map")
@@ -142,7 +143,8 @@ class Map:
         """The object's outline as the editor draws it, in cells."""
         turn = math.radians(item.degrees % 360)
         cos, sin = round(math.cos(turn), 12), round(math.sin(turn), 12)  # the same on every machine
-        (x, y), (width, height) = item.origin, self.tile_size
+        x, y = item.origin
+        width, height = self.tile_size
         points = [
             ((x + u * cos - v * sin) / width, (y + u * sin + v * cos) / height)
             for u, v in item.outline
@@ -183,7 +185,8 @@ class Map:
         nodes = get_nodes(parent, "layers")
         self.count(len(nodes), limits.MAX_LAYERS, "layers")
         for node in nodes:
-            kind, name = node.get("type"), get_text(node, "name")
+            kind = node.get("type")
+            name = get_text(node, "name")
             with naming(f"layer {quote(name)}"):
                 layer = Layer(
                     node,
@@ -201,7 +204,8 @@ class Map:
                 self.warnings.append(f"layer {quote(name)} is left out: its type is {quote(kind)}")
 
     def _chunks(self, layer: Node) -> Iterator[Chunk]:
-        nodes, data = get_nodes(layer, "chunks"), layer.get("data")
+        nodes = get_nodes(layer, "chunks")
+        data = layer.get("data")
         # A finite layer is one chunk. An empty layer of an infinite map has no data.
         if "chunks" not in layer and (data.strip() if isinstance(data, str) else data):
             nodes = [dict(zip(_SIDES, self.size, strict=True)) | layer]
@@ -227,15 +231,17 @@ class Map:
             if points:
                 self.count(len(points), limits.MAX_PROPERTIES, "properties and points")
             outline = [_pair(point) for point in points] or self._rectangle(node, gid, tile)
-            origin, degrees = _pair(node, "", offset), get_number(node, "rotation", 0)
+            origin = _pair(node, "", offset)
+            degrees = get_number(node, "rotation", 0)
         class_ = _class(own) or _class(template) or tile.class_
-        name, visible = get_text(node, "name"), get_flag(node, "visible", True)
+        name = get_text(node, "name")
+        visible = get_flag(node, "visible", True)
         closed = not node.get("polyline") or outline[0] == outline[-1]
         return Object(number, name, class_, custom, origin, outline, closed, degrees, visible)
 
     def _rectangle(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
         width, height = get_number(node, "width", 0), get_number(node, "height", 0)
-        left = top = 0.0
+        left, top = 0.0, 0.0
         if gid:
             tileset = self.tileset_of(gid)
             image = [  # A tile has a size of its own only in a collection of images.
@@ -259,7 +265,8 @@ class Map:
             with naming(f"template {quote(source)}"):
                 path = _beside(self._folder, source)
                 template = self._sources.read(path, "template")
-                node, tileset = template.get("object"), template.get("tileset")
+                node = template.get("object")
+                tileset = template.get("tileset")
                 if not isinstance(node, dict):
                     raise BadInput("it holds no object")
                 gid = get_integer(node, "gid", 0, least=0) & GID_MASK
@@ -310,7 +317,8 @@ def _listed_tiles(tileset: Node) -> list[Node]:
     if isinstance(tileset.get("tiles"), list):
         return get_nodes(tileset, "tiles")
     # JSON before Tiled 1.2 has tiles by number, and their properties in a table of their own.
-    tiles, custom = get_table(tileset, "tiles"), get_table(tileset, "tileproperties")
+    tiles = get_table(tileset, "tiles")
+    custom = get_table(tileset, "tileproperties")
     return [
         get_table(tiles, key) | {"id": key, "properties": get_table(custom, key)}
         for key in tiles | custom
