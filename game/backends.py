@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, cycle
 
 from game.actions import Input
-from game.desktop.audio import Audio
+from game.desktop.sounds import Sounds
 from game.desktop.window import Window
 from game.pacing import FrameStress, WindowPacing
 from game.render.gl import Size, headless_context, window_context
@@ -92,7 +92,7 @@ class Windowed:
         self.report = Report(self.ctx.info["GL_RENDERER"])
         self.devices = self
         self.controls = self._window.controls
-        self.audio = Audio()
+        self.audio = Sounds()
         self.quality = Quality(quality or "")
         self.stress = FrameStress()
         self._vsync: bool | None = None

@@ -3,7 +3,7 @@
 The effects' recipes are here. The instruments and the songs are in synth/.
 
 The files are 24 kHz, 16-bit WAV, and mono except for the default music. A test checks that the
-ones in assets/ match this script. A new effect also needs its name in game/desktop/audio.py.
+ones in assets/ match this script.
 """
 
 import sys

@@ -19,8 +19,8 @@ from unittest.mock import MagicMock, patch
 from dashclock import FakeTime
 from game.app import App
 from game.backends import Windowed
-from game.desktop.audio import Audio
 from game.desktop.controls import DEFAULT_LABELS
+from game.desktop.sounds import Sounds
 from game.pacing import WindowPacing
 from game.render.gl import headless_context
 from game.saves.store import Store
@@ -107,7 +107,7 @@ def game_on(display, fps=None, store=None):
     fakes = {
         "game.backends.Window": lambda *_, **__: window,
         "game.backends.window_context": lambda: ctx,
-        "game.backends.Audio": lambda: SimpleNamespace(**dict.fromkeys(_AUDIO, lambda *_: None)),
+        "game.backends.Sounds": lambda: SimpleNamespace(**dict.fromkeys(_AUDIO, lambda *_: None)),
         "game.backends.WindowPacing": partial(
             WindowPacing, now=display.time, sleep=display.time.advance
         ),
@@ -123,7 +123,7 @@ def game_on(display, fps=None, store=None):
         yield app
 
 
-_AUDIO = [name for name in dir(Audio) if not name.startswith("_")]
+_AUDIO = [name for name in dir(Sounds) if not name.startswith("_")]
 
 
 def watch(app, display, seconds):

@@ -1,15 +1,12 @@
 """The few SDL calls that pygame does not wrap, each with a fallback."""
 
 import ctypes
-import logging
-import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable
 
 import pygame
+
+from dashclock.sdl import hushed as hushed
+from dashclock.sdl import library as library
 
 WINDOW_FULLSCREEN, WINDOW_MINIMISED, WINDOW_MAXIMISED = 0x1, 0x40, 0x80
 GL_CONTEXT_RESET_NOTIFICATION = 25
@@ -23,24 +20,6 @@ class _DisplayMode(ctypes.Structure):
         ("refresh_rate", ctypes.c_int),
         ("driver_data", ctypes.c_void_p),
     )
-
-
-@cache
-def library() -> ctypes.CDLL | None:
-    """The SDL library that pygame has loaded. Another copy would not know about our window."""
-    folder = Path(pygame.__file__).parent
-    # On Linux, SDL's symbols can be found through any extension module that links to it.
-    places = (folder / "SDL2.dll", *folder.glob(".dylibs/libSDL2-2*"), pygame.base.__file__)
-    for place in places:
-        try:
-            sdl = ctypes.CDLL(str(place))
-            for name in "SDL_GetWindowFromID", "SDL_GL_CreateContext", "SDL_GL_GetProcAddress":
-                getattr(sdl, name).restype = ctypes.c_void_p
-        except (OSError, AttributeError):
-            continue
-        return sdl
-    logging.getLogger(__name__).warning("SDL is out of reach, so vsync and HiDPI are not set up")
-    return None
 
 
 def _handle(window: "pygame.Window") -> ctypes.c_void_p:
@@ -124,17 +103,3 @@ def layout_key(scancode: int) -> int:
     """The key code that the user's layout puts at that position, or 0."""
     sdl = library()
     return int(sdl.SDL_GetKeyFromScancode(scancode)) if sdl else 0
-
-
-@contextmanager
-def hushed() -> Iterator[None]:
-    """Silence standard error, where ALSA and Wayland print errors if they find no device."""
-    if sys.platform != "linux":
-        yield
-        return
-    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as original:
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(original.fileno(), 2)

@@ -34,6 +34,8 @@ _MOVED = (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED, *_APPEARED)
 _RESET = (pygame.RENDER_DEVICE_RESET, pygame.RENDER_TARGETS_RESET)
 _POINTER_IDLE_NS = 2 * 10**9
 
+_log = logging.getLogger(__name__)
+
 
 def _start_video() -> None:
     # Without DPI scaling, Windows stretches a low-resolution picture on a HiDPI screen. With it,
@@ -78,6 +80,8 @@ class Window:
                 pygame.display.gl_set_attribute(attribute, value)
             rect = place(size, position, sdl.usable_areas(), fit)
             high_dpi = sdl.library() is not None
+            if not high_dpi:
+                _log.warning("SDL is out of reach, so vsync and HiDPI are not set up")
             self._window, self._flip = open_window(title, rect.size, rect.topleft, high_dpi)
         except pygame.error as error:
             pygame.display.quit()

@@ -2,14 +2,14 @@
 
 from typing import Protocol
 
-from game.desktop.audio import Audio
 from game.desktop.controls import Controls
+from game.desktop.sounds import Sounds
 from game.saves.settings import Settings
 
 
 class Devices(Protocol):
     controls: Controls
-    audio: Audio
+    audio: Sounds
 
     def apply(self, settings: Settings) -> None:
         """Bring the window, the keys and the volumes into line with the options."""

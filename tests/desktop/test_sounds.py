@@ -1,14 +1,17 @@
 """The shipped sounds, checked by analysis: levels, seams, key, and their spectrum once mixed."""
 
+import math
+import shutil
 import subprocess
 import sys
 import wave
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS
-from game.desktop.mixer import BLOCK_FRAMES, RATE, Mixer
+from dashclock.audio.mixer import Mixer, Voice
+from game.desktop.sounds import RATE, Sounds
 from game.resources import ASSETS
 
 FOLDER = ASSETS / "sounds"
@@ -23,12 +26,12 @@ def read(name, folder=FOLDER):
 
 def mixed(name, speed):
     """One whole loop as it leaves the mixer: the left channel, a row for each block."""
-    mixer, music, blocks = Mixer(), read(name), []
-    mixer.set_music((music * 32768).astype(np.int16))
+    mixer, music, blocks = Mixer(RATE), read(name), []
+    mixer.set_music(Voice((music * 32768).astype(np.int16), math.inf, widen=True, brighten=True))
     mixer.set_speed(speed)
-    for _ in range(int(len(music) / speed / BLOCK_FRAMES)):
+    for _ in range(int(len(music) / speed / mixer.block_frames)):
         blocks.append(mixer.block().real)
-        mixer.advance(BLOCK_FRAMES)
+        mixer.advance(mixer.block_frames)
     return np.array(blocks)
 
 
@@ -39,7 +42,7 @@ def spectrum(blocks):
     return np.fft.rfftfreq(length, 1 / RATE), power.mean(axis=0)
 
 
-@pytest.mark.parametrize("name", [*WORLD_SOUNDS, *MENU_SOUNDS, *MUSIC])
+@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.iterdir()))
 def test_a_sound_has_headroom_no_offset_and_no_seam(name):
     samples = read(name)
     assert 0.1 < np.abs(samples).max() < 0.7
@@ -80,3 +83,22 @@ def test_the_script_makes_the_sounds_that_ship(tmp_path):
     assert shipped == sorted(path.stem for path in tmp_path.iterdir())
     for name in shipped:  # another processor may round the last bit differently
         assert np.abs(read(name) - read(name, tmp_path)).max() <= 1 / 32768
+
+
+def test_a_theme_picks_its_music_and_the_same_theme_plays_on(monkeypatch):
+    monkeypatch.setattr("dashclock.audio.Audio.play_music", play_music := Mock())
+    sounds = Sounds()
+    for theme in "dusk", "dusk", "a theme with no music":
+        sounds.set_theme(theme)
+    played = [call.args[0].name for call in play_music.call_args_list]
+    assert played == ["music_dusk.wav", "music.wav"]
+
+
+def test_a_damaged_file_is_named_once_and_the_game_goes_on(tmp_path, caplog):
+    shutil.copy(FOLDER / "jump.wav", tmp_path)
+    (tmp_path / "coin.wav").touch()
+    sounds = Sounds(tmp_path)
+    for name in "coin", "jump", "coin":
+        sounds.play(name)
+    [warning] = caplog.messages
+    assert "coin.wav" in warning

@@ -2,8 +2,10 @@ import pygame
 import pytest
 
 from game.backends import Headless
-from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS
 from game.desktop.controls import Controls
+from game.resources import ASSETS
+
+SOUNDS = {path.stem for path in (ASSETS / "sounds").iterdir()}
 
 
 class FakeDesk:
@@ -22,12 +24,12 @@ class FakeDesk:
         self.controls.bind(settings.keys)
 
     def play(self, name, pan=0.0, pitch=1.0):
-        assert name in (*WORLD_SOUNDS, "tick")
+        assert name in SOUNDS
         self.heard.append(name)
         self.pitches.append(pitch)
 
     def play_menu(self, name):
-        assert name in MENU_SOUNDS
+        assert name in SOUNDS
         self.heard.append(name)
 
     def set_theme(self, theme):

@@ -1,52 +1,59 @@
 """Sound on fake time, through a card that plays when told to; then through SDL's disk driver."""
 
-import inspect
 import os
-import re
+import subprocess
+import sys
 import time
 import wave
 from contextlib import closing
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
 
-from game.desktop import sdl
-from game.desktop.audio import MENU_SOUNDS, WORLD_SOUNDS, Audio
-from game.desktop.audio_device import AudioDevice
-from game.desktop.mixer import BLOCK_FRAMES, RATE
+from dashclock import sdl
+from dashclock.audio import Audio
+from dashclock.audio.device import AudioDevice
 from tests.xvfb import windows_lacks
 
+RATE = 24_000
+BLOCK_FRAMES = 3_600
 LEVEL = 0.25
+TONES = Path(__file__).with_name("tones")  # half a second at 44.1 kHz: 440 Hz left, 15 kHz right
 
 
-def tone(hz, seconds):
-    return LEVEL * np.sin(2 * np.pi * hz * np.arange(round(seconds * RATE)) / RATE)
+def tone(hz, seconds, rate=RATE):
+    return LEVEL * np.sin(2 * np.pi * hz * np.arange(round(seconds * rate)) / rate)
 
 
 LADDER = np.concatenate([tone(hz, 0.2) for hz in (400, 800, 1200)])
 
 
-def write(path, samples):
+def write(path, samples, rate=RATE):
     with wave.open(str(path), "wb") as file:
-        file.setparams((samples.ndim, 2, RATE, 0, "NONE", ""))
+        file.setparams((samples.ndim, 2, rate, 0, "NONE", ""))
         file.writeframes(np.round(samples * 32768).astype(np.int16).tobytes())
 
 
-@pytest.fixture
-def sounds(tmp_path):
+@pytest.fixture(autouse=True)
+def sounds(tmp_path, monkeypatch):
     """Music at 440 Hz that loops each second, a jump of three rising tones, and a menu beep."""
-    files = dict.fromkeys(WORLD_SOUNDS, LADDER) | dict.fromkeys(MENU_SOUNDS, tone(2000, 0.2))
-    files["music"] = np.stack([tone(440, 1)] * 2, axis=1)
-    for name, samples in files.items():
-        write(tmp_path / f"{name}.wav", samples)
-    return tmp_path
+    monkeypatch.chdir(tmp_path)
+    write("jump.wav", LADDER)
+    write("select.wav", tone(2000, 0.2))
+    write("music.wav", np.stack([tone(440, 1)] * 2, axis=1))
+    pygame.mixer.quit()
+    yield tmp_path
+    pygame.quit()
 
 
 class Card:
-    """Stands in for SDL's queue."""
+    """Stands in for SDL's queue. The real SDL still decodes."""
 
     def __init__(self):
+        self.sdl = sdl.library()
         self.queue = b""
         self.opened = False
         self.devices, self.tries = 1, 0
@@ -76,7 +83,8 @@ class Card:
         self.queue += data[:size]
 
     def __getattr__(self, name):
-        return lambda *_: 0
+        decodes = any(word in name for word in ("WAV", "RW", "CVT", "Convert"))
+        return getattr(self.sdl, name) if decodes else lambda *_: 0
 
     def play(self, frames):
         data, self.queue = self.queue[: frames * 8], self.queue[frames * 8 :]
@@ -91,8 +99,9 @@ def card(monkeypatch):
 
 
 @pytest.fixture
-def audio(card, sounds):
-    audio = Audio(sounds)
+def audio(card):
+    audio = Audio(RATE)
+    audio.play_music("music.wav")
     audio.set_volumes(0, 1)
     audio.update(0)
     audio.update(0)
@@ -111,11 +120,11 @@ def hear(audio, card):
     return hear
 
 
-def pitch(samples):
+def pitch(samples, rate=RATE):
     """The strongest frequency, or 0 for silence."""
     if np.abs(samples).max() < 1e-4:
         return 0
-    return round(np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples))
+    return round(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples))
 
 
 def melody(samples):
@@ -134,13 +143,13 @@ def test_pitch_follows_the_speed(audio, hear, speed):
 
 
 def test_slow_motion_stretches_an_effect(audio, hear):
-    audio.play("jump")
+    audio.play("jump.wav")
     assert melody(hear(1.2, 0.5)) == [200, 400, 600]
     assert pitch(hear(0.1, 0.5)) == 0
 
 
 def test_a_pause_is_silent_and_then_the_rest_plays(audio, hear):
-    audio.play("jump")
+    audio.play("jump.wav")
     before = hear(0.3, 1)
     assert not hear(30, 0)[120:].any()
     after = hear(0.3, 1)
@@ -150,37 +159,37 @@ def test_a_pause_is_silent_and_then_the_rest_plays(audio, hear):
 
 @pytest.mark.parametrize("speed", [0, 0.3, -1])
 def test_menu_sounds_run_on_real_time(audio, hear, speed):
-    audio.play_menu("select")
+    audio.play("select.wav", real_time=True)
     assert melody(hear(0.2, speed)) == [2000]
     assert pitch(hear(0.1, speed)) == 0
 
 
 def test_a_sound_that_ended_ten_seconds_ago_is_heard_backwards_and_then_never(audio, hear):
     hear(1, 1)
-    audio.play("jump")
+    audio.play("jump.wav")
     hear(10, 1)
     assert melody(hear(10.2, -1)) == [0, 1200, 800, 400, 0]
     assert not hear(1, 1).any()
 
 
 def test_a_sound_rewound_only_in_part_plays_its_rest_again(audio, hear):
-    audio.play("jump")
+    audio.play("jump.wav")
     hear(1, 1)
     hear(0.7, -1)
     assert melody(hear(0.5, 1)) == [800, 1200, 0]
 
 
 def test_the_mixer_forgets_what_no_rewind_can_reach(audio, hear):
-    audio.play("jump")
+    audio.play("jump.wav")
     hear(14, 1)
     assert not hear(14, -1).any()
 
 
 def test_clear_drops_world_effects_and_keeps_the_menu(audio, hear):
-    audio.play("jump")
+    audio.play("jump.wav")
     hear(0.1, 1)
-    audio.play("coin")
-    audio.play_menu("select")
+    audio.play("jump.wav")
+    audio.play("select.wav", real_time=True)
     audio.clear()
     assert melody(hear(0.5, 1)) == [2000, 0]
     assert not hear(1, -1).any()
@@ -189,12 +198,12 @@ def test_clear_drops_world_effects_and_keeps_the_menu(audio, hear):
 def test_a_sound_starts_at_the_playhead_and_not_behind_the_queue(audio, hear, card):
     hear(0.1, 1)
     assert card.queue
-    audio.play("jump")
+    audio.play("jump.wav")
     assert np.flatnonzero(hear(0.02, 1))[0] < 5
 
 
 def test_pan_and_pitch_belong_to_one_sound(audio, hear):
-    audio.play("jump", pan=1, pitch=2)
+    audio.play("jump.wav", pan=1, pitch=2)
     left, right = hear(0.4, 1, side=slice(2)).T
     assert not left.any()
     assert melody(right) == [800, 1600, 2400, 0]
@@ -205,9 +214,7 @@ def test_pan_and_pitch_belong_to_one_sound(audio, hear):
 def test_music_has_no_gap_at_any_frame_rate_or_at_the_loop_point(audio, hear, fps, speed):
     audio.set_volumes(1, 1)
     heard = hear(4, speed, fps)
-    level = heard.max() / LEVEL if 0 < speed < 1 else 1  # slow motion filters the music
-    assert level > 0.25
-    assert np.abs(heard - level * tone(440 * speed, 4))[120:].max() < 1e-3
+    assert np.abs(heard - tone(440 * speed, 4))[120:].max() < 1e-3
 
 
 def test_nothing_clicks(audio, hear):
@@ -223,75 +230,39 @@ def test_nothing_clicks(audio, hear):
 
 
 def test_much_at_once_stays_within_range(audio, hear):
-    for name in WORLD_SOUNDS:
-        audio.play(name)
+    for number in range(12):
+        write(f"{number}.wav", LADDER)
+        audio.play(f"{number}.wav")
     assert 0.9 < np.abs(hear(0.2, 1)).max() <= 1
 
 
 def test_one_sound_twice_at_one_instant_is_no_louder(audio, hear):
-    audio.play("shot")
-    audio.play("shot")
+    audio.play("jump.wav")
+    audio.play("jump.wav")
     assert hear(0.2, 1).max() == pytest.approx(LEVEL, abs=1e-3)
 
 
 def test_the_device_opens_after_the_first_frame_and_misses_no_sound(card, sounds):
-    audio = Audio(sounds)
+    audio = Audio(RATE)
     audio.set_volumes(0, 1)
-    audio.play("spawn")
+    audio.play("jump.wav")
     audio.update(1)
     assert not card.opened
     audio.update(1)
     assert melody(card.play(2400)[:, 0]) == [400]
 
 
-def test_a_theme_starts_from_its_beginning_and_plays_on_through_a_restart(audio, hear, sounds):
-    write(sounds / "music_dusk.wav", np.tile(LADDER, 2))
+def test_widened_music_still_adds_up_to_itself(audio, hear):
     audio.set_volumes(1, 1)
-    hear(0.3, 1)
-    audio.set_theme("dusk")
-    assert melody(hear(0.3, 1)) == [400, 800]
-    audio.clear()
-    audio.set_theme("dusk")
-    assert melody(hear(0.3, 1)) == [800, 1200]
-    audio.set_theme("a theme with no music")
-    assert pitch(hear(1, 1)) == 440
-
-
-def test_mono_music_is_widened_and_still_adds_up_to_itself(audio, hear, sounds):
-    write(sounds / "music_dusk.wav", LADDER)
-    audio.set_volumes(1, 1)
-    audio.set_theme("dusk")
+    audio.play_music("jump.wav", widen=True)
     left, right = hear(0.6, 1, side=slice(2))[120:].T
     assert (left + right) / 2 == pytest.approx(LADDER[120:], abs=1e-4)
     assert (left - right).std() > 0.5 * LADDER.std()
 
 
-def test_a_damaged_theme_is_named_once_and_the_music_plays_on(audio, hear, sounds, caplog):
-    (sounds / "music_dusk.wav").write_bytes(b"RIFF")
-    audio.set_volumes(1, 1)
-    audio.set_theme("dusk")
-    assert pitch(hear(1, 1)) == 440
-    [warning] = caplog.messages
-    assert "music_dusk.wav" in warning
-
-
-def test_a_folder_with_only_the_first_releases_sounds_still_plays(card, sounds):
-    for name in "switch", "shut", "toll":
-        (sounds / f"{name}.wav").unlink()
-    audio = Audio(sounds)
-    audio.update(1)
-    audio.update(1)
-    assert pitch(card.play(2400)[:, 0]) == 440
-
-
-def test_the_docstrings_sample_runs_and_is_heard(card):
-    exec("\n".join(re.findall(r"(?m)^    (.*)", inspect.getmodule(Audio).__doc__)), {})
-    assert card.play(2400).std() > 0.01
-
-
 def test_when_the_device_goes_the_music_returns_on_another_without_stale_effects(audio, hear, card):
     audio.set_volumes(1, 1)
-    audio.play("jump")
+    audio.play("jump.wav")
     hear(0.1, 1)
     card.devices = 2
     card.unplug()
@@ -304,7 +275,8 @@ def test_when_the_device_goes_the_music_returns_on_another_without_stale_effects
 def test_a_device_plugged_in_much_later_is_used_at_once_though_tries_grew_rare(
     card, sounds, had_one
 ):
-    card.devices, audio = int(had_one), Audio(sounds)
+    card.devices, audio = int(had_one), Audio(RATE)
+    audio.play_music("music.wav")
     for frame in range(60 * 600):
         audio.update(0)
         if frame == 5 and had_one:
@@ -323,7 +295,8 @@ def test_sound_returns_after_sdl_itself_loses_the_device(sounds, monkeypatch):
     reader = os.open(sounds / "pipe", os.O_RDONLY | os.O_NONBLOCK)
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(sounds / "pipe"))
-    with closing(Audio(sounds)) as audio:
+    with closing(Audio(RATE)) as audio:
+        audio.play_music("music.wav")
         audio.update(1)
         audio.update(1)
         other = sounds / "other.raw"
@@ -336,16 +309,9 @@ def test_sound_returns_after_sdl_itself_loses_the_device(sounds, monkeypatch):
             time.sleep(0.005)
 
 
-def test_a_mistake_in_a_call_is_named(audio):
-    with pytest.raises(ValueError, match="jmup"):
-        audio.play("jmup")
-    with pytest.raises(ValueError, match="speed"):
-        audio.update(float("nan"))
-
-
 def play_a_little(audio):
     for _ in range(3):
-        audio.play("jump")
+        audio.play("jump.wav")
         audio.update(1)
     audio.close()
 
@@ -354,19 +320,10 @@ def play_a_little(audio):
 def test_with_no_device_the_game_plays_on(monkeypatch, tmp_path, caplog, capfd, driver):
     monkeypatch.setenv("SDL_AUDIODRIVER", driver)
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "missing" / "out.raw"))
-    play_a_little(Audio())
+    play_a_little(Audio(RATE))
     [warning] = caplog.messages
     assert "no sound device" in warning
     assert capfd.readouterr().err == ""
-
-
-@pytest.mark.parametrize("keep", [0, 20, 101])
-def test_a_damaged_sound_file_is_named(sounds, caplog, keep):
-    path = sounds / "coin.wav"
-    path.write_bytes(path.read_bytes()[:keep])
-    play_a_little(Audio(sounds))
-    [warning] = caplog.messages
-    assert "coin.wav" in warning
 
 
 @windows_lacks("way to read a file that SDL has open for writing")
@@ -374,7 +331,7 @@ def test_pitch_pause_resume_and_reverse_reach_a_real_driver(sounds, monkeypatch)
     path = sounds / "out.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(path))
-    audio = Audio(sounds)
+    audio = Audio(RATE)
     audio.set_volumes(0, 1)
     audio.update(0)
     audio.update(0)
@@ -390,7 +347,7 @@ def test_pitch_pause_resume_and_reverse_reach_a_real_driver(sounds, monkeypatch)
             time.sleep(1 / 30)
 
     try:
-        audio.play("jump")
+        audio.play("jump.wav")
         run(0.5, until=200)
         run(0, until=0)
         run(1, until=1200)
@@ -406,7 +363,11 @@ def test_pitch_pause_resume_and_reverse_reach_a_real_driver(sounds, monkeypatch)
 
 @pytest.mark.parametrize("taken", [256, BLOCK_FRAMES - 600, BLOCK_FRAMES - 550, BLOCK_FRAMES])
 def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
-    audio_device, ramp, heard = AudioDevice(), np.arange(2 * BLOCK_FRAMES, dtype=np.complex64), []
+    audio_device, ramp, heard = (
+        AudioDevice(RATE),
+        np.arange(2 * BLOCK_FRAMES, dtype=np.complex64),
+        [],
+    )
     card.SDL_LockAudioDevice = lambda _: heard.append("lock")
 
     def mix(frames):
@@ -421,3 +382,179 @@ def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
     playhead = min(500 + taken, BLOCK_FRAMES)
     assert audio_device.queued_frames == 500 + BLOCK_FRAMES - playhead
     assert card.play(200)[-1, 0] == playhead + 199
+
+
+def test_music_plays_on_through_a_restart_and_new_music_starts_at_its_beginning(audio, hear):
+    audio.set_volumes(1, 1)
+    hear(0.3, 1)
+    audio.play_music("jump.wav", loops=0)
+    assert melody(hear(0.3, 1)) == [400, 800]
+    audio.clear()
+    assert melody(hear(0.5, 1)) == [800, 1200, 0]
+    audio.play_music("music.wav")
+    audio.stop_music()
+    assert not hear(0.1, 1).any()
+
+
+def test_an_effect_repeats_as_in_pygame(audio, hear):
+    audio.play("jump.wav", 1)
+    assert melody(hear(1.5, 1)) == [400, 800, 1200, 400, 800, 1200, 0]
+
+
+def test_an_endless_effect_stops_when_told_and_a_rewind_undoes_the_stop(audio, hear):
+    audio.play("select.wav", -1)
+    assert melody(hear(20, 1)) == [2000]
+    audio.stop("select.wav")
+    assert melody(hear(0.3, 1)) == [0]
+    assert melody(hear(0.6, -1)) == [0, 2000]
+    assert melody(hear(1, 1)) == [2000]
+
+
+def test_a_sounds_own_volume_counts(audio, hear):
+    pygame.mixer.init(RATE)
+    sound = pygame.mixer.Sound("jump.wav")
+    sound.set_volume(0.5)
+    audio.play(sound, volume=0.5)
+    assert hear(0.1, 1).max() == pytest.approx(LEVEL / 4, abs=1e-3)
+
+
+def heard_by_default(card, sound, speed):
+    """The left and right of 0.4 s, from an `Audio` with no arguments."""
+    audio, frames = Audio(), []
+    audio.play(sound)
+    audio.update(speed)
+    for _ in range(20):
+        audio.update(speed)
+        frames.append(card.play(882))
+    return np.concatenate(frames).T
+
+
+def write_stereo(rate):
+    write("stereo.wav", np.stack([tone(440, 0.5, rate), tone(15_000, 0.5, rate)], axis=1), rate)
+    return "stereo.wav"
+
+
+@pytest.mark.parametrize("kind", [44_100, 48_000, 96_000, "ogg", "mp3", "flac"])
+@pytest.mark.parametrize("as_sound", [False, True], ids=["path", "Sound"])
+def test_any_file_keeps_its_stereo_and_its_treble_and_follows_the_speed(card, kind, as_sound):
+    sound = write_stereo(kind) if isinstance(kind, int) else TONES / f"stereo.{kind}"
+    if as_sound:
+        pygame.mixer.init()
+        sound = pygame.mixer.Sound(sound)
+    left, right = heard_by_default(card, sound, 1)
+    assert (pitch(left, 44_100), pitch(right, 44_100)) == (440, 15_000)
+    assert right.std() > 0.85 * LEVEL / 2**0.5
+    card.queue = b""
+    left, right = heard_by_default(card, sound, 0.5)
+    assert (pitch(left, 44_100), pitch(right, 44_100)) == (220, 7_500)
+
+
+@pytest.mark.parametrize(
+    "mixer", [(22_050, 8, 1), (8_000, -8, 2), (44_100, 16, 2), (48_000, 32, 2), (48_000, -16, 6)]
+)
+def test_a_sound_plays_from_a_mixer_of_any_format(card, mixer):
+    pygame.mixer.init(*mixer, allowedchanges=0)
+    left, _ = heard_by_default(card, pygame.mixer.Sound("music.wav"), 1)
+    assert pitch(left, 44_100) == 440
+    assert abs(left.mean()) < 0.02
+    assert 0.25 * LEVEL < left.max() < 1.1 * LEVEL
+
+
+def test_a_wav_file_does_not_open_pygames_mixer(audio):
+    audio.load("jump.wav")
+    assert not pygame.mixer.get_init()
+
+
+@pytest.mark.parametrize("method", ["load", "play", "play_music"])
+@pytest.mark.parametrize("bad", ["missing", "folder", 0, 20, 44, b"not a sound, only some words"])
+def test_a_bad_file_is_named_and_the_other_sounds_play_on(audio, hear, bad, method):
+    path = Path("coin.wav")
+    if bad == "folder":
+        path.mkdir()
+    elif bad != "missing":
+        path.write_bytes(Path("jump.wav").read_bytes()[:bad] if isinstance(bad, int) else bad)
+    audio.set_volumes(1, 1)
+    hear(0.1, 1)
+    with pytest.raises(OSError, match=r"coin\.wav"):
+        getattr(audio, method)(path)
+    assert pitch(hear(0.5, 1)) == 440
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("sound", lambda audio: audio.play(None)),
+        ("sound", lambda audio: audio.play_music(3)),
+        ("loops", lambda audio: audio.play("jump.wav", 0.5)),
+        ("loops", lambda audio: audio.play_music("jump.wav", -2)),
+        ("volume", lambda audio: audio.play("jump.wav", volume=50)),
+        ("pan", lambda audio: audio.play("jump.wav", pan="left")),
+        ("pitch", lambda audio: audio.play("jump.wav", pitch=0)),
+        ("effects", lambda audio: audio.set_volumes(1, -1)),
+        ("speed", lambda audio: audio.update(float("nan"))),
+        ("speed", lambda audio: audio.update(None)),
+        ("rate", lambda _: Audio(44.1)),
+        ("rewind_seconds", lambda _: Audio(rewind_seconds=-1)),
+    ],
+)
+def test_a_bad_argument_is_named_and_changes_nothing(audio, hear, name, call):
+    with pytest.raises((TypeError, ValueError), match=f"^{name} must"):
+        call(audio)
+    assert not hear(0.1, 1).any()
+
+
+def test_music_that_could_not_be_decoded_without_a_device_starts_when_one_comes(card, monkeypatch):
+    card.devices, audio = 0, Audio(RATE)
+    monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-driver")
+    audio.play_music(TONES / "stereo.flac")
+    for _ in range(5):
+        audio.update(1)
+    card.devices = 1
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    for _ in range(40):
+        audio.update(1)
+    assert pitch(card.play(2400)[:, 0]) == 440
+
+
+@windows_lacks("way to read a file that SDL has open for writing")
+@pytest.mark.parametrize(
+    "order", ["mixer audio", "audio mixer", "mixer audio shut mixer", "audio quit mixer"]
+)
+def test_it_plays_beside_pygames_mixer_whichever_opens_first(order, monkeypatch):
+    """Each stream that SDL's disk driver opens gets a file of its own."""
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    audio = Audio(RATE)
+    audio.play_music("music.wav")
+    for action in order.split():
+        monkeypatch.setenv("SDL_DISKAUDIOFILE", f"{action}.raw")
+        {
+            "mixer": lambda: pygame.mixer.init(RATE, 32),
+            "audio": lambda: (audio.update(0), audio.update(0)),
+            "shut": pygame.mixer.quit,
+            "quit": pygame.quit,
+        }[action]()
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", "audio.raw")
+    channel = pygame.mixer.Sound("select.wav").play(-1)
+
+    def heard(name):
+        left = np.fromfile(name, np.float32)[::2]
+        return len(left) >= 2400 and pitch(left[-2400:])
+
+    deadline = time.monotonic() + 20
+    while (heard("audio.raw"), heard("mixer.raw")) != (220, 2000):
+        assert time.monotonic() < deadline
+        audio.update(0.5)
+        time.sleep(0.005)
+    audio.close()
+    assert channel.get_busy()
+    assert pygame.mixer.Sound("jump.wav").play()
+
+
+def test_all_this_works_on_plain_pygame(plain_pygame):
+    chosen = "any_file or any_format or bad_file or beside_pygames or real_driver or no_device"
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
+        env=os.environ | {"PYTHONPATH": str(plain_pygame)},
+        check=True,
+        timeout=300,
+    )

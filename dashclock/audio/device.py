@@ -1,0 +1,156 @@
+"""The sound card, as a queue of samples whose unplayed part can be replaced.
+
+A long queue survives a slow frame, but delays new sounds. So this one is long, and whenever
+something changes, all that has not been played yet is mixed again. pygame's mixer cannot do that,
+and its callbacks need Python's GIL. So this is a stream of its own, beside pygame's, which SDL
+plays on its own thread.
+"""
+
+import ctypes
+import math
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from .. import sdl
+from .mixer import Stereo
+
+_SDL_INIT_AUDIO = 0x10
+_SDL_AUDIO_STOPPED = 0
+_FRAME_BYTES = 8  # two floats
+_BUFFER_SECONDS = 0.011  # about the card's own buffer: the most that a new sound is delayed
+# Each block crossfades with the one it replaces, and fades out at its end in case none follows.
+# That prevents clicks at a pause, a rewind, a volume change, a restart or a stall.
+_FADE_SECONDS = 0.005
+_FIRST_RETRY_POLLS = 30  # the system needs a moment to choose another default device
+
+_open_devices: set["AudioDevice"] = set()
+
+
+class AudioDevice:
+    """The default device. Raises OSError if there is none."""
+
+    def __init__(self, rate: int) -> None:
+        buffer_frames = 2 ** round(math.log2(rate * _BUFFER_SECONDS))
+        floats = sdl.audio_format(32, signed=True)
+        spec = sdl.AudioSpec(freq=rate, format=floats, channels=2, samples=buffer_frames)
+        if (library := _start_driver()) is None:
+            raise OSError("no sound device was found")
+        with sdl.hushed():
+            self._id = library.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0)
+        if not self._id:
+            reason = pygame.get_error()
+            _stop_driver_if_idle()
+            raise OSError(f"no sound device would open ({reason})")
+        self._sdl = library
+        self._beside_pygame = bool(pygame.mixer.get_init())
+        self._block: Stereo = np.zeros(0, np.complex64)  # the last one queued
+        quarter_turn = np.linspace(0, np.pi / 2, round(rate * _FADE_SECONDS))
+        self._fade_in = (np.sin(quarter_turn) ** 2).astype(np.complex64)
+        self._fade_out = 1 - self._fade_in
+        _open_devices.add(self)
+        pygame.register_quit(self.close)
+        library.SDL_PauseAudioDevice(self._id, 0)
+
+    @property
+    def closed(self) -> bool:
+        """SDL closes every device when pygame opens or shuts its mixer. It may reuse our id."""
+        return self not in _open_devices or bool(pygame.mixer.get_init()) != self._beside_pygame
+
+    @property
+    def lost(self) -> bool:
+        """Whether it has been unplugged. SDL then goes on emptying the queue, in silence."""
+        return bool(self._sdl.SDL_GetAudioDeviceStatus(self._id) == _SDL_AUDIO_STOPPED)
+
+    @property
+    def queued_frames(self) -> int:
+        return int(self._sdl.SDL_GetQueuedAudioSize(self._id)) // _FRAME_BYTES
+
+    def replace(self, mix: Callable[[int], Stereo]) -> None:
+        """Replace the queue with `mix(n)`, where n frames of the last block have been played."""
+        fade_frames = len(self._fade_in)
+        heard = len(self._block) - self.queued_frames
+        block = mix(heard)  # outside the lock, so that playback never waits for mixing
+        block[-fade_frames:] *= self._fade_out
+        # Locked so that SDL's thread never sees the queue empty. The calls below lock it again.
+        self._sdl.SDL_LockAudioDevice(self._id)
+        try:
+            playhead = len(self._block) - self.queued_frames
+            old = self._block[playhead:][:fade_frames]
+            new = block[playhead - heard :]
+            new[:fade_frames] *= self._fade_in[: len(new)]
+            both = min(len(old), len(new))
+            new[:both] += old[:both] * self._fade_out[:both]
+            self._block = block
+            self._sdl.SDL_ClearQueuedAudio(self._id)
+            self._sdl.SDL_QueueAudio(self._id, new.tobytes(), new.nbytes)
+        finally:
+            self._sdl.SDL_UnlockAudioDevice(self._id)
+
+    def close(self) -> None:
+        if not self.closed:
+            self._sdl.SDL_CloseAudioDevice(self._id)
+        _open_devices.discard(self)
+        _stop_driver_if_idle()
+
+
+class DeviceSearch:
+    """Looks for a sound device while there is none. Poll it once a frame.
+
+    A failed try can delay a frame, so the gap between tries doubles each time. It is short again
+    whenever SDL's list of devices changes, which costs nothing to watch.
+    """
+
+    def __init__(self, rate: int) -> None:
+        self._rate = rate
+        self._gap = _FIRST_RETRY_POLLS  # polls from one try to the next
+        self._polls_left = self._gap
+        self._sdl: ctypes.CDLL | None = None
+        self._device_count = 0
+        self._start_watching()
+
+    def poll(self) -> AudioDevice | None:
+        """Once this has returned a device, the search is over."""
+        if (count := self._count_devices()) != self._device_count:
+            self._device_count = count
+            self._gap = self._polls_left = _FIRST_RETRY_POLLS
+        self._polls_left -= 1
+        if self._polls_left:
+            return None
+        self.close()  # so that SDL also connects afresh to a sound server that has restarted
+        try:
+            return AudioDevice(self._rate)
+        except OSError:
+            self._gap = self._polls_left = 2 * self._gap
+            self._start_watching()
+            return None
+
+    def close(self) -> None:
+        _stop_driver_if_idle()
+
+    def _start_watching(self) -> None:
+        self._sdl = _start_driver()
+        self._device_count = self._count_devices()
+
+    def _count_devices(self) -> int:
+        return int(self._sdl.SDL_GetNumAudioDevices(0)) if self._sdl else 0
+
+
+def _start_driver() -> ctypes.CDLL | None:
+    """SDL with its audio driver running, or None.
+
+    This does not use SDL_InitSubSystem. pygame would take that to mean that its own mixer is
+    open, and a later `pygame.mixer.init()` would do nothing.
+    """
+    library = sdl.library()
+    if library is None or library.SDL_GetCurrentAudioDriver():
+        return library
+    with sdl.hushed():
+        return library if library.SDL_AudioInit(None) == 0 else None
+
+
+def _stop_driver_if_idle() -> None:
+    library = sdl.library()
+    if library and not _open_devices and not library.SDL_WasInit(_SDL_INIT_AUDIO):
+        library.SDL_AudioQuit()

@@ -1,0 +1,62 @@
+"""The game's own sounds, by name. `dashclock.audio` plays them on the clock's time."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from dashclock.audio import Audio
+from game.resources import ASSETS
+
+RATE = 24_000  # that of the files. Mixing any finer would cost more, and add nothing
+_FOLDER = ASSETS / "sounds"
+
+_log = logging.getLogger(__name__)
+
+
+class Sounds:
+    """A missing or damaged file gets one warning, and the rest play on."""
+
+    def __init__(self, folder: Path = _FOLDER) -> None:
+        self._audio = Audio(RATE)
+        self._folder = folder
+        self._theme: str | None = None
+        self._damaged: set[Path] = set()
+
+    def set_theme(self, theme: str) -> None:
+        """Play music_THEME.wav, or music.wav if there is none. The same theme again plays on."""
+        if theme != self._theme:
+            self._theme = theme
+            themes = {path.stem: path for path in self._folder.glob("music_*.wav")}
+            path = themes.get(f"music_{theme}", self._folder / "music.wav")
+            self._start(partial(self._audio.play_music, widen=True, brighten=True), path)
+
+    def set_volumes(self, music: float, effects: float) -> None:
+        """Each from 0 to 1. They are squared, so that a slider sounds about even."""
+        self._audio.set_volumes(music**2, effects**2)
+
+    def play(self, name: str, pan: float = 0.0, pitch: float = 1.0) -> None:
+        """Start a sound on world time. `pan` runs from -1, left, to 1."""
+        self._start(partial(self._audio.play, pan=pan, pitch=pitch), self._folder / f"{name}.wav")
+
+    def play_menu(self, name: str) -> None:
+        """Start a sound on real time."""
+        self._start(partial(self._audio.play, real_time=True), self._folder / f"{name}.wav")
+
+    def clear(self) -> None:
+        self._audio.clear()
+
+    def update(self, speed: float) -> None:
+        self._audio.update(speed)
+
+    def close(self) -> None:
+        self._audio.close()
+
+    def _start(self, play: Callable[[Path], None], path: Path) -> None:
+        if path in self._damaged:
+            return
+        try:
+            play(path)
+        except OSError as error:
+            self._damaged.add(path)
+            _log.warning("Playing without one sound: %s", error)
