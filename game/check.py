@@ -11,10 +11,10 @@ import numpy as np
 
 from dashclock import Clock, EffectClock, FakeTime, UvFlow, flow_offset
 from game.check_drawing import drawing_checks
+from game.check_frost import frost_checks
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
 from game.files.console import print_result
-from game.render import frost
 from game.render.gl import Context, Target, headless_context, window_context
 from game.render.overlay import EnergyBarPainter
 from game.view.draw import EnergyBar
@@ -62,10 +62,7 @@ def _check(ctx: Context) -> bool:
         "Time, with a 10,000 microsecond step at 30 and 144 fps": _time(),
         f"Energy bar on UvFlow\n        {heading}": _energy_bar(ctx, periodic=False),
         f"Energy bar on EffectClock(4)\n        {heading}": _energy_bar(ctx, periodic=True),
-        "Frost": (
-            (f"{name.removeprefix('frost: ')}: {found}", good)
-            for name, found, good in frost.checks(ctx)
-        ),
+        "Frost": frost_checks(ctx),
         "Every shader": drawing_checks(ctx),
     }
     passed = failed = 0

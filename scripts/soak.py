@@ -24,21 +24,21 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from dashclock.audio import Audio
 from game import gc_control
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.app import App
 from game.backends import Headless, at_rate
 from game.desktop import pygame
-from game.desktop.audio import Audio
 from game.desktop.controls import Controls
 from game.levels.loading import find_level, load_level
 from game.play import campaign
+from game.render.frost.glass import FrostView
 from game.resources import ASSETS
 from game.saves.settings import Settings
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
 from game.scripting.scripts import Line, TakeSample, load_script
-from game.view.glass import FrostView
 from game.world.level import STEP_US
 
 # The C allocator keeps some freed memory, so the resident size may grow a little.

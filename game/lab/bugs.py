@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from dashclock import Hold, flow_offset
-from game.actions import Action, Lift, Touch
+from game.actions import Action, Lift
 from game.pacing import FrameStress
 from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_SECONDS
 from game.play.game import Game
+from game.render.frost.glass import GlassFrame, Sample
 from game.view.draw import EnergyBar
-from game.view.glass import GlassFrame, Sample
 from game.view.interface.hud import FLOW_DIRECTION, FLOW_SPEED
 
 _WEEK_SECONDS = 7 * 24 * 3600
@@ -145,12 +145,13 @@ def _raw_dt(lab: Switches) -> None:
 def _stamped_frost(lab: Switches) -> None:
     def wrong(glass: GlassFrame) -> GlassFrame:
         """Ignore each finger's path, as if it had rested at its last place all frame."""
-        latest = {event.finger: event for _, event in glass.samples if isinstance(event, Touch)}
+        latest = {finger: contact for _, finger, contact in glass.samples if contact}
         since = max(glass.time - lab.frame_seconds, 0)
-        stamps = [sample for sample in glass.samples if isinstance(sample.event, Lift)]
-        for finger, touch in latest.items():
-            lift = Sample(glass.time, Lift(finger))
-            stamps += lift, Sample(since, touch), Sample(glass.time, touch), lift
+        stamps = [sample for sample in glass.samples if not sample.contact]
+        for finger, contact in latest.items():
+            lift = Sample(glass.time, finger, None)
+            stamps += lift, Sample(since, finger, contact), Sample(glass.time, finger, contact)
+            stamps.append(lift)
         return replace(glass, samples=tuple(stamps))
 
     lab.hooks.glass = wrong
@@ -199,14 +200,12 @@ def _flick(lab: Switches) -> None:
     """Once some frost has grown, a finger circles the menu in a seventh of a second."""
     lab.game.menu_stack.hidden = False
     _pause(lab)
-    turns = (math.tau * n / 40 for n in range(41))
-    path = (
-        Touch(_FLICK_FINGER, 0.5 + 0.2 * math.sin(a), 0.5 - 0.3 * math.cos(a), 1) for a in turns
-    )
-    events: list[Touch | Lift] = [*path, Lift(_FLICK_FINGER)]
-    for number, event in enumerate(events):
-        at = 2 + number * 0.0035
-        lab.later(at, partial(lab.game.glass.handle, event, lab.clock.real_time + at))
+    glass, now = lab.game.glass, lab.clock.real_time
+    for n in range(41):
+        at, turn = 2 + n * 0.0035, math.tau * n / 40
+        u, v = 0.5 + 0.2 * math.sin(turn), 0.5 - 0.3 * math.cos(turn)
+        lab.later(at, partial(glass.touch, now + at, u, v, 1, _FLICK_FINGER))
+    lab.later(at + 0.0035, partial(glass.lift, now + at + 0.0035, _FLICK_FINGER))
 
 
 class Bug(NamedTuple):

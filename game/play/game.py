@@ -12,9 +12,9 @@ from game.play.hooks import BugHooks
 from game.play.modes import Title
 from game.play.options import Options
 from game.play.playthrough import Playthrough
+from game.render.frost.glass import Glass
 from game.saves.store import Store
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
-from game.view.glass import Glass
 from game.view.interface.canvas import Canvas, Labels
 from game.view.interface.hud import Hud, Keys, RunStatus
 from game.view.interface.menu_stack import MenuStack
@@ -108,11 +108,11 @@ class Game:
             self.clock.resume()
         self.director.ignores_input = menus.top is not None and not menus.pauses
 
-        number = self.playthrough.run_number
-        cold = run.cold_reading(number)
-        clearings = self.scene.clearings(self.size, self.clock.alpha) if cold.celsius < 0 else []
+        celsius = run.state.millicelsius / 1000
+        clearings = self.scene.clearings(self.size, self.clock.alpha) if celsius < 0 else []
         frosted = paused and not menus.hidden
-        self.glass.update(self.clock.real_time, frosted, cold, run.state.step, number, clearings)
+        number = self.playthrough.run_number
+        self.glass.update(self.clock.real_time, frosted, celsius, clearings, number)
 
     def _apply_settings(self) -> None:
         """The only place where the settings reach the parts that they control."""
@@ -134,8 +134,12 @@ class Game:
         match event:
             case Press(Action.FULLSCREEN):
                 self._options.set("fullscreen", not self.store.settings.fullscreen)
-            case Press(Action.FROST_VIEW | Action.FROST_PAUSE | Action.FROST_STEP as action):
-                self.glass.handle_action(action)
+            case Press(Action.FROST_VIEW):
+                self.glass.next_view()
+            case Press(Action.FROST_PAUSE):
+                self.glass.history_paused = not self.glass.history_paused
+            case Press(Action.FROST_STEP):
+                self.glass.step_history()
             case Press(action):
                 playing = not self.menu_stack.top and not self.playthrough.viewer
                 self.director.press(action, for_world=playing)
@@ -147,8 +151,11 @@ class Game:
                 self.menu_stack.key_repeat.release(action)
             case Pointer():
                 self._point(event)
-            case Touch() | Lift():
-                self.glass.handle(event, self.clock.real_time)
+            case Touch(finger, u, v, pressure):
+                self.glass.touch(self.clock.real_time, u, v, pressure, finger)
+                return
+            case Lift(finger):
+                self.glass.lift(self.clock.real_time, finger)
                 return
             case Notice.QUIT:
                 self.playthrough.quit()
@@ -258,4 +265,4 @@ class Game:
 
     def mark_drawn(self) -> None:
         """The renderer has wiped the frost with the draw list's touches, so forget them."""
-        self.glass.frame()
+        self.glass.take_frame()

@@ -13,16 +13,14 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from game.actions import Lift, Touch
-from game.render.frost import Frost
-from game.render.frost.passes import BRUSH_RADIUS, FULL_GROWTH
+from game.render.frost.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
+from game.render.frost.passes import BRUSH_RADIUS, FULL_GROWTH, Frost
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
 from game.render.quality import LEAST, Quality
 from game.render.scenery import SceneryPainter
 from game.render.software import use_bgra
 from game.view.draw import DrawList, Layer, Scenery, Typeface
-from game.view.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
 from game.view.scene.atlas import game_atlas
 
 
@@ -50,11 +48,6 @@ class Renderer:
         self._targets: dict[str, Target] = {}
         self._in_scene: Scenery | None = None
         self._picture_is_kept = self._frosted = False
-
-    @property
-    def bytes(self) -> int:
-        """Held by all render targets together."""
-        return sum(target.bytes for target in self._targets.values()) + self.frost.counters.bytes
 
     def draw(
         self, frame: DrawList, overlay: Sequence[Layer] = (), *, off_screen: bool = False
@@ -161,10 +154,11 @@ def _without_idle_wipes(glass: GlassFrame, size: Size) -> GlassFrame:
         return glass
     reach = max(glass.growth, glass.chill) * FULL_GROWTH + BRUSH_RADIUS
 
-    def is_idle(event: Touch | Lift) -> bool:
-        if not isinstance(event, Touch) or event.finger != PLAYER_FINGER:
+    def is_idle(sample: Sample) -> bool:
+        if sample.finger != PLAYER_FINGER or not sample.contact:
             return False
-        return min(min(event.u, 1 - event.u) * size[0] / size[1], event.v, 1 - event.v) > reach
+        u, v, _ = sample.contact
+        return min(min(u, 1 - u) * size[0] / size[1], v, 1 - v) > reach
 
-    samples = (Sample(t, Lift(PLAYER_FINGER) if is_idle(e) else e) for t, e in glass.samples)
+    samples = (each._replace(contact=None) if is_idle(each) else each for each in glass.samples)
     return replace(glass, samples=tuple(samples))

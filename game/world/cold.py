@@ -1,19 +1,9 @@
-"""Cold zones: how cold a point is, how slowly time runs there, and the reading for the frost."""
-
-from typing import NamedTuple
+"""Cold zones: how cold a point is, and how slowly time runs there."""
 
 from game.world.layout import SECTOR, Layout
 
 FULL_RATE = 1_000
 """Local time is counted in thousandths of a step."""
-
-
-class ColdReading(NamedTuple):
-    """The temperature at the player, the step at which it was taken, and the run it belongs to."""
-
-    celsius: float
-    step: int
-    run: int
 
 
 def celsius_at(layout: Layout, x: int, y: int) -> int:

@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Iterable
 
 from game.world import rules
-from game.world.cold import ColdReading
 from game.world.layout import Layout
 from game.world.level import Level
 from game.world.machinery import timeless_after_rewind
@@ -68,9 +67,6 @@ class Run:
             timeless = timeless_after_rewind(self.layout, self.state, earlier)
             self.state = earlier._replace(energy=energy, paid=self.state.paid, timeless=timeless)
             self._actors_kept -= _actors(self.state)
-
-    def cold_reading(self, run_number: int) -> ColdReading:
-        return ColdReading(self.state.millicelsius / 1000, self.state.step, run_number)
 
 
 def _actors(state: State) -> int:

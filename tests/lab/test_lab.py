@@ -6,12 +6,12 @@ import weakref
 import numpy as np
 import pytest
 
-from game.actions import Pointer, Touch
+from game.actions import Pointer
 from game.desktop.controls import DEFAULT_LABELS
 from game.desktop.pad_labels import pad_labels
 from game.lab import bugs
 from game.play.game import Game
-from game.view.glass import FrostView
+from game.render.frost.glass import FrostView
 from game.world.replay import Playback
 
 RUN = "0 press right\n0.3 tap jump\n0.5 tap slow_motion\n0.7 tap dash\n0.9 tap hitstop\n2 sample\n"
@@ -85,7 +85,7 @@ def test_the_mouse_on_the_lab_neither_wipes_nor_clicks_through(lab):
     hand.drag(hand.place("Jitter", 0.95), (0.5, 0.4), (0.5, 0.6))
     assert rig.backend.stress.jitter_ms == 40
     assert (rig.reading["menu"], rig.game.menu_stack.top.selected) == ("Paused", 0)
-    assert not rig.game.glass.frame().samples
+    assert not rig.game.glass.take_frame().samples
 
 
 def test_a_wipe_that_crosses_the_lab_works_no_control(lab):
@@ -93,7 +93,7 @@ def test_a_wipe_that_crosses_the_lab_works_no_control(lab):
     rig.run(0.5)
     hand.drag((0.3, 0.2), hand.place(bugs.CLAMP.name, 0.9))
     assert not hand.lab.switches.on
-    assert sum(isinstance(event, Touch) for _, event in rig.game.glass.frame().samples) == 2
+    assert sum(bool(sample.contact) for sample in rig.game.glass.take_frame().samples) == 2
 
 
 def test_the_menu_still_takes_clicks_beside_the_lab(lab):

@@ -65,7 +65,7 @@ def test_step_takes_one_step_with_the_menu_and_the_frost_out_of_the_way(play):
     after = rig.run(0.1)
     assert (after["steps"], after["paused"]) == (before["steps"] + 1, True)
     assert after["player"][0] > before["player"][0]
-    assert (after["menu_opacity"], rig.game.glass.frame().growth) == (0, 0)
+    assert (after["menu_opacity"], rig.game.glass.take_frame().growth) == (0, 0)
     rig.tap("down")
     assert rig.reading["menu_opacity"] == 1
 

@@ -79,7 +79,7 @@ def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play)
         rig.tap(key)
         assert rig.reading["effective_scale"] == scale
     rig.tap("pause")
-    assert rig.run(0.5)["paused"] and rig.game.glass.frame().growth > 0
+    assert rig.run(0.5)["paused"] and rig.game.glass.take_frame().growth > 0
     assert labels(rig) == ["Resume", "Levels", "Options", "Quit"]
     rig.tap("pause")
     assert (rig.reading["menu"], rig.reading["paused"]) == ("Block Dash", False)
@@ -316,7 +316,7 @@ def test_the_frost_can_be_switched_off_or_made_to_spread(play):
         rig = with_option(play, *path)
         rig.tap("pause")
         rig.run(0.3)
-        frame = rig.game.glass.frame()
+        frame = rig.game.glass.take_frame()
         return frame.growth > 0, frame.diffusion > 0
 
     assert glass(ACCESS, "Frost") == (False, False)

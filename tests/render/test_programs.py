@@ -94,7 +94,7 @@ def test_the_check_names_a_broken_shader_that_the_first_frame_does_not_use(
     tmp_path, monkeypatch, capfd
 ):
     monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
-    monkeypatch.setattr("game.render.frost.checks", lambda ctx: [])
+    monkeypatch.setattr("game.check.frost_checks", lambda ctx: [])
     with (gl.SHADERS / "frost/views.frag").open("a", encoding="utf-8") as file:
         file.write("#ifdef VIEW_SCENE\n#error broken\n#endif\n")
     assert main(["--check"]) == 2

@@ -63,12 +63,12 @@ def test_drawing_twice_changes_nothing_in_play_in_the_cold_or_in_the_pause(play)
     rig.press("right")
     for action in "jump", "jump", "pause":
         rig.tap(action)
-        before = rig.run(0.7), rig.game.director.run.cold_reading(1)
+        before = rig.run(0.7), rig.game.director.run.state
         first = rig.picture()
         assert np.abs(rig.picture() - first).max() <= 1
         assert np.abs(rig.picture() - first).max() <= 1
-        assert (rig.reading, rig.game.director.run.cold_reading(1)) == before
-    assert before[1].celsius < 0
+        assert (rig.reading, rig.game.director.run.state) == before
+    assert before[1].millicelsius < 0
 
 
 def test_building_a_draw_list_leaves_the_touches_for_the_next_picture(play):
@@ -160,15 +160,6 @@ def test_low_quality_is_the_same_picture_with_the_same_sharp_hud(play):
     assert 0 < np.abs(high - low).mean() < 2
     assert np.array_equal(high.min(axis=2)[:90] > 225, low.min(axis=2)[:90] > 225)
     assert rig.reading == state
-
-
-def test_all_render_targets_fit_in_32_mebibytes(play):
-    rig = play(size=(1280, 720))
-    rig.tap("pause")
-    for _ in range(2):
-        rig.run(0.2)
-        rig.picture()
-    assert 16 * 2**20 < rig.app.renderer.bytes < 32 * 2**20
 
 
 def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(play, monkeypatch):

@@ -1,8 +1,11 @@
-"""Frost that grows over the picture and can be wiped off, on real time. See docs/frost.md."""
+"""Frost that grows over the picture and can be wiped off, on real time. See docs/frost.md.
+
+It knows nothing of the game. `Glass` is given a time, a temperature and touches, and decides how
+much ice there is. `Frost` draws that, and keeps the wipes in a `FrostHistory`. `FrostFilter` joins
+the two for other programs.
+"""
 
 from game.render.frost.filter import FrostFilter
 from game.render.frost.history import FrostHistory
-from game.render.frost.passes import Counters, Frost
-from game.render.frost.tolerances import checks
 
-__all__ = ["Counters", "Frost", "FrostFilter", "FrostHistory", "checks"]
+__all__ = ["FrostFilter", "FrostHistory"]

@@ -6,12 +6,10 @@ from contextlib import contextmanager
 
 import moderngl
 
-from dashclock.clock import to_units
-from game.actions import Lift, Touch
+from game.render.frost.glass import Contact, Glass
 from game.render.frost.passes import Frost
 from game.render.frost.targets import filtered
 from game.render.gl import Pass, Target
-from game.view.glass import Glass
 
 
 class FrostFilter:
@@ -51,12 +49,17 @@ class FrostFilter:
         if self._released:
             raise RuntimeError("this FrostFilter has been released")
         self._check(texture, target)
-        to_units("time", time, 1)
-        event = Lift(0) if pointer is None else _touch(pointer, texture)
+        if not isinstance(time, int | float):
+            raise TypeError(f"time must be a number, not {time!r}")
+        if not 0 <= time < math.inf:
+            raise ValueError(f"time must be finite and not negative, not {time!r}")
 
-        self._glass.handle(event, time)
+        if pointer is None:
+            self._glass.lift(time)
+        else:
+            self._glass.touch(time, *_contact(pointer, texture))
         self._glass.update(time, bool(frozen))
-        frame = self._glass.frame()
+        frame = self._glass.take_frame()
         with _keeping_state(self._ctx, target):
             if texture.size != self._iced.size:
                 self._iced.release()
@@ -91,7 +94,7 @@ class FrostFilter:
             raise ValueError("target draws into texture, which GL cannot read at the same time")
 
 
-def _touch(pointer: Sequence[float], texture: moderngl.Texture) -> Touch:
+def _contact(pointer: Sequence[float], texture: moderngl.Texture) -> Contact:
     try:
         x, y = pointer
         finite = math.isfinite(x) and math.isfinite(y)
@@ -99,7 +102,7 @@ def _touch(pointer: Sequence[float], texture: moderngl.Texture) -> Touch:
         raise TypeError(f"pointer must be two numbers or None, not {pointer!r}") from None
     if not finite:
         raise ValueError(f"pointer must be finite, not {pointer!r}")
-    return Touch(0, x / texture.width, y / texture.height, 1.0)
+    return Contact(x / texture.width, y / texture.height, 1.0)
 
 
 @contextmanager

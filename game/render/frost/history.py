@@ -32,7 +32,6 @@ from game.render.frost.strokes import (
     cut,
 )
 from game.render.gl import Context, Size, Target, program, set_uniforms
-from game.view.glass import require_amounts, require_sample
 
 SMOOTH_RADIUS = 1.5  # the second channel's brush is this much wider than the first's
 MEMORY = 16.0  # after this many times 1 / decay, a wipe is too faint for float32
@@ -76,10 +75,12 @@ class FrostHistory:
         *,
         sparse: bool = True,
     ) -> None:
-        require_amounts(decay=decay, deposit=deposit, radius=radius, diffusion=diffusion)
+        _require_amounts(decay=decay, deposit=deposit, radius=radius, diffusion=diffusion)
         size = _usable(size)
         self._ctx = ctx
-        self._decay, self._deposit, self._radius = decay, deposit, radius
+        self._decay = decay
+        self._deposit = deposit
+        self._radius = radius
         self._diffusion = diffusion
         self._sparse = sparse
         self._time = 0.0
@@ -96,7 +97,7 @@ class FrostHistory:
 
     @diffusion.setter
     def diffusion(self, value: float) -> None:
-        require_amounts(diffusion=value)
+        _require_amounts(diffusion=value)
         self._diffusion = value
 
     @property
@@ -129,7 +130,9 @@ class FrostHistory:
 
     def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
         """Add one sample to a finger's stroke. `u` and `v` run from 0 to 1, from the top left."""
-        require_sample(t, u, v, pressure)
+        _require_amounts(time=t, pressure=pressure)
+        if not (math.isfinite(u) and math.isfinite(v)):
+            raise ValueError(f"position must be finite, not ({u!r}, {v!r})")
         u, v = min(max(u, -FAR), FAR), min(max(v, -FAR), FAR)
         x, y = u * self.size[0] / self.size[1], 1 - v
         self._strokes.add(finger, Point(t, x, y, min(pressure, MAX_PRESSURE)))
@@ -140,7 +143,7 @@ class FrostHistory:
 
     def advance(self, t: float) -> None:
         """Bring the history up to time `t`, wiping along the lines between the samples so far."""
-        require_amounts(time=t)
+        _require_amounts(time=t)
         if self._released:
             raise RuntimeError("this frost history has been released")
         self.stats = Stats(self.stats.bytes)
@@ -307,7 +310,13 @@ class FrostHistory:
         self.stats.texels += int(self._tiles.texels[drawn].sum())
 
 
+def _require_amounts(**amounts: float) -> None:
+    for name, value in amounts.items():
+        if not (math.isfinite(value) and value >= 0):
+            raise ValueError(f"{name} must be finite and not negative, not {value!r}")
+
+
 def _usable(size: Size) -> Size:
     """At least 1 by 1: a minimised window has size 0, which a texture cannot have."""
-    require_amounts(width=size[0], height=size[1])
+    _require_amounts(width=size[0], height=size[1])
     return max(size[0], 1), max(size[1], 1)

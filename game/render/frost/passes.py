@@ -15,14 +15,13 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from game.actions import Touch
 from game.render.frost import compute, crystals, regions
+from game.render.frost.glass import MAX_CLEARINGS, Clearing, Contact, FrostView, GlassFrame, Sample
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE_TEXELS
 from game.render.frost.targets import BLUR_ROWS, Targets, filtered
 from game.render.gl import Context, Pass, ShaderError, Size
 from game.render.pass_timer import PassTimer
-from game.view.glass import MAX_CLEARINGS, Clearing, FrostView, GlassFrame, Sample
 
 PASSES = "history", "shrink", "blur_x", "blur_y", "composite"
 HISTORY_SHRINK = 4
@@ -48,7 +47,7 @@ class Counters:
     history_bytes: int  # the memory that the history holds
     bytes: int  # of all the frost's targets, the history's among them
     traffic_bytes: int  # the least that the passes can read and write
-    pass_ms: dict[str, float] | None  # while `Frost.timed` is set, which slows the frame
+    pass_ms: dict[str, float] | None  # while the timer is enabled, which slows the frame
 
 
 class Frost:
@@ -78,15 +77,6 @@ class Frost:
         crystals.sheet()
 
     @property
-    def timed(self) -> bool:
-        """Whether `counters.pass_ms` is filled in. Timing slows the frame."""
-        return self.timer.enabled
-
-    @timed.setter
-    def timed(self, on: bool) -> None:
-        self.timer.enabled = on
-
-    @property
     def counters(self) -> Counters:
         stats, ms = self.history.stats, self.timer.ms
         return Counters(
@@ -98,7 +88,9 @@ class Frost:
             history_bytes=stats.bytes,
             bytes=stats.bytes + sum(target.bytes for target in self._targets or ()),
             traffic_bytes=2 * 8 * stats.texels + self._traffic_bytes,
-            pass_ms={name: ms[name] for name in PASSES if name in ms} if self.timed else None,
+            pass_ms={name: ms[name] for name in PASSES if name in ms}
+            if self.timer.enabled
+            else None,
         )
 
     def resize(self, size: Size) -> None:
@@ -123,7 +115,7 @@ class Frost:
 
         Drivers compile at the first draw, so this draws: over `target`, and forgetting any wipes.
         """
-        stroke = tuple(Sample(t, Touch(0, 0.0, 0.0, 1.0)) for t in (0.0, 1.0))
+        stroke = tuple(Sample(t, 0, Contact(0.0, 0.0, 1.0)) for t in (0.0, 1.0))
         for t, samples in ((0.0, ()), (1.0, stroke)):
             paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
             self.update(paused)
@@ -142,11 +134,11 @@ class Frost:
             if frame.epoch != self._frame.epoch:
                 self.history.reset()
             self.history.diffusion = frame.diffusion
-            for t, event in frame.samples:
-                if isinstance(event, Touch):
-                    self.history.touch(t, event.u, event.v, event.pressure, event.finger)
+            for t, finger, contact in frame.samples:
+                if contact:
+                    self.history.touch(t, *contact, finger)
                 else:
-                    self.history.lift(event.finger)
+                    self.history.lift(finger)
             self.history.advance(frame.time)
         self._frame = frame
         if not frame.visible:
@@ -164,13 +156,13 @@ class Frost:
         scene: moderngl.Texture,
         target: moderngl.Framebuffer,
         frame: GlassFrame,
-        mood: tuple[float, float],
+        colour_grade: tuple[float, float],
         scene_changed: bool,
         target_kept: bool = False,
     ) -> None:
         """Fill `target`, in display colours, with the linear `scene` as seen through the glass.
 
-        `mood` is the colour grade: the strengths of the slow-motion and rewind looks, 0 to 1.
+        `colour_grade` has the strengths of the slow-motion and rewind looks, 0 to 1.
         `target_kept` promises that `target` still holds the last draw, with nothing drawn over it.
         """
         if 0 in self._size:
@@ -189,9 +181,9 @@ class Frost:
             "per_height": (1 / self._heights[0], 1.0),
             "growth": frame.growth * FULL_GROWTH,
             "chill": frame.chill * FULL_GROWTH,
-            "colour_grade": mood,
+            "colour_grade": colour_grade,
         }
-        look = (frame.growth, frame.chill, frame.clearings, frame.view, mood, target)
+        look = (frame.growth, frame.chill, frame.clearings, frame.view, colour_grade, target)
         wiped = self.history.ceilings > MELTS_WEAKEST  # the tiles where some ice may be missing
         before = self._drawn if target_kept and not blurs else None
         self._drawn = look, wiped

@@ -1,6 +1,9 @@
 """FrostFilter, as a stranger's moderngl program would use it."""
 
 import math
+import subprocess
+import sys
+from pathlib import Path
 
 import moderngl
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 
 from game.render.frost import FrostFilter
 
+ROOT = Path(__file__).parents[3]
 SIZE = WIDTH, HEIGHT = 320, 180
 CENTRE = np.s_[60:120, 96:224]
 ON_THE_WIPE = np.s_[36:44, 32:288]  # for a stroke along y = 40
@@ -160,3 +164,12 @@ def test_release_frees_every_gl_object(ctx, program, monkeypatch):
     assert all(isinstance(each.mglo, moderngl.InvalidObject) for each in made)
     with pytest.raises(RuntimeError, match="released"):
         program.show(4)
+
+
+def test_importing_the_frost_loads_nothing_of_the_game_but_the_opengl_helpers():
+    program = "import sys, game.render.frost; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    ours = {name for name in loaded if name.startswith(("game.", "dashclock", "pygame"))}
+    helpers = {"game.render", "game.render.gl", "game.render.pass_timer"}
+    outside = {name for name in ours if not name.startswith("game.render.frost")}
+    assert outside == helpers | {"game.errors", "game.resources"}

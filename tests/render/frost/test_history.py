@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from game.render.frost import FrostHistory, checks
+from game.check_frost import SIZE, frost_checks, reference
+from game.render.frost import FrostHistory
 from game.render.frost.diffusion import STABLE, kernel
 from game.render.frost.history import MAX_SLICES
 from game.render.frost.strokes import BIN_SEGMENTS
-from game.render.frost.tolerances import SIZE, reference
 
 STROKE = [(0.0, 0.2, 0.3, 1.0), (0.25, 0.8, 0.6, 0.5)]
 HOURS = 3600
@@ -35,9 +35,9 @@ def differ(a, b):
 
 
 def test_every_tolerance_holds_and_the_control_fails(ctx):
-    results = checks(ctx)
-    assert [result for result in results if not result[2]] == []
-    assert len(results) == 8
+    results = list(frost_checks(ctx))
+    assert [result for result in results if not result[1]] == []
+    assert len(results) == 10
 
 
 @pytest.mark.parametrize("seconds", [1 / 144, 0.3, 4.0])

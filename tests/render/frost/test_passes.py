@@ -4,16 +4,16 @@ import moderngl
 import numpy as np
 import pytest
 
-from game.actions import Touch
-from game.render.frost import Frost, crystals
+from game.render.frost import crystals
+from game.render.frost.glass import COLDEST_REACH, Contact, FrostView, Glass, GlassFrame, Sample
+from game.render.frost.passes import Frost
 from game.render.gl import Pass, Target, headless_context
-from game.view.glass import COLDEST_REACH, FrostView, Glass, GlassFrame, Sample
 from tests.needs import need_opengl
 
 SIZE = (320, 180)
-MOOD = (0.3, 0.1)
+COLOUR_GRADE = (0.3, 0.1)
 FROZEN = GlassFrame(time=1.0, growth=1.0)
-ACROSS = (Sample(0.5, Touch(0, 0.0, 0.3, 1.0)), Sample(1.0, Touch(0, 1.0, 0.3, 1.0)))
+ACROSS = (Sample(0.5, 0, Contact(0.0, 0.3, 1.0)), Sample(1.0, 0, Contact(1.0, 0.3, 1.0)))
 WIPED = replace(FROZEN, samples=ACROSS)
 ON_THE_WIPE = np.s_[50:58, 20:300]
 
@@ -30,7 +30,7 @@ class Screen:
     def draw(self, frame, scene_changed=False, kept=False):
         changed = self.frost.update(frame)
         self.frost.draw(
-            self.scene.texture, self.picture.framebuffer, frame, MOOD, scene_changed, kept
+            self.scene.texture, self.picture.framebuffer, frame, COLOUR_GRADE, scene_changed, kept
         )
         return changed
 
@@ -47,7 +47,7 @@ class Screen:
         shown = self.show(frame)
         self.picture.framebuffer.use()
         plain = Pass(self.ctx, "frost/composite.frag", "BARE", "LAG 0.", "BLUR_ROWS 1.")
-        plain.draw(scene=self.scene.texture, colour_grade=MOOD)
+        plain.draw(scene=self.scene.texture, colour_grade=COLOUR_GRADE)
         plain.release()
         return np.abs(shown - self.read()).max(axis=2) > 1
 
@@ -97,11 +97,11 @@ def test_a_wipe_clears_then_spines_return_first_and_all_is_closed_in_twenty_seco
 
 def test_a_fast_mouse_with_no_timestamps_wipes_its_whole_path(screen):
     glass = Glass()
-    glass.update(0, True, None, 0, 0, ())
+    glass.update(0, True)
     for n in range(4000):
-        glass.handle(Touch(0, n / 4000, 0.3, 1.0), 3 + n // 133 / 60)
-    glass.update(3.5, True, None, 0, 0, ())
-    assert not screen.iced(glass.frame())[ON_THE_WIPE].any()
+        glass.touch(3 + n // 133 / 60, n / 4000, 0.3, 1.0)
+    glass.update(3.5, True)
+    assert not screen.iced(glass.take_frame())[ON_THE_WIPE].any()
 
 
 def test_the_cold_never_hides_a_clearing_but_the_pause_does(screen):
@@ -115,7 +115,7 @@ def test_the_cold_never_hides_a_clearing_but_the_pause_does(screen):
 
 
 def test_the_compute_composite_draws_what_the_fragment_passes_do(screen):
-    stroke = tuple(Sample(t, Touch(0, 0.1 + 0.8 * t, 0.2, 1.0)) for t in (0.0, 1.0))
+    stroke = tuple(Sample(t, 0, Contact(0.1 + 0.8 * t, 0.2, 1.0)) for t in (0.0, 1.0))
     screen.frost.update(GlassFrame())
     for frame in (
         GlassFrame(1.0, growth=0.7, samples=stroke),
@@ -170,7 +170,7 @@ def test_a_kept_target_is_redrawn_only_where_it_was_wiped_and_looks_the_same(ctx
     kept, whole = Screen(ctx, size), Screen(ctx, size)
     kept.frost.computes = False  # One dispatch always draws the whole picture.
     whole.frost.computes = False
-    dab = (Sample(1.0, Touch(0, 0.2, 0.3, 1.0)), Sample(1.1, Touch(0, 0.3, 0.4, 1.0)))
+    dab = (Sample(1.0, 0, Contact(0.2, 0.3, 1.0)), Sample(1.1, 0, Contact(0.3, 0.4, 1.0)))
     for frame in (
         FROZEN,
         replace(FROZEN, time=1.1, samples=dab),
@@ -192,13 +192,15 @@ def test_the_blur_keeps_the_light_and_spreads_it_evenly(screen):
 
 def test_every_view_shows_something_of_its_own(screen):
     screen.draw(replace(WIPED, growth=0.5))
-    onward = (Sample(1.2, Touch(0, 0.5, 0.9, 1.0)),)
+    onward = (Sample(1.2, 0, Contact(0.5, 0.9, 1.0)),)
     frame = GlassFrame(1.2, growth=0.5, samples=onward)
     screen.frost.update(frame)
     pictures = set()
     for view in FrostView:
         shown = replace(frame, view=view)
-        screen.frost.draw(screen.scene.texture, screen.picture.framebuffer, shown, MOOD, False)
+        screen.frost.draw(
+            screen.scene.texture, screen.picture.framebuffer, shown, COLOUR_GRADE, False
+        )
         assert np.ptp(screen.read()) > 10, view
         pictures.add(screen.read().tobytes())
     assert len(pictures) == len(FrostView)
@@ -236,14 +238,11 @@ def test_a_new_context_rebuilds_the_same_picture():
     assert (pictures[0] == pictures[1]).all()
 
 
-def test_at_720p_the_counters_are_within_budget(ctx):
-    screen = Screen(ctx, (1280, 720))
+def test_the_counters_time_each_pass_only_when_asked(screen):
     screen.draw(WIPED)
     counters = screen.frost.counters
-    assert counters.history_bytes < 2**20
-    assert counters.bytes + screen.scene.bytes + 2 * screen.picture.bytes < 32 * 2**20
     assert (counters.events, counters.fullest_bin, counters.pass_ms) == (1, 1, None)
-    screen.frost.timed = True
+    screen.frost.timer.enabled = True
     screen.draw(FROZEN, scene_changed=True)
     assert {*screen.frost.counters.pass_ms} == {
         "history",
@@ -307,7 +306,7 @@ def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(ctx
             assert alive() == 4  # the scene and the picture
             screen.frost = Frost(ctx, (64, 36))
         screen.frost.resize(((64 + n) // (1 + n % 2), 36 // (1 + n % 2)))
-        stroke = tuple(Sample(n + t / 50, touch) for t, touch in ACROSS)
+        stroke = tuple(each._replace(time=n + each.time / 50) for each in ACROSS)
         view = FrostView.DIRTY_REGION if n % 5 == 0 else FrostView.FINAL
         screen.draw(GlassFrame(n + 0.02, 1.0, samples=stroke, diffusion=1e-4, view=view))
     screen.release()

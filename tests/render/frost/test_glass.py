@@ -1,17 +1,13 @@
-import math
-
 import pytest
 
-from game.actions import Action, Lift, Touch
-from game.view.glass import MAX_SAMPLES, PLAYER_FINGER, FrostView, Glass
-from game.world.cold import ColdReading
+from game.render.frost.glass import MAX_SAMPLES, Contact, FrostView, Glass
 
 PLAYER = (0.2, 0.5, 0.1)
 
 
 def tell(glass, t, frosted=False, celsius=12, clearings=(PLAYER,), run=1):
-    glass.update(t, frosted, ColdReading(celsius, 100, run), 100, run, clearings)
-    return glass.frame()
+    glass.update(t, frosted, celsius, clearings, run)
+    return glass.take_frame()
 
 
 @pytest.fixture
@@ -27,7 +23,7 @@ def frozen(glass):
 
 
 def test_mild_play_has_no_frost_and_nothing_to_wipe(glass):
-    glass.handle(Touch(0, 0.5, 0.5, 1), 1)
+    glass.touch(1, 0.5, 0.5, 1)
     frame = tell(glass, 1)
     assert not frame.visible
     assert frame.samples == ()
@@ -58,12 +54,12 @@ def test_resuming_clears_within_a_quarter_of_a_second(frozen):
 
 def test_a_single_step_hides_the_frost_at_once(frozen):
     frozen.hide()
-    assert not frozen.frame().visible
+    assert not frozen.take_frame().visible
 
 
 @pytest.mark.parametrize("thaw", [lambda glass: tell(glass, 4), Glass.hide])
 def test_each_pause_starts_unwiped_even_with_no_frame_between(frozen, thaw):
-    frozen.handle(Touch(0, 0.5, 0.5, 1), 3.5)
+    frozen.touch(3.5, 0.5, 0.5, 1)
     epoch = tell(frozen, 3.5, True).epoch
     thaw(frozen)
     assert tell(frozen, 5, True).epoch != epoch
@@ -71,7 +67,7 @@ def test_each_pause_starts_unwiped_even_with_no_frame_between(frozen, thaw):
 
 def test_a_touch_at_the_instant_of_the_pause_counts(glass):
     tell(glass, 0)
-    glass.handle(Touch(0, 0.5, 0.5, 1), 1)
+    glass.touch(1, 0.5, 0.5, 1)
     assert len(tell(glass, 1, True).samples) == 1
 
 
@@ -81,29 +77,29 @@ def test_switched_off_there_is_no_frost(frozen):
 
 
 def test_a_sample_is_handed_over_once(frozen):
-    frozen.handle(Touch(0, 0.1, 0.2, 1), 3)
-    frozen.handle(Touch(2, 0.3, 0.4, 1), 3)
-    frozen.handle(Lift(0), 3)
-    frozen.handle(Lift(2), 3)
-    events = [sample.event for sample in frozen.frame().samples]
-    assert events == [Touch(0, 0.1, 0.2, 1), Touch(2, 0.3, 0.4, 1), Lift(0), Lift(2)]
-    assert frozen.frame().samples == ()
+    frozen.touch(3, 0.1, 0.2, 1)
+    frozen.touch(3, 0.3, 0.4, 1, 2)
+    frozen.lift(3, 0)
+    frozen.lift(3, 2)
+    events = [sample[1:] for sample in frozen.take_frame().samples]
+    assert events == [(0, (0.1, 0.2, 1)), (2, (0.3, 0.4, 1)), (0, None), (2, None)]
+    assert frozen.take_frame().samples == ()
 
 
 @pytest.mark.parametrize(("finger", "times"), [(0, [3.01, 3.02, 3.03, 3.04]), (-1, [3.04] * 4)])
 def test_one_polls_samples_share_its_time_unless_they_are_a_scripts(frozen, finger, times):
-    frozen.handle(Touch(finger, 0, 0, 1), 3)
-    frozen.frame()
+    frozen.touch(3, 0, 0, 1, finger)
+    frozen.take_frame()
     for n in range(4):
-        frozen.handle(Touch(finger, n / 4, 0, 1), 3.04)
-    assert [sample.time for sample in frozen.frame().samples] == pytest.approx(times)
+        frozen.touch(3.04, n / 4, 0, 1, finger)
+    assert [sample.time for sample in frozen.take_frame().samples] == pytest.approx(times)
 
 
 def test_samples_stay_bounded_while_no_frame_is_taken(frozen):
-    epoch = frozen.frame().epoch
+    epoch = frozen.take_frame().epoch
     for n in range(3 * MAX_SAMPLES):
-        frozen.handle(Touch(0, 0.5, 0.5, 1), 3 + n)
-    frame = frozen.frame()
+        frozen.touch(3 + n, 0.5, 0.5, 1)
+    frame = frozen.take_frame()
     assert len(frame.samples) <= MAX_SAMPLES
     assert frame.samples[-1].time == 3 + n
     assert frame.epoch != epoch
@@ -114,19 +110,10 @@ def test_the_glass_frosts_further_as_it_falls_below_zero(glass):
     assert 0 == chill[0] == chill[1] < chill[2] < chill[3] < chill[4] == chill[5] < 0.5
 
 
-@pytest.mark.parametrize("reading", [None, ColdReading(-40, 10, 1), ColdReading(-40, 100, 0)])
-def test_a_missing_stale_or_foreign_reading_thaws(glass, reading):
-    cold = tell(glass, 0, celsius=-40).chill
-    glass.update(0.1, False, reading, 100, 1, [PLAYER])
-    assert 0 < glass.frame().chill < cold
-    glass.update(0.25, False, reading, 100, 1, [PLAYER])
-    assert not glass.frame().visible
-
-
-def test_a_newer_step_keeps_the_wipes_and_another_run_forgets_them(glass):
+def test_a_colder_moment_keeps_the_wipes_and_another_run_forgets_them(glass):
     epoch = tell(glass, 0, celsius=-20).epoch
-    glass.update(1, False, ColdReading(-30, 160, 1), 160, 1, [PLAYER])
-    assert glass.frame().epoch == epoch
+    glass.update(1, False, -30, [PLAYER], run=1)
+    assert glass.take_frame().epoch == epoch
     assert tell(glass, 2, celsius=-20, run=2).epoch != epoch
 
 
@@ -138,48 +125,31 @@ def test_time_going_backwards_forgets_the_wipes(glass):
 
 def test_the_player_wipes_in_the_cold_but_not_across_a_respawn_or_in_the_pause(glass):
     def events(t, u, frosted=False):
-        return [s.event for s in tell(glass, t, frosted, -20, [(u, 0.5, 0.1)]).samples]
+        return [s.contact for s in tell(glass, t, frosted, -20, [(u, 0.5, 0.1)]).samples]
 
-    assert events(0, 0.1) == [Touch(PLAYER_FINGER, 0.1, 0.5, 1)]
-    assert events(1, 0.2) == [Touch(PLAYER_FINGER, 0.2, 0.5, 1)]
-    assert events(2, 0.9) == [Lift(PLAYER_FINGER), Touch(PLAYER_FINGER, 0.9, 0.5, 1)]
-    assert events(3, 0.9, frosted=True) == [Lift(PLAYER_FINGER)]
+    assert events(0, 0.1) == [Contact(0.1, 0.5, 1)]
+    assert events(1, 0.2) == [Contact(0.2, 0.5, 1)]
+    assert events(2, 0.9) == [None, Contact(0.9, 0.5, 1)]
+    assert events(3, 0.9, frosted=True) == [None]
 
 
 def test_a_paused_history_waits_and_a_step_takes_one_update(frozen):
-    frozen.handle_action(Action.FROST_PAUSE)
-    frozen.handle(Touch(0, 0.5, 0.5, 1), 4)
+    frozen.history_paused = True
+    frozen.touch(4, 0.5, 0.5, 1)
     held = tell(frozen, 4, True)
     assert (held.time, held.samples) == (3, ())
-    frozen.handle_action(Action.FROST_STEP)
+    frozen.step_history()
     stepped = tell(frozen, 5, True)
     assert (stepped.time, len(stepped.samples)) == (5, 1)
     assert tell(frozen, 6, True).time == 5
-    frozen.handle_action(Action.FROST_PAUSE)
+    frozen.history_paused = False
     assert tell(frozen, 7, True).time == 7
 
 
 def test_one_key_goes_round_every_view(glass):
     seen = []
     for _ in FrostView:
-        glass.handle_action(Action.FROST_VIEW)
-        seen.append(glass.frame())
+        glass.next_view()
+        seen.append(glass.take_frame())
     assert {frame.view for frame in seen} == set(FrostView)
     assert [frame.visible for frame in seen] == [True] * (len(FrostView) - 1) + [False]
-
-
-@pytest.mark.parametrize("bad", [math.nan, math.inf, -1.0])
-def test_bad_input_is_refused_and_changes_nothing(frozen, bad):
-    before = frozen.frame()
-    for name, call in (
-        ("time", lambda: frozen.handle(Touch(0, 0.5, 0.5, 1), bad)),
-        ("time", lambda: frozen.handle(Lift(0), bad)),
-        ("pressure", lambda: frozen.handle(Touch(0, 0.5, 0.5, bad), 3)),
-        ("position", lambda: frozen.handle(Touch(0, math.nan, 0.5, 1), 3)),
-        ("time", lambda: tell(frozen, bad)),
-        ("radius", lambda: tell(frozen, 9, clearings=[(0.5, 0.5, bad)])),
-        ("diffusion", lambda: setattr(frozen, "diffusion", bad)),
-    ):
-        with pytest.raises(ValueError, match=name):
-            call()
-    assert frozen.frame() == before

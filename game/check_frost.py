@@ -1,4 +1,7 @@
-"""The frost's part of `--check`: the real shaders against a float64 reference, on fake time."""
+"""The frost's part of `--check`: the real shaders against a float64 reference, on fake time.
+
+The frost's tolerances and budgets are all here.
+"""
 
 import math
 from collections.abc import Iterator
@@ -7,18 +10,29 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from game.actions import Touch
 from game.render.frost.filter import FrostFilter
+from game.render.frost.glass import Contact, GlassFrame, Sample
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
-from game.render.gl import Context, Size, Target
-from game.view.glass import GlassFrame, Sample
+from game.render.gl import Context, Target
 
 Stroke = list[tuple[float, float, float, float]]  # time, u, v, pressure
 Field = NDArray[np.float64]  # channel, row from the top, column
 
+TOLERANCE = 1e-3  # of the history, which runs from 0 to 1
+DIFFUSION_TOLERANCE = 1e-2  # wider, as diffusion runs in ticks and the reference does not
+
+BUDGET_SIZE = (1280, 720)  # the picture that the budgets are for
+HISTORY_BUDGET_MIB = 1
+TARGETS_BUDGET_MIB = 32  # the frost's targets, the scene, the kept picture and the screen
+TRAFFIC_BUDGET_MB = 48  # read and written in the costliest normal frame
+TIME_BUDGET_BASELINES = 2.5  # a frame with a moving wipe, in empty frames; see benchmarks/frames.py
+
 SIZE = (96, 54)
-DECAY, DEPOSIT, RADIUS, DIFFUSION = 0.2, 60.0, 0.06, 5e-4
+DECAY = 0.2
+DEPOSIT = 60.0
+RADIUS = 0.06
+DIFFUSION = 5e-4
 RATES = (30, 60, 120, 144)
 SECONDS = 1.0
 # A slow drag that eases off, a flick and a rest. Their corners fall on frames at every rate.
@@ -29,33 +43,30 @@ STROKES: list[Stroke] = [
 ]
 
 
-def checks(ctx: Context) -> list[tuple[str, str, bool]]:
-    """Each check's name, what was measured against which limit, and whether it passed."""
+def frost_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
+    """A line on what each check measured against which limit, and whether it passed."""
 
-    def within(name: str, error: float, limit: float) -> tuple[str, str, bool]:
-        return f"frost: {name}", f"differs by {error:.1e}, limit {limit:g}", error <= limit
+    def within(name: str, error: float, limit: float = TOLERANCE) -> tuple[str, bool]:
+        return f"{name}: differs by {error:.1e}, limit {limit:g}", error <= limit
 
     exact = reference(STROKES, SECONDS)
     plain = [wiped(ctx, rate) for rate in RATES]
+    yield within("30, 60, 120 and 144 Hz agree", _between(plain))
+    yield within("matches float64", _against(plain, exact))
+    yield within("sparse equals full-field", _against([wiped(ctx, 60, sparse=False)], plain[1]), 0)
+
     spread = [wiped(ctx, rate, diffusion=DIFFUSION) for rate in RATES]
-    exact_spread = reference(STROKES, SECONDS, DIFFUSION)
+    error = _against(spread, reference(STROKES, SECONDS, DIFFUSION))
+    yield within("with diffusion, the rates agree", _between(spread))
+    yield within("with diffusion, matches float64", error, DIFFUSION_TOLERANCE)
+
     stamps = [wiped(ctx, rate, stamps=True) for rate in RATES]
-    control = min(_between(stamps), _against(stamps, exact))
-    megabytes = _traffic_bytes(ctx) / 1e6
-    return [
-        within("30, 60, 120 and 144 Hz agree", _between(plain), 1e-3),
-        within("matches float64", _against(plain, exact), 1e-3),
-        within("sparse equals full-field", _against([wiped(ctx, 60, sparse=False)], plain[1]), 0),
-        within("with diffusion, the rates agree", _between(spread), 1e-3),
-        within("with diffusion, matches float64", _against(spread, exact_spread), 1e-2),
-        (
-            "frost: a stamp per frame fails (the control)",
-            f"differs by {control:.1e}, must exceed 0.001",
-            control > 1e-3,
-        ),
-        ("frost: least traffic at 1280x720", f"{megabytes:.1f} MB, limit 48", megabytes <= 48),
-        within("FrostFilter keeps pixels with no ice", _filter_error(ctx), 0),
-    ]
+    error = min(_between(stamps), _against(stamps, exact))
+    found = f"differs by {error:.1e}, must exceed {TOLERANCE:g}"
+    yield f"a stamp per frame fails (the control): {found}", error > TOLERANCE
+
+    yield from _budgets(ctx)
+    yield within("FrostFilter keeps pixels with no ice", _filter_error(ctx), 0)
 
 
 def wiped(
@@ -137,14 +148,24 @@ def _filter_error(ctx: Context) -> float:
     return float(max(change[:16, :16].max(), change[248:264, 248:264].max()))
 
 
-def _traffic_bytes(ctx: Context, size: Size = (1280, 720)) -> int:
-    """Memory traffic of the costliest normal frame: a new scene, and a wipe right across it."""
-    frost, scene, picture = Frost(ctx, size), Target(ctx, size, "f2"), Target(ctx, size, "f1")
-    across = (Sample(0.0, Touch(0, 0.0, 0.0, 1.0)), Sample(0.1, Touch(0, 1.0, 1.0, 1.0)))
+def _budgets(ctx: Context) -> Iterator[tuple[str, bool]]:
+    """Memory and traffic in the costliest normal frame: a new scene, and a wipe right across it."""
+    frost = Frost(ctx, BUDGET_SIZE)
+    scene = Target(ctx, BUDGET_SIZE, "f2")
+    picture = Target(ctx, BUDGET_SIZE, "f1")
+    across = (Sample(0.0, 0, Contact(0.0, 0.0, 1.0)), Sample(0.1, 0, Contact(1.0, 1.0, 1.0)))
     frame = GlassFrame(time=0.1, growth=1.0, samples=across)
     frost.update(frame)
     frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
-    traffic = scene.bytes + frost.counters.traffic_bytes
+    counters = frost.counters
     for owned in frost, scene, picture:
         owned.release()
-    return traffic
+
+    targets_bytes = counters.bytes + scene.bytes + 2 * picture.bytes
+    for name, found, unit, limit in (
+        ("history's memory", counters.history_bytes / 2**20, "MiB", HISTORY_BUDGET_MIB),
+        ("all targets' memory", targets_bytes / 2**20, "MiB", TARGETS_BUDGET_MIB),
+        ("least traffic", (scene.bytes + counters.traffic_bytes) / 1e6, "MB", TRAFFIC_BUDGET_MB),
+    ):
+        size = "x".join(map(str, BUDGET_SIZE))
+        yield f"{name} at {size}: {found:.1f} {unit}, limit {limit}", found <= limit

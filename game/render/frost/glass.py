@@ -1,9 +1,9 @@
 """Decides how much frost covers the screen, and collects the touches that wipe it. Real seconds.
 
-The loop tells a `Glass` what happens, and takes a `GlassFrame` from it for each picture. The world
-only reports a temperature. A reading that is missing, stale or from another run is ignored, and the
-cold's frost then thaws. A clearing is a circle that the cold's frost stays out of; the first one is
-the player, who wipes the frost as a finger does.
+The loop tells a `Glass` what happens, and takes a `GlassFrame` from it for each picture. There are
+two frosts: the pause's, which grows over everything, and the cold's, which follows the temperature.
+A clearing is a circle that the cold's frost stays out of; the first one is the player, who wipes
+the frost as a finger does.
 """
 
 import math
@@ -13,14 +13,10 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from game.actions import Action, Lift, Touch
-from game.world.cold import ColdReading
-
 GROW_SECONDS = 2.8
 CLEAR_SECONDS = 0.2  # short, so that the player can see at once after resuming
 COLDEST_CELSIUS = -40.0
 COLDEST_REACH = 0.2  # as a fraction of full growth, so the middle of the picture stays clear
-STALE_STEPS = 30  # a reading further than this from the world's step is ignored
 MAX_CLEARINGS = 8
 MAX_SAMPLES = 16_384  # limits memory while nothing is drawn: two seconds of an 8 kHz mouse
 PLAYER_FINGER = -(2**63)  # an id that no real finger has
@@ -48,9 +44,18 @@ class FrostView(StrEnum):
     NO_REFRACTION = auto()  # the finished picture without that
 
 
+class Contact(NamedTuple):
+    """Where a finger is on the glass. `u` and `v` run from 0 to 1, from the top left."""
+
+    u: float
+    v: float
+    pressure: float
+
+
 class Sample(NamedTuple):
     time: float
-    event: Touch | Lift
+    finger: int
+    contact: Contact | None  # None: the finger lifts
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,76 +76,42 @@ class GlassFrame:
         return self.growth > 0 or self.chill > 0 or self.view is not FrostView.FINAL
 
 
-def require_amounts(**amounts: float) -> None:
-    """Refuse, by name, a time, a pressure or a parameter that is negative or not finite."""
-    for name, value in amounts.items():
-        if not (math.isfinite(value) and value >= 0):
-            raise ValueError(f"{name} must be finite and not negative, not {value!r}")
-
-
-def require_sample(t: float, u: float, v: float, pressure: float) -> None:
-    """Refuse a sample that means nothing. One outside the picture is fine."""
-    require_amounts(time=t, pressure=pressure)
-    _require_position(u, v)
-
-
-def _require_position(u: float, v: float) -> None:
-    if not (math.isfinite(u) and math.isfinite(v)):
-        raise ValueError(f"position must be finite, not ({u!r}, {v!r})")
-
-
 class Glass:
     def __init__(self) -> None:
         self.enabled = True
+        self.diffusion = 0.0  # how fast a wipe spreads, in picture heights squared a second
         self.view = FrostView.FINAL
         self.history_paused = False
-        self._step_once = False
-        self._diffusion = 0.0
-        self._time = self._history_time = 0.0
+        self._step_once = False  # whether the paused history is to take one update
+        self._time = 0.0  # of the last `update`
+        self._history_time = 0.0  # of the last frame that was taken
         self._run: int | None = None
-        self._epoch = 0
+        self._epoch = 0  # goes up whenever the renderer must forget its wipes
         self._handed_over = False  # whether the renderer has had any samples in this epoch
-        self._frosted = False
+        self._frosted = False  # whether the pause's frost is growing, or thawing
         self._grown = 0.0  # linear in time, so that it is the same at every frame rate
-        self._chill = 0.0
+        self._chill = 0.0  # how far the cold's frost reaches
         self._clearings: tuple[Clearing, ...] = ()
-        self._samples: list[Sample] = []
-        self._down: dict[int, Touch] = {}
-        self._sampled_at: dict[int, float] = {}
+        self._samples: list[Sample] = []  # those that no frame has taken yet
+        self._down: dict[int, Contact] = {}  # by finger
+        self._sampled_at: dict[int, float] = {}  # the time of each finger's last sample taken
 
-    @property
-    def diffusion(self) -> float:
-        """How fast a wipe spreads, in screen heights squared a second."""
-        return self._diffusion
+    def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
+        self._down[finger] = Contact(u, v, pressure)
+        self._add(Sample(t, finger, self._down[finger]))
 
-    @diffusion.setter
-    def diffusion(self, value: float) -> None:
-        require_amounts(diffusion=value)
-        self._diffusion = value
+    def lift(self, t: float, finger: int = 0) -> None:
+        if self._down.pop(finger, None):
+            self._add(Sample(t, finger, None))
 
-    def handle(self, event: Touch | Lift, t: float) -> None:
-        if isinstance(event, Touch):
-            require_sample(t, event.u, event.v, event.pressure)
-            self._down[event.finger] = event
-        else:
-            require_amounts(time=t)
-            if self._down.pop(event.finger, None) is None:
-                return
-        if len(self._samples) >= MAX_SAMPLES:
-            # Drop the older half, and with it the wipes that came before it.
-            del self._samples[: MAX_SAMPLES // 2]
-            self._epoch += 1
-        self._samples.append(Sample(t, event))
+    def next_view(self) -> None:
+        views = list(FrostView)
+        self.view = views[(views.index(self.view) + 1) % len(views)]
 
-    def handle_action(self, action: Action) -> None:
-        """Take the three diagnostic actions, and ignore the rest."""
-        if action is Action.FROST_VIEW:
-            views = list(FrostView)
-            self.view = views[(views.index(self.view) + 1) % len(views)]
-        elif action is Action.FROST_PAUSE:
-            self.history_paused = not self.history_paused
-        elif action is Action.FROST_STEP:
-            self.history_paused = self._step_once = True
+    def step_history(self) -> None:
+        """Pause the history, and let it take one more update."""
+        self.history_paused = True
+        self._step_once = True
 
     def hide(self) -> None:
         """Take the pause's frost away at once."""
@@ -151,34 +122,27 @@ class Glass:
         self,
         t: float,
         frosted: bool,
-        reading: ColdReading | None = None,
-        step: int = 0,
-        run: int = 0,
+        celsius: float = 0.0,
         clearings: Sequence[Clearing] = (),
+        run: int = 0,
     ) -> None:
-        """Move on to `t`. `frosted` holds from then on; `step` and `run` are the world's."""
-        require_amounts(time=t)
-        for u, v, radius in clearings:
-            _require_position(u, v)
-            require_amounts(radius=radius)
+        """Move on to `t`. `frosted` holds from then on. A new `run` number forgets the wipes."""
         if t < self._time:
             self._samples = [sample for sample in self._samples if sample.time <= t]
             self._history_time = t
         if t < self._time or run != self._run:
             self._forget(t)
-            self._chill = 0.0
         was_bare = self._bare
         elapsed = max(t - self._time, 0.0)
-        self._time, self._run = t, run
+        self._time = t
+        self._run = run
 
         change = elapsed / GROW_SECONDS if self._frosted else -elapsed / CLEAR_SECONDS
         self._grown = min(max(self._grown + change, 0.0), 1.0)
-        if reading and reading.run == run and abs(step - reading.step) <= STALE_STEPS:
-            self._chill = _reach(reading.celsius)
-        else:
-            self._chill = max(self._chill - COLDEST_REACH * elapsed / CLEAR_SECONDS, 0.0)
+        self._chill = _reach(celsius)
         if not self.enabled:
-            self._frosted, self._grown, self._chill = False, 0.0, 0.0
+            self.hide()
+            self._chill = 0.0
 
         # Forget the wipes while there is no frost, so that each new frost starts unwiped.
         if was_bare or self._bare:
@@ -187,13 +151,15 @@ class Glass:
         self._clearings = tuple(clearings[:MAX_CLEARINGS]) if self._chill > 0 else ()
         self._wipe_with_player()
 
-    def frame(self) -> GlassFrame:
+    def take_frame(self) -> GlassFrame:
         """Return what `peek` does, and drop the samples in it so that each is applied once."""
         frame = self.peek()
-        self._step_once, self._history_time = False, frame.time
+        self._step_once = False
+        self._history_time = frame.time
         if frame.samples:
-            self._samples, self._handed_over = [], True
-            self._sampled_at |= {e.finger: t for t, e in frame.samples if isinstance(e, Touch)}
+            self._samples = []
+            self._handed_over = True
+            self._sampled_at |= {finger: t for t, finger, contact in frame.samples if contact}
         return frame
 
     def peek(self) -> GlassFrame:
@@ -206,13 +172,20 @@ class Glass:
             samples=self._spread_out(self._samples) if moves and not self._bare else (),
             clearings=self._clearings,
             epoch=self._epoch,
-            diffusion=self._diffusion,
+            diffusion=self.diffusion,
             view=self.view,
         )
 
     @property
     def _bare(self) -> bool:
         return not self._frosted and self._grown == 0 and self._chill == 0
+
+    def _add(self, sample: Sample) -> None:
+        if len(self._samples) >= MAX_SAMPLES:
+            # Drop the older half, and with it the wipes that came before it.
+            del self._samples[: MAX_SAMPLES // 2]
+            self._epoch += 1
+        self._samples.append(sample)
 
     def _forget(self, t: float) -> None:
         self._epoch += self._handed_over
@@ -226,29 +199,30 @@ class Glass:
         only the first piece of each frame's path. Scripts and the player have exact times, and
         negative finger ids, so their samples are left alone.
         """
-        if all(event.finger < 0 for _, event in samples):
+        if all(sample.finger < 0 for sample in samples):
             return tuple(samples)
-        left = Counter((t, event.finger) for t, event in samples if isinstance(event, Touch))
-        spread, sampled_at = [], dict(self._sampled_at)
-        for t, event in samples:
-            if isinstance(event, Touch) and event.finger >= 0:
-                since = min(max(sampled_at.get(event.finger, 0.0), t - POLL_SECONDS), t)
-                left[t, event.finger] -= 1
-                if later := left[t, event.finger]:
+        left = Counter((t, finger) for t, finger, contact in samples if contact)
+        sampled_at = dict(self._sampled_at)
+        spread = []
+        for t, finger, contact in samples:
+            if contact and finger >= 0:
+                since = min(max(sampled_at.get(finger, 0.0), t - POLL_SECONDS), t)
+                left[t, finger] -= 1
+                if later := left[t, finger]:
                     t = since + (t - since) / (later + 1)
-                sampled_at[event.finger] = t
-            spread.append(Sample(t, event))
+                sampled_at[finger] = t
+            spread.append(Sample(t, finger, contact))
         return tuple(spread)
 
     def _wipe_with_player(self) -> None:
         if self._frosted or not self._clearings:
-            self.handle(Lift(PLAYER_FINGER), self._time)
+            self.lift(self._time, PLAYER_FINGER)
             return
         u, v, _ = self._clearings[0]
         last = self._down.get(PLAYER_FINGER)
         if last and math.hypot(u - last.u, v - last.v) > TELEPORT:
-            self.handle(Lift(PLAYER_FINGER), self._time)
-        self.handle(Touch(PLAYER_FINGER, u, v, 1.0), self._time)
+            self.lift(self._time, PLAYER_FINGER)
+        self.touch(self._time, u, v, 1.0, PLAYER_FINGER)
 
 
 def _reach(celsius: float) -> float:
