@@ -1,4 +1,4 @@
-"""A fixed-step game clock with pause, slow motion, hitstop and timers. Copy this one file.
+"""A fixed-step game clock with pause, slow motion, hitstop and timers. This file works alone.
 
     clock = Clock()                          # 60 steps a second, at most 8 in a frame
     while running:
@@ -6,35 +6,37 @@
         draw(previous + (current - previous) * alpha)
 
     clock.pause(); clock.resume()            # from anywhere, inside step() too
-    hold = clock.slow_motion(0.3, 1.5)       # seconds=None lasts until hold.release()
+    hold = clock.slow_motion(0.3, 1.5)       # 0.3x for 1.5 s
     clock.hitstop(0.08)                      # a hold at scale 0
-    clock.time_scale = 2                     # the base speed
-    clock.schedule_world(2.0, spawn)         # slows and stops with the game; schedule_real does not
-    cooldown = clock.schedule_real(2.0)      # no callback: read .active, .remaining or .progress
-    clock.run_world(wave())                  # a sequence: a generator that yields seconds to wait
-    clock.cancel_all()                       # every hold, timer and sequence, for a restart
-    local = Clock(now=lambda: clock.world_ns)  # one object's own time: tick it in step()
+    clock.schedule_world(2.0, spawn)         # a timer that slows and stops with the game
+    boss = clock.child()                     # one object's own time: tick it in step()
 
-Move the game by `fixed_dt` in step(), effects by `world_dt` and menus by `real_dt` once a frame.
-Durations are seconds unless the name says otherwise. In tests, pass `now=FakeTime()`.
+The whole idea is in `Clock._scale_accumulate_step`: real dt is scaled by the game's speed, goes
+into a microsecond accumulator, and comes out as fixed steps. The clock keeps three times:
+
+    real time     never stops                                      menus
+    play time     stops in a pause, but is never slowed            holds, a cooldown of slow motion
+    world time    stops in a pause, and follows the game's speed   the game and its effects
 
 Ticking after `a` and again after `b` does exactly what one tick after `a + b` does, so the frame
 rate cannot change the game. For that, time is counted in integers, and `tick` goes through the
 frame from one event to the next, rather than adding all of it and stepping afterwards.
 
 - The speed is `time_scale` times the slowest hold. Nothing is overwritten, so nothing has to be
-  restored, and holds can overlap. A hold lasts real seconds; a pause stops its countdown.
-- At one instant, holds end, then come the step, world timers and real timers. In a callback,
-  `real_time` is that callback's own instant, and a hold or timer made there starts there.
+  restored, and holds can overlap.
+- At one instant, holds end first. Then come the step, world timers, play timers and real timers.
+  In a callback, `real_time` is that callback's own instant, and a new hold or timer starts there.
 - A very long frame is the exception. One tick takes at most `max_sub_steps` steps; the rest passes
   as if paused, and shows in `dropped_time`. One tick calls a timer at most 1,000 times.
 - If a callback raises, the clock stops at that instant, and the next tick goes on from there.
 
+Durations are seconds unless the name says otherwise. In tests, pass `now=FakeTime()`.
 Python 3.11 or later, standard library only, one thread. From Block Dash, under the MIT licence.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left, insort
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
 from heapq import heapify, heappop, heappush, heapreplace
@@ -43,23 +45,703 @@ from math import inf
 from numbers import Real
 from time import perf_counter_ns
 from types import GeneratorType
-from typing import Any
+from typing import Self
 from warnings import warn
 
 Callback = Callable[[], object]
 Now = Callable[[], int]  # a time source: integer nanoseconds from any origin
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
-_read_only: Callable[[Callable[[Clock], object]], Any] = property  # for one-line properties
-_NO_CALL: Callback = tuple  # a cooldown's callback: anything that does nothing
+
 _NS = 10**9  # nanoseconds in a second
-_SCALE = 10**6  # scales are whole millionths
+_SCALE = 10**6  # a scale is stored as whole millionths, so this is full speed
 # Names that end in `_fine` count world time in units of 10**-15 microseconds. A nanosecond times
 # the base scale times a hold's scale is a whole number of these, so nothing is ever rounded.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
 _MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
-_MENU_NS = _NS // 4  # a paused frame this much longer than the one before was a blocking menu
 _NEVER_NS = 2**100  # the end of a hold that lasts until it is released
+
+
+def _do_nothing() -> None:
+    """The callback of a cooldown."""
+
+
+class Clock:
+    """Turns real time into fixed steps.
+
+    `fixed_step_us` is the length of a step in microseconds. `max_sub_steps` is the most steps that
+    one tick may take. `now` is the time source: a function that returns integer nanoseconds.
+    """
+
+    def __init__(
+        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
+    ) -> None:
+        self._step_us = _positive_int("fixed_step_us", fixed_step_us)  # the length of a step
+        self._step_ns = self._step_us * 1_000  # the same, in the unit of timers
+        self._step_fine = self._step_us * _FINE_PER_US  # the same, in the unit of the accumulator
+        self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)  # for one tick
+        if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
+            warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
+
+        # Where time comes from
+        self._now = now  # the time source
+        self._last_now_ns: int | None = None  # what it last returned; None before the first tick
+        self._parent: Clock | None = None  # for a child, the clock whose steps are its time source
+
+        # How much time has passed since the first tick
+        self._frame_end_ns = 0  # real time by the time source, which a tick catches up with
+        self._real_ns = 0  # real time that the clock has gone through
+        self._dropped_ns = 0  # the part of it that was skipped in stalls
+        self._play_ns = 0  # the part of it that was neither paused nor skipped
+        self._steps = 0  # world time is this many steps, plus the accumulator
+        self._accumulator_fine = 0  # scaled time that is saved up for the next step
+
+        # How fast the world goes
+        self._paused = False  # stops world time and play time
+        self._paused_at_ns = 0  # the real time of the last call of pause()
+        self._resumes_at_ns = 0  # real time up to this instant was spent in a pause
+        self._time_scale = _SCALE  # the base speed, in millionths
+        self._holds = _Holds()  # the slow motions and hitstops in force
+        self._speed = _SCALE * _SCALE  # the base speed times the slowest hold's scale
+        self._fine_per_ns = self._speed  # what one real nanosecond adds to the accumulator
+
+        # What is waiting, on each of the three times
+        self._real_timers = _Timers(self._real_now_ns)
+        self._play_timers = _Timers(self._play_now_ns)
+        self._world_timers = _Timers(self._world_now_ns)
+
+        # The tick in progress
+        self._ticks = 0  # its number
+        self._budget_fine = 0  # the world time that it may still add, before the frame is a stall
+        self._ticking = False  # inside tick() or step_once()
+        self._stepping = False  # inside a step or a world timer
+        self._ending = False  # end_tick() has been called
+        self._showing_hit = False  # a step began a hitstop, so alpha is 1 until the next step
+
+        # The last tick
+        self._real_dt_ns = 0  # the real time that it added
+        self._play_dt_ns = 0  # the play time that it added
+        self._world_dt_ns = 0  # the world time that it added
+        self._last_world_ns = 0  # the world time at which it ended
+
+    # --- From real time to steps
+
+    def tick(self, step: Callback) -> tuple[int, float]:
+        """Call once a frame. Returns how many times it called `step`, and `alpha`."""
+        steps_before = self._steps
+        real_before_ns = self._real_ns
+        play_before_ns = self._play_ns
+        self._begin_tick(step)
+        try:
+            self._read_time_source()
+            self._run_frame(step)
+        finally:
+            self._finish_tick()
+            self._real_dt_ns = self._real_ns - real_before_ns
+            self._play_dt_ns = self._play_ns - play_before_ns
+            world_ns = self.world_ns
+            self._world_dt_ns = world_ns - self._last_world_ns
+            self._last_world_ns = world_ns
+        return self._steps - steps_before, self.alpha
+
+    def _run_frame(self, step: Callback) -> None:
+        """Go through the frame, from one instant at which something happens to the next."""
+        self._budget_fine = self._max_sub_steps * self._step_fine
+        end_ns = self._frame_end_ns
+        play_timers = self._play_timers.heap
+        real_timers = self._real_timers.heap
+        self._fire_world_timers()  # Some are still due if a callback raised in the last tick.
+        while True:
+            if play_timers and play_timers[0][0] <= self._play_ns:
+                self._play_timers.fire(self._play_ns, self._ticks)
+            if real_timers and real_timers[0][0] <= self._real_ns:
+                self._real_timers.fire(self._real_ns, self._ticks)
+            if self._real_ns == end_ns or self._ending:
+                return
+
+            until_ns = real_timers[0][0] if real_timers and real_timers[0][0] < end_ns else end_ns
+            if self._paused:
+                self._real_ns = until_ns
+            elif self._real_ns < self._resumes_at_ns:  # the end of a pause, up to resume()
+                self._real_ns = min(until_ns, self._resumes_at_ns)
+            elif self._budget_fine == 0:  # a stall
+                self._dropped_ns += until_ns - self._real_ns
+                self._real_ns = until_ns
+            else:
+                self._scale_accumulate_step(self._dt_to_next_event_ns(until_ns), step)
+
+    def _scale_accumulate_step(self, real_dt_ns: int, step: Callback) -> None:
+        """Play for `real_dt_ns`, during which the speed is constant and at most one step is due."""
+        self._real_ns += real_dt_ns
+        self._play_ns += real_dt_ns
+
+        # 1. Scale real dt by the game's speed: 0.3 in slow motion, and 0 in a hitstop.
+        scaled_dt_fine = real_dt_ns * self._fine_per_ns
+        if scaled_dt_fine > self._budget_fine:
+            scaled_dt_fine = self._budget_fine
+        self._budget_fine -= scaled_dt_fine
+
+        # 2. Accumulate it.
+        self._accumulator_fine += scaled_dt_fine
+
+        while self._holds.changes and self._holds.changes[0][0] == self._play_ns:
+            self._holds.changes[0][2]._refresh()  # A hold ends or eases at this instant.
+
+        # 3. Take a step, if a whole one has been saved up.
+        if self._accumulator_fine >= self._step_fine:
+            self._accumulator_fine -= self._step_fine
+            self._showing_hit = False
+            self._take_step(step)
+
+    def _dt_to_next_event_ns(self, until_ns: int) -> int:
+        """The real time to `until_ns`, or to a hold's change, a play timer or a step before it."""
+        dt_ns = until_ns - self._real_ns
+        if self._holds.changes:
+            dt_ns = min(dt_ns, self._holds.changes[0][0] - self._play_ns)
+        if self._play_timers.heap:
+            dt_ns = min(dt_ns, self._play_timers.heap[0][0] - self._play_ns)
+        room_fine = self._step_fine - self._accumulator_fine
+        if room_fine > self._budget_fine:  # The frame becomes a stall before the step is due.
+            room_fine = self._budget_fine
+        if dt_ns * self._fine_per_ns > room_fine:
+            dt_ns = -(-room_fine // self._fine_per_ns)  # division, rounded up
+        return dt_ns
+
+    def _take_step(self, step: Callback) -> None:
+        self._steps += 1
+        self._stepping = True
+        step()
+        self._fire_world_timers()
+
+    def _fire_world_timers(self) -> None:
+        timers = self._world_timers.heap
+        if timers and timers[0][0] <= self._steps * self._step_ns:
+            self._stepping = True
+            self._world_timers.fire(self._last_step_ns(), self._ticks)
+        self._stepping = False
+
+    def _read_time_source(self) -> bool:
+        """Move the frame's end to now, and say whether it moved. Going backwards is no time."""
+        now_ns = self._now()
+        if not isinstance(now_ns, int):
+            raise TypeError(f"now must return integer nanoseconds, not {now_ns!r}")
+        last_ns = self._last_now_ns
+        self._last_now_ns = now_ns
+        if last_ns is None or now_ns <= last_ns:
+            return False
+        self._frame_end_ns += now_ns - last_ns
+        return True
+
+    def _begin_tick(self, step: Callback) -> None:
+        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
+            _check_callback("step", step)
+        if self._ticking:
+            raise RuntimeError("the clock cannot be ticked or stepped from its own callback")
+        self._ticking = True
+        self._ending = False
+        self._ticks += 1
+
+    def _finish_tick(self) -> None:
+        self._ticking = False
+        self._stepping = False
+        if (
+            self._world_timers.set_aside
+            or self._play_timers.set_aside
+            or self._real_timers.set_aside
+        ):
+            for timers in self._world_timers, self._play_timers, self._real_timers:
+                timers.put_back()
+
+    def step_once(self, step: Callback) -> None:
+        """Frame advance, for use while paused. The step counts in the next tick's `world_dt`."""
+        self._begin_tick(step)
+        try:
+            self._fire_world_timers()
+            self._take_step(step)
+        finally:
+            self._finish_tick()
+
+    def end_tick(self) -> None:
+        """From a callback: make this tick return at this instant. The next goes on from there."""
+        self._ending = True
+
+    # --- Pause, slow motion and hitstop
+
+    def pause(self) -> None:
+        """Stop world time and play time, and with them the countdown of every hold."""
+        self._paused = True
+        self._paused_at_ns = self._real_ns
+
+    def resume(self) -> None:
+        """End the pause. All time up to now was paused, even if a menu blocked without ticking."""
+        # A timer that ends an earlier pause does so at its own instant, like any other change.
+        from_timer = self._ticking and self._paused_at_ns < self._real_ns
+        started = self._last_now_ns is not None
+        if self._paused and started and not from_timer and self._read_time_source():
+            self._resumes_at_ns = self._frame_end_ns
+        self._paused = False
+
+    def slow_motion(
+        self,
+        scale: float = 0.3,
+        seconds: float | None = 1.5,
+        *,
+        ease_in: float = 0,
+        ease_out: float = 0,
+    ) -> Hold:
+        """Hold the world at `scale` for `seconds` of play time, both eases included.
+
+        With `seconds=None` it lasts until the hold is released or cancelled.
+        """
+        length_ns = _NEVER_NS if seconds is None else to_units("seconds", seconds, _NS)
+        in_ns = to_units("ease_in", ease_in, _NS)
+        out_ns = to_units("ease_out", ease_out, _NS)
+        if max(in_ns, in_ns + out_ns - 1) > length_ns:  # 1 for rounding
+            raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
+        hold = Hold(self, to_units("scale", scale, _SCALE), length_ns, in_ns, out_ns)
+        if hold.scale == 0 and length_ns != 0 and self._inside_a_step():
+            self._showing_hit = True  # or the picture would freeze one step before the hit
+        return hold
+
+    def hitstop(self, seconds: float = 0.08) -> Hold:
+        """Freeze the world for `seconds` of play time. Inside a step, it freezes on that step."""
+        return self.slow_motion(0, seconds)
+
+    @property
+    def time_scale(self) -> float:
+        """The base speed: 0 freezes, above 1 is fast-forward. Holds never write it."""
+        return self._time_scale / _SCALE
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self._time_scale = to_units("time_scale", scale, _SCALE)
+        self._update_speed()
+
+    @property
+    def max_sub_steps(self) -> int:
+        """The most steps that one tick takes. To fast-forward, raise it along with `time_scale`."""
+        return self._max_sub_steps
+
+    @max_sub_steps.setter
+    def max_sub_steps(self, steps: int) -> None:
+        self._max_sub_steps = _positive_int("max_sub_steps", steps)
+
+    def child(self) -> Self:
+        """A clock for one object, with its own speed, holds and timers. Tick it in your step.
+
+        Its real time is this clock's world time, so it also slows and stops with the world.
+        """
+        child = type(self)(self._step_us, self._max_sub_steps, self._last_step_ns)
+        child._parent = self
+        child._read_time_source()  # It starts now, and not at its first tick.
+        return child
+
+    def _update_speed(self) -> None:
+        self._speed = self._time_scale * self._holds.slowest_scale()
+        # At most a step a nanosecond, so that at any scale each step can stop the next.
+        self._fine_per_ns = min(self._speed, self._step_fine)
+
+    def _inside_a_step(self) -> bool:
+        return self._stepping or (self._parent is not None and self._parent._inside_a_step())
+
+    # --- Timers. With no callback, a timer is a cooldown. Repeats and sequences never drift.
+
+    def schedule_world(
+        self, seconds: float, callback: Callback = _do_nothing, repeat: bool = False
+    ) -> Timer:
+        """Call `callback()` right after the step that completes `seconds` of world time."""
+        return self._world_timers.schedule(seconds, callback, repeat)
+
+    def schedule_play(
+        self, seconds: float, callback: Callback = _do_nothing, repeat: bool = False
+    ) -> Timer:
+        """Call `callback()` after `seconds` of play time. Only a pause or a stall delays it."""
+        return self._play_timers.schedule(seconds, callback, repeat)
+
+    def schedule_real(
+        self, seconds: float, callback: Callback = _do_nothing, repeat: bool = False
+    ) -> Timer:
+        """Call `callback()` after real `seconds`, paused or not."""
+        return self._real_timers.schedule(seconds, callback, repeat)
+
+    def run_world(self, sequence: Waits) -> Timer:
+        """Start a generator now. Each `yield seconds` waits for that much world time."""
+        return self._world_timers.run(sequence)
+
+    def run_play(self, sequence: Waits) -> Timer:
+        """Start a generator now. Each `yield seconds` waits for that much play time."""
+        return self._play_timers.run(sequence)
+
+    def run_real(self, sequence: Waits) -> Timer:
+        """Start a generator now. Each `yield seconds` waits for that much real time."""
+        return self._real_timers.run(sequence)
+
+    def cancel_all(self) -> None:
+        """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
+        timers = self._real_timers.all() + self._play_timers.all() + self._world_timers.all()
+        with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
+            for timer in timers:
+                stack.callback(timer.cancel)
+            for hold in self.holds:
+                hold.cancel()
+
+    def _real_now_ns(self) -> int:
+        return self._real_ns
+
+    def _play_now_ns(self) -> int:
+        return self._play_ns
+
+    def _world_now_ns(self) -> int:
+        # A step's timers count from its end, so that frame advance plays out as running does.
+        return self._last_step_ns() if self._stepping else self.world_ns
+
+    def _last_step_ns(self) -> int:
+        return self._steps * self._step_ns
+
+    # --- What the clock shows
+
+    @property
+    def alpha(self) -> float:
+        """Where to draw, from the state before the last step (0) to the state after it (1).
+
+        A child's alpha may pass 1, because its step has to wait for the next step of its parent.
+        """
+        alpha = self.accumulator_us / self._step_us
+        if self._parent is not None and not self._paused:
+            # Add the parent's time since its last step, which the child has not been given yet.
+            alpha += self._parent.alpha * self._speed / _SCALE**2
+        return max(alpha, 1.0) if self._showing_hit else alpha
+
+    @property
+    def real_dt(self) -> float:
+        """The real time that the last tick added. Move menus by it."""
+        return self._real_dt_ns / _NS
+
+    @property
+    def play_dt(self) -> float:
+        """The play time that the last tick added. Move what must go on in a hitstop by it."""
+        return self._play_dt_ns / _NS
+
+    @property
+    def world_dt(self) -> float:
+        """The world time that the last tick added. Move visual effects by it, once a frame."""
+        return self._world_dt_ns / _NS
+
+    @property
+    def fixed_dt(self) -> float:
+        """The length of a step. Move the game by it, inside the step."""
+        return self._step_ns / _NS
+
+    @property
+    def fixed_step_us(self) -> int:
+        """The length of a step, in microseconds."""
+        return self._step_us
+
+    @property
+    def real_time(self) -> float:
+        """The real time since the first tick."""
+        return self._real_ns / _NS
+
+    @property
+    def real_ns(self) -> int:
+        """`real_time` in exact nanoseconds."""
+        return self._real_ns
+
+    @property
+    def play_time(self) -> float:
+        """`real_time`, less the pauses and `dropped_time`."""
+        return self._play_ns / _NS
+
+    @property
+    def world_time(self) -> float:
+        """The scaled time since the first tick: all the steps, plus the accumulator."""
+        return self.world_ns / _NS
+
+    @property
+    def world_ns(self) -> int:
+        """`world_time` in exact nanoseconds. It moves by whole microseconds."""
+        return self._steps * self._step_ns + self.accumulator_us * 1_000
+
+    @property
+    def dropped_time(self) -> float:
+        """The real time that the world has skipped in stalls."""
+        return self._dropped_ns / _NS
+
+    @property
+    def steps(self) -> int:
+        """The number of steps taken so far."""
+        return self._steps
+
+    @property
+    def accumulator_us(self) -> int:
+        """The world time since the last step, in whole microseconds."""
+        return self._accumulator_fine // _FINE_PER_US
+
+    @property
+    def paused(self) -> bool:
+        """Whether `pause()` is in force."""
+        return self._paused
+
+    @property
+    def effective_scale(self) -> float:
+        """The world's speed now, with the pause and the holds. A child's includes its parent's."""
+        scale = 0.0 if self._paused else self._speed / _SCALE**2
+        return scale if self._parent is None else scale * self._parent.effective_scale
+
+    @property
+    def holds(self) -> tuple[Hold, ...]:
+        """The slow motions and hitstops in force, oldest first."""
+        return self._holds.all()
+
+    def __repr__(self) -> str:
+        times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
+        speed = f"time_scale={self.time_scale} paused={self._paused} holds={list(self.holds)}"
+        return f"<Clock {times} {speed}>"
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copied or unpickled clock counts real time again from its next tick."""
+        last_now_ns = self._last_now_ns if self._parent else None  # a child's source is copied too
+        return self.__dict__ | {"_last_now_ns": last_now_ns, "_ticking": False, "_stepping": False}
+
+
+class Hold:
+    """A slow motion or a hitstop, as returned by the clock. Its instants are in play time."""
+
+    def __init__(self, clock: Clock, scale: int, length_ns: int, in_ns: int, out_ns: int) -> None:
+        self._clock = clock  # the clock that it slows
+        self._serial = clock._holds.next_serial()  # tells an older hold from a newer one
+        self._target = scale  # the scale between the two eases, in millionths
+        self._in_ns = in_ns  # the length of the ease in
+        self._out_ns = out_ns  # the length of the ease out
+        self._start_ns = clock._play_ns  # when it began
+        self._end_ns = min(self._start_ns + length_ns, _NEVER_NS)  # when it is over
+        self._scale = scale  # the scale now, in millionths
+        self._changes_at_ns = self._start_ns  # when the scale changes next
+        self._refresh()
+
+    def __repr__(self) -> str:
+        return f"<Hold scale={self.scale} remaining={self.remaining}>"
+
+    @property
+    def scale(self) -> float:
+        """The speed that it asks for now."""
+        return self._scale / _SCALE
+
+    @property
+    def remaining(self) -> float | None:
+        """Seconds of play time left: 0 once it is over, or None if it lasts until released."""
+        if self._end_ns == _NEVER_NS:
+            return None
+        return max(0, self._end_ns - self._clock._play_ns) / _NS
+
+    def release(self) -> None:
+        """Ease out from the scale that it has now. With no `ease_out`, end at once."""
+        end_ns = self._clock._play_ns + self._out_ns
+        if end_ns < self._end_ns:
+            self._target = self._scale
+            self._in_ns = 0
+            self._end_ns = end_ns
+            self._refresh()
+
+    def cancel(self) -> None:
+        """End at once, with no ease."""
+        self._end_ns = min(self._end_ns, self._clock._play_ns)
+        self._clock._holds.discard(self)
+        self._clock._update_speed()
+
+    def _refresh(self) -> None:
+        """Work out the scale for this instant and when it changes next, and tell the clock."""
+        self._clock._holds.discard(self)
+        now_ns = self._clock._play_ns
+        age_ns = now_ns - self._start_ns
+        left_ns = self._end_ns - now_ns
+        if age_ns < self._in_ns:
+            self._scale = _SCALE + (self._target - _SCALE) * age_ns // self._in_ns
+            self._changes_at_ns = min(now_ns + _EASE_GRID_NS, self._start_ns + self._in_ns)
+        elif self._out_ns and left_ns <= self._out_ns:
+            self._scale = _SCALE + (self._target - _SCALE) * left_ns // self._out_ns
+            self._changes_at_ns = min(now_ns + _EASE_GRID_NS, self._end_ns)
+        else:
+            self._scale = self._target
+            self._changes_at_ns = self._end_ns - self._out_ns
+        if left_ns > 0:
+            self._clock._holds.add(self)
+        self._clock._update_speed()
+
+
+class _Holds:
+    """The holds in force. They are kept sorted, so that nothing has to look at each in turn."""
+
+    def __init__(self) -> None:
+        self.changes: list[tuple[int, int, Hold]] = []  # (next change, serial, hold), soonest first
+        self._scales: list[int] = []  # their scales, slowest first
+        self._serial = 0  # that of the newest hold
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def all(self) -> tuple[Hold, ...]:
+        return tuple(hold for _, _, hold in sorted(self.changes, key=lambda entry: entry[1]))
+
+    def slowest_scale(self) -> int:
+        return self._scales[0] if self._scales else _SCALE
+
+    def add(self, hold: Hold) -> None:
+        insort(self.changes, (hold._changes_at_ns, hold._serial, hold))
+        insort(self._scales, hold._scale)
+
+    def discard(self, hold: Hold) -> None:
+        index = bisect_left(self.changes, (hold._changes_at_ns, hold._serial))
+        if index < len(self.changes) and self.changes[index][2] is hold:
+            del self.changes[index]
+            del self._scales[bisect_left(self._scales, hold._scale)]
+
+
+class Timer:
+    """A scheduled call, a cooldown or a sequence, as returned by the clock."""
+
+    def __init__(self, queue: _Timers, job: Callback | Waits, delay_ns: int, repeat: bool) -> None:
+        self._queue = queue  # the timers of its kind of time
+        self._job: Callback | Waits | None = job  # what it runs; None once spent or cancelled
+        self._repeat = repeat  # whether a callback is called again after each delay
+        self._delay_ns = delay_ns  # the length of the present wait
+        self._due_ns = queue.now_ns() + delay_ns  # when that wait is over
+        self._tick = 0  # the last tick in which it was due
+        self._calls = 0  # how often it was due in that tick
+        queue.add(self)
+
+    def __repr__(self) -> str:
+        return f"<Timer active={self.active} remaining={self.remaining} repeat={self._repeat}>"
+
+    @property
+    def active(self) -> bool:
+        """True until it is spent or cancelled."""
+        return self._job is not None
+
+    @property
+    def remaining(self) -> float:
+        """Seconds until it is next due, in its own kind of time; 0 once spent or cancelled."""
+        return max(0, self._due_ns - self._queue.now_ns()) / _NS if self.active else 0.0
+
+    @property
+    def progress(self) -> float:
+        """How much of the present wait has passed, from 0 to 1; 1 once spent or cancelled."""
+        return max(0.0, 1 - self.remaining / (self._delay_ns / _NS)) if self.active else 1.0
+
+    def cancel(self) -> None:
+        """Stop it, and close a sequence's generator. This is safe anywhere, and more than once."""
+        job = self._job
+        self._job = None
+        self._queue.note_cancelled()
+        if type(job) is GeneratorType and not job.gi_running:  # a running one closes at its yield
+            job.close()
+
+    def _count_call(self, tick: int) -> int:
+        """How often it has been due in this tick, this time included."""
+        self._calls = self._calls + 1 if self._tick == tick else 1
+        self._tick = tick
+        return self._calls
+
+    def _fire(self, job: Callback | Waits) -> None:
+        if callable(job):
+            self._due_ns += self._delay_ns
+            self._job = job if self._repeat else None
+            job()
+        else:
+            self._run_to_yield(job)
+
+    def _run_to_yield(self, sequence: Waits) -> None:
+        waiting = False
+        try:
+            for seconds in sequence:
+                self._delay_ns = _delay_ns("the seconds yielded", seconds)
+                self._due_ns += self._delay_ns
+                waiting = self.active
+                break
+        finally:
+            if not waiting:  # it returned, raised, or cancelled itself
+                self.cancel()
+                sequence.close()
+
+
+class _Timers:
+    """The timers of one kind of time, ordered by due time and then by creation."""
+
+    def __init__(self, now_ns: Now) -> None:
+        self.now_ns = now_ns  # reads this kind of time
+        self.heap: list[tuple[int, int, Timer]] = []  # (due time, serial, timer), soonest first
+        self.set_aside: list[tuple[int, int, Timer]] = []  # those called too often in this tick
+        self._serial = 0  # that of the newest timer
+        self._cancelled = 0  # timers cancelled since the heap was last swept
+
+    def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
+        _check_callback("callback", callback)
+        if repeat not in (True, False, None):
+            raise TypeError(f"repeat must be a bool; to pass {repeat!r}, use functools.partial")
+        return Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat))
+
+    def run(self, sequence: Waits) -> Timer:
+        if not isinstance(sequence, Generator):
+            raise TypeError(f"sequence must be a generator, such as wave(), not {sequence!r}")
+        timer = Timer(self, sequence, 0, repeat=False)
+        timer._run_to_yield(sequence)
+        return timer
+
+    def add(self, timer: Timer) -> None:
+        self._serial += 1
+        heappush(self.heap, (timer._due_ns, self._serial, timer))
+
+    def all(self) -> list[Timer]:
+        return [timer for _, _, timer in self.heap + self.set_aside]
+
+    def note_cancelled(self) -> None:
+        # Searching the heap for one timer is slow. Sweeping it when half is dead is cheap.
+        self._cancelled += 1
+        if self._cancelled * 2 > len(self.heap):
+            self.heap[:] = [entry for entry in self.heap if entry[2]._job is not None]
+            heapify(self.heap)
+            self._cancelled = 0
+
+    def fire(self, now_ns: int, tick: int) -> None:
+        """Call what is due. A timer stays in the heap during its call, in case that raises."""
+        while self.heap and self.heap[0][0] <= now_ns:
+            due_ns, serial, timer = self.heap[0]
+            if timer._job is None:
+                heappop(self.heap)
+            elif due_ns < timer._due_ns:  # it has just run, and will be due again
+                heapreplace(self.heap, (timer._due_ns, serial, timer))
+            elif timer._count_call(tick) > _MAX_CALLS:
+                self.set_aside.append(heappop(self.heap))
+            else:
+                timer._fire(timer._job)
+
+    def put_back(self) -> None:
+        """After a tick: the timers that were set aside skip their missed calls, and keep phase."""
+        for _, serial, timer in self.set_aside:
+            missed = (self.now_ns() - timer._due_ns) // timer._delay_ns + 1
+            timer._due_ns += missed * timer._delay_ns
+            heappush(self.heap, (timer._due_ns, serial, timer))
+        self.set_aside.clear()
+
+
+class FakeTime:
+    """A time source for tests, which moves only when told: call `advance`, or set `ns`."""
+
+    def __init__(self) -> None:
+        self.ns = 0  # the time that it returns
+        self._carry = _NS // 2  # billionths of a nanosecond; starting at a half rounds to nearest
+
+    def __call__(self) -> int:
+        return self.ns
+
+    def advance(self, seconds: float) -> None:
+        """Move on. Fractions of a nanosecond are carried, so 144 advances of 1/144 make 1 s."""
+        ns, self._carry = divmod(to_units("seconds", seconds, _NS * _NS) + self._carry, _NS)
+        self.ns += ns
+
+
+# --- Checks on arguments
 
 
 def to_units(name: str, value: float, units_in_one: int) -> int:
@@ -90,391 +772,3 @@ def _check_callback(name: str, callback: Callback) -> None:
         raise TypeError(f"{name} is a generator: start it with run_world(f()) or run_real(f())")
     if not callable(callback):
         raise TypeError(f"{name} must be the function to call, not {callback!r}")
-
-
-class FakeTime:
-    """A time source that moves only when told: call `advance`, or set `ns`."""
-
-    def __init__(self) -> None:
-        self.ns = 0
-        self._carry = _NS // 2  # billionths of a nanosecond; starting at a half rounds to nearest
-
-    def __call__(self) -> int:
-        return self.ns
-
-    def advance(self, seconds: float) -> None:
-        """Fractions of a nanosecond are carried, so 144 advances of 1/144 make one second."""
-        ns, self._carry = divmod(to_units("seconds", seconds, _NS * _NS) + self._carry, _NS)
-        self.ns += ns
-
-
-class Hold:
-    """A slow motion or a hitstop, as returned by the clock."""
-
-    def __init__(self, clock: Clock, scale: int, end_ns: int, in_ns: int, out_ns: int) -> None:
-        self._clock, self._target, self._age_ns = clock, scale, 0
-        self._end_ns, self._in_ns, self._out_ns = end_ns, in_ns, out_ns
-
-    def __repr__(self) -> str:
-        return f"<Hold scale={self.scale} remaining={self.remaining}>"
-
-    @property
-    def scale(self) -> float:
-        return self._scale / _SCALE
-
-    @property
-    def remaining(self) -> float | None:
-        """Real seconds left: 0 once it is over, None if it lasts until released or cancelled."""
-        return None if self._end_ns == _NEVER_NS else (self._end_ns - self._age_ns) / _NS
-
-    def release(self) -> None:
-        """Ease out from the scale that it has now. With no `ease_out`, end at once."""
-        if self._end_ns > self._age_ns + self._out_ns:
-            self._target, self._in_ns, self._end_ns = self._scale, 0, self._age_ns + self._out_ns
-            self._update_scale()
-
-    def cancel(self) -> None:
-        self._end_ns = self._age_ns
-        self._clock._update_speed()
-
-    def _update_scale(self) -> None:
-        """Set the scale for this age, and the age at which it changes next."""
-        age_ns, left_ns, change = self._age_ns, self._end_ns - self._age_ns, self._target - _SCALE
-        if age_ns < self._in_ns:
-            self._scale = _SCALE + change * age_ns // self._in_ns
-            self._changes_at_ns = min(age_ns + _EASE_GRID_NS, self._in_ns)
-        elif self._out_ns and left_ns <= self._out_ns:
-            self._scale = _SCALE + change * left_ns // self._out_ns
-            self._changes_at_ns = min(age_ns + _EASE_GRID_NS, self._end_ns)
-        else:
-            self._scale, self._changes_at_ns = self._target, self._end_ns - self._out_ns
-        self._clock._update_speed()
-
-
-class Timer:
-    """A scheduled call, a cooldown or a sequence, as returned by the clock."""
-
-    def __init__(self, queue: _Timers, job: Callback | Waits, delay_ns: int, repeat: bool) -> None:
-        self._job: Callback | Waits | None = job  # None once it is spent or cancelled
-        self._queue, self._delay_ns, self._repeat = queue, delay_ns, repeat
-        self._due_ns = queue.now_ns() + delay_ns
-        self._tick = self._calls = 0  # the last tick in which it was due, and how often
-        queue.serial += 1
-        heappush(queue.heap, (self._due_ns, queue.serial, self))
-
-    def __repr__(self) -> str:
-        return f"<Timer active={self.active} remaining={self.remaining} repeat={self._repeat}>"
-
-    @property
-    def active(self) -> bool:
-        return self._job is not None
-
-    @property
-    def remaining(self) -> float:
-        """Seconds until it is next due, in its own kind of time; 0 once spent or cancelled."""
-        return max(0, self._due_ns - self._queue.now_ns()) / _NS if self.active else 0.0
-
-    @property
-    def progress(self) -> float:
-        """How much of the present wait has passed, from 0 to 1; 1 once spent or cancelled."""
-        return max(0.0, 1 - self.remaining / (self._delay_ns / _NS)) if self.active else 1.0
-
-    def cancel(self) -> None:
-        job, self._job = self._job, None
-        self._queue.note_cancelled()
-        if type(job) is GeneratorType and not job.gi_running:  # a running one closes at its yield
-            job.close()
-
-    def _fire(self, job: Callback | Waits, tick: int, skip_to_ns: int) -> None:
-        self._calls, self._tick = (self._calls + 1 if self._tick == tick else 1), tick
-        if self._calls > _MAX_CALLS:
-            self._due_ns += ((skip_to_ns - self._due_ns) // self._delay_ns + 1) * self._delay_ns
-        elif callable(job):
-            self._due_ns += self._delay_ns
-            self._job = job if self._repeat else None
-            job()
-        else:
-            self._run_to_yield(job)
-
-    def _run_to_yield(self, sequence: Waits) -> None:
-        waiting = False
-        try:
-            for seconds in sequence:
-                self._delay_ns, waiting = _delay_ns("the seconds yielded", seconds), self.active
-                self._due_ns += self._delay_ns
-                break
-        finally:
-            if not waiting:  # it returned, raised, or cancelled itself
-                self.cancel()
-                sequence.close()
-
-
-class _Timers:
-    """The timers of one kind of time, ordered by due time and then by creation."""
-
-    def __init__(self, now_ns: Now) -> None:
-        self.now_ns = now_ns
-        self.heap: list[tuple[int, int, Timer]] = []
-        self.serial = self._cancelled = 0
-
-    def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
-        _check_callback("callback", callback)
-        if repeat not in (True, False, None):
-            raise TypeError(f"repeat must be a bool; to pass {repeat!r}, use functools.partial")
-        return Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat))
-
-    def run(self, sequence: Waits) -> Timer:
-        if not isinstance(sequence, Generator):
-            raise TypeError(f"sequence must be a generator, such as wave(), not {sequence!r}")
-        timer = Timer(self, sequence, 0, repeat=False)
-        timer._run_to_yield(sequence)
-        return timer
-
-    def note_cancelled(self) -> None:
-        # Searching the heap for one timer is slow. Sweeping it when half is dead is cheap.
-        self._cancelled += 1
-        if self._cancelled * 2 > len(self.heap):
-            self.heap[:] = [entry for entry in self.heap if entry[2]._job is not None]
-            heapify(self.heap)
-            self._cancelled = 0
-
-    def fire(self, now_ns: int, tick: int, skip_to_ns: int) -> None:
-        """Call what is due. A timer stays in the heap during its call, in case that raises."""
-        while self.heap and self.heap[0][0] <= now_ns:
-            due_ns, serial, timer = self.heap[0]
-            if timer._job is None:
-                heappop(self.heap)
-            elif due_ns < timer._due_ns:  # it has just run, and will be due again
-                heapreplace(self.heap, (timer._due_ns, serial, timer))
-            else:
-                timer._fire(timer._job, tick, skip_to_ns)
-
-
-class Clock:
-    """Turns real time into fixed steps."""
-
-    def __init__(
-        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
-    ) -> None:
-        self._step_us = _positive_int("fixed_step_us", fixed_step_us)
-        self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)
-        if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
-            warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
-        self._step_ns, self._step_fine = self._step_us * 1_000, self._step_us * _FINE_PER_US
-        self._now = now
-        self._reading_ns: int | None = None
-        self._real_ns = self._frame_ns = self._frame_end_ns = self._resume_at_ns = 0
-        self._steps = self._ticks = self._dropped_ns = self._accumulator_fine = 0
-        self._before = self._after = (0, 0)  # real and world ns after the last two ticks
-        self._time_scale = _SCALE
-        self._holds: tuple[Hold, ...] = ()
-        self._real_timers, self._world_timers = _Timers(self._real_now), _Timers(self._world_now)
-        self._paused = self._ticking = self._stepping = self._showing_hit = self._ending = False
-        self._update_speed()
-
-    def __repr__(self) -> str:
-        times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
-        speed = f"time_scale={self.time_scale} paused={self._paused} holds={list(self._holds)}"
-        return f"<Clock {times} {speed}>"
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copied or unpickled clock counts time again from its first tick."""
-        return self.__dict__ | {"_reading_ns": None, "_ticking": False, "_stepping": False}
-
-    def tick(self, step: Callback) -> tuple[int, float]:
-        """Call once a frame. Returns how many times it called `step`, and `alpha`."""
-        steps_before = self._steps
-        self._begin_tick(step)
-        try:
-            reading_ns = self._now()
-            if not isinstance(reading_ns, int):
-                raise TypeError(f"now must return integer nanoseconds, not {reading_ns!r}")
-            if self._reading_ns is not None and reading_ns > self._reading_ns:
-                self._frame_ns = reading_ns - self._reading_ns
-                self._frame_end_ns += self._frame_ns
-            self._reading_ns = reading_ns
-
-            self._budget_fine = self._max_sub_steps * self._step_fine  # the most this tick adds
-            if self._world_timers.heap:  # some may still be due, if a callback raised
-                self._fire_world_timers()
-            end_ns = self._real_ns if self._ending else self._frame_end_ns
-            timers = self._real_timers.heap
-            while True:  # from one instant at which something happens to the next
-                until_ns = timers[0][0] if timers and timers[0][0] < end_ns else end_ns
-                self._pass_time(until_ns - self._real_ns)
-                if self._accumulator_fine >= self._step_fine:
-                    self._accumulator_fine -= self._step_fine
-                    self._showing_hit = False
-                    self._take_step(step)
-                if timers and timers[0][0] <= self._real_ns:
-                    self._real_timers.fire(self._real_ns, self._ticks, end_ns)
-                if self._real_ns == end_ns or self._ending:
-                    break
-        finally:
-            self._ticking = self._stepping = False
-            self._before, self._after = self._after, (self._real_ns, self.world_ns)
-        return self._steps - steps_before, self.alpha
-
-    def step_once(self, step: Callback) -> None:
-        """Frame advance, for use while paused. The step counts in the next tick's `world_dt`."""
-        self._begin_tick(step)
-        try:
-            self._fire_world_timers()
-            self._take_step(step)
-        finally:
-            self._ticking = self._stepping = False
-
-    def end_tick(self) -> None:
-        """From a callback: make this tick return at this instant. The next goes on from there."""
-        self._ending = True
-
-    def pause(self) -> None:
-        self._paused = True
-
-    def resume(self) -> None:
-        """A menu that blocked without ticking counts as part of the pause, not as play."""
-        if self._paused and self._reading_ns is not None:
-            gap_ns = self._now() - self._reading_ns
-            if gap_ns > self._frame_ns + _MENU_NS:
-                self._reading_ns += gap_ns
-                self._resume_at_ns = self._frame_end_ns = self._frame_end_ns + gap_ns
-        self._paused = False
-
-    def slow_motion(
-        self, scale: float = 0.3, seconds: float | None = 1.5,
-        *, ease_in: float = 0, ease_out: float = 0,
-    ) -> Hold:  # fmt: skip
-        """Hold the world at `scale` for real `seconds`, both eases included. None has no end."""
-        end_ns = _NEVER_NS if seconds is None else to_units("seconds", seconds, _NS)
-        in_ns, out_ns = to_units("ease_in", ease_in, _NS), to_units("ease_out", ease_out, _NS)
-        if max(in_ns, in_ns + out_ns - 1) > end_ns:  # 1 for rounding
-            raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
-        hold = Hold(self, to_units("scale", scale, _SCALE), end_ns, in_ns, out_ns)
-        self._holds += (hold,)
-        hold._update_scale()
-        if self._stepping and hold._scale == 0 and end_ns != 0:
-            self._showing_hit = True  # or the picture would freeze one step before the hit
-        return hold
-
-    def hitstop(self, seconds: float = 0.08) -> Hold:
-        """Freeze the world for real `seconds`. Called inside a step, it freezes on that step."""
-        return self.slow_motion(0, seconds)
-
-    def schedule_real(
-        self, seconds: float, callback: Callback = _NO_CALL, repeat: bool = False
-    ) -> Timer:
-        """Call `callback()` after real `seconds`, paused or not. Repeats never drift."""
-        return self._real_timers.schedule(seconds, callback, repeat)
-
-    def schedule_world(
-        self, seconds: float, callback: Callback = _NO_CALL, repeat: bool = False
-    ) -> Timer:
-        """Call `callback()` right after the step that completes `seconds` of world time."""
-        return self._world_timers.schedule(seconds, callback, repeat)
-
-    def run_real(self, sequence: Waits) -> Timer:
-        return self._real_timers.run(sequence)
-
-    def run_world(self, sequence: Waits) -> Timer:
-        """Start a generator now. Each `yield seconds` waits, counting from the last due time."""
-        return self._world_timers.run(sequence)
-
-    def cancel_all(self) -> None:
-        """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
-        entries = self._real_timers.heap + self._world_timers.heap
-        with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
-            for cancel in [t.cancel for _, _, t in entries] + [h.cancel for h in self._holds]:
-                stack.callback(cancel)
-
-    @property
-    def time_scale(self) -> float:
-        """The base speed: 0 freezes, above 1 is fast-forward. Holds never write it."""
-        return self._time_scale / _SCALE
-
-    @time_scale.setter
-    def time_scale(self, scale: float) -> None:
-        self._time_scale = to_units("time_scale", scale, _SCALE)
-        self._update_speed()
-
-    @property
-    def max_sub_steps(self) -> int:
-        return self._max_sub_steps
-
-    @max_sub_steps.setter
-    def max_sub_steps(self, steps: int) -> None:
-        self._max_sub_steps = _positive_int("max_sub_steps", steps)
-
-    @property
-    def alpha(self) -> float:
-        """Where to draw, from the state before the last step (0) to the state after it (1)."""
-        return 1.0 if self._showing_hit else self._accumulator_fine // _FINE_PER_US / self._step_us
-
-    paused: bool = _read_only(lambda c: c._paused)
-    effective_scale: float = _read_only(lambda c: 0.0 if c._paused else c._speed / _SCALE**2)
-    holds: tuple[Hold, ...] = _read_only(lambda c: c._holds)
-    steps: int = _read_only(lambda c: c._steps)
-    accumulator_us: int = _read_only(lambda c: c._accumulator_fine // _FINE_PER_US)
-    real_time: float = _read_only(lambda c: c._real_ns / _NS)
-    world_time: float = _read_only(lambda c: c.world_ns / _NS)
-    world_ns: int = _read_only(lambda c: c._steps * c._step_ns + c.accumulator_us * 1_000)
-    dropped_time: float = _read_only(lambda c: c._dropped_ns / _NS)
-    real_dt: float = _read_only(lambda c: (c._after[0] - c._before[0]) / _NS)
-    world_dt: float = _read_only(lambda c: (c._after[1] - c._before[1]) / _NS)
-    fixed_dt: float = _read_only(lambda c: c._step_ns / _NS)
-    fixed_step_us: int = _read_only(lambda c: c._step_us)
-
-    def _begin_tick(self, step: Callback) -> None:
-        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
-            _check_callback("step", step)
-        if self._ticking:
-            raise RuntimeError("the clock cannot be ticked or stepped from its own callback")
-        self._ticking, self._ending = True, False
-        self._ticks += 1
-
-    def _pass_time(self, span_ns: int) -> None:
-        """Let `span_ns` pass, or less if a hold changes, a step is due or the cap is reached."""
-        if self._real_ns < self._resume_at_ns:  # the time spent in a blocking menu
-            span_ns = min(span_ns, self._resume_at_ns - self._real_ns)
-        elif not self._paused and self._budget_fine == 0:
-            self._dropped_ns += span_ns
-        elif not self._paused:
-            for hold in self._holds:
-                span_ns = min(span_ns, hold._changes_at_ns - hold._age_ns)
-            gain = span_ns * self._fine_per_ns
-            room = self._step_fine - self._accumulator_fine
-            if gain >= room or gain >= self._budget_fine:
-                span_ns = -(-min(room, self._budget_fine) // self._fine_per_ns)  # rounded up
-                gain = min(span_ns * self._fine_per_ns, self._budget_fine)
-            self._accumulator_fine += gain
-            self._budget_fine -= gain
-            for hold in self._holds:
-                hold._age_ns += span_ns
-                if hold._age_ns == hold._changes_at_ns:
-                    hold._update_scale()
-        self._real_ns += span_ns
-
-    def _take_step(self, step: Callback) -> None:
-        self._steps += 1
-        self._stepping = True
-        step()
-        self._fire_world_timers()
-
-    def _fire_world_timers(self) -> None:
-        timers, now_ns = self._world_timers, self._steps * self._step_ns
-        if timers.heap and timers.heap[0][0] <= now_ns:
-            self._stepping = True
-            timers.fire(now_ns, self._ticks, now_ns)
-        self._stepping = False
-
-    def _update_speed(self) -> None:
-        self._holds = tuple(hold for hold in self._holds if hold._age_ns != hold._end_ns)
-        self._speed: int = self._time_scale * min((h._scale for h in self._holds), default=_SCALE)
-        # At most a step a nanosecond, so that at any scale each step can stop the next.
-        self._fine_per_ns = min(self._speed, self._step_fine)
-
-    def _real_now(self) -> int:
-        return self._real_ns
-
-    def _world_now(self) -> int:
-        # A step's timers count from its end, so that frame advance plays out as running does.
-        return self._steps * self._step_ns if self._stepping else self.world_ns

@@ -4,6 +4,7 @@ One that opens a window must quit after that many frames. Any other may ignore t
 """
 
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,10 @@ def test_the_small_demo_also_runs_as_a_plain_script_on_either_pygame(each_pygame
     env.pop("PYGAME_HIDE_SUPPORT_PROMPT", None)  # its greeting says which kind it is
     printed = subprocess.check_output(command, cwd=tmp_path, env=env, text=True, timeout=60)
     assert printed.split()[0] == each_pygame
+
+
+def test_a_hit_in_the_example_of_children_freezes_only_its_two_blocks():
+    example = runpy.run_path(str(ROOT / "examples" / "own_time.py"))
+    for _ in range(60):
+        example["clock"].step_once(example["step"])
+    assert [block.clock.steps for block in example["blocks"]] == [42, 42, 60, 18]

@@ -7,6 +7,7 @@ import tracemalloc
 import weakref
 from copy import deepcopy
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -345,7 +346,9 @@ def test_one_instant_runs_holds_then_the_step_then_world_timers_then_real_timers
     assert order == [(), "due first", "made first", "made second", "real"]
 
 
-@pytest.mark.parametrize("schedule", [Clock.schedule_real, Clock.schedule_world])
+@pytest.mark.parametrize(
+    "schedule", [Clock.schedule_real, Clock.schedule_play, Clock.schedule_world]
+)
 @pytest.mark.parametrize("fps", [15, 144])
 def test_a_repeating_timer_never_drifts(rig, clock, schedule, fps):
     schedule(clock, 0.007, rig.note, repeat=True)
@@ -582,6 +585,131 @@ def test_end_tick_returns_at_that_instant_and_the_next_tick_goes_on(rig, clock):
     assert (rig.frame(0), clock.real_dt, clock.real_time) == ((3, 0), 0.025, 0.05)
 
 
+# Play time
+
+
+@at_any_rate
+def test_play_time_ignores_slow_motion_and_stops_in_a_pause(rig, clock, fps):
+    clock.slow_motion()
+    cooldown = clock.schedule_play(4.0)
+    rig.run(1, fps)
+    clock.pause()
+    rig.run(5, fps)
+    assert clock.play_dt == 0
+    clock.resume()
+    rig.run(1, fps)
+    assert (cooldown.remaining, clock.play_time, clock.real_ns) == (2, 2, 7 * 10**9)
+
+
+@at_any_rate
+def test_a_play_sequence_runs_at_its_own_instants_in_a_hitstop(rig, clock, fps):
+    def flash():
+        for _ in range(3):
+            yield 0.025
+            rig.note()
+
+    clock.hitstop()
+    clock.run_play(flash())
+    assert (rig.run(0.08, fps), rig.calls) == (0, [0.025, 0.05, 0.075])
+
+
+def test_play_time_skips_a_stall_as_holds_do(rig, clock):
+    rig.frame(5)
+    assert (clock.play_dt, clock.play_time) == (0.08, 0.08)
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_play_timer_neither_hangs_nor_goes_missing_after_a_nights_sleep(rig, clock, frozen):
+    clock.time_scale = 0 if frozen else 1
+    timer = clock.schedule_play(1e-5, rig.note, repeat=True)
+    rig.frame(EIGHT_HOURS)
+    assert (len(rig.calls), timer.remaining) == (1000, 1e-5)
+
+
+def test_cancel_all_reaches_a_timer_that_has_used_up_its_calls(rig, clock):
+    timer = clock.schedule_real(1e-6, rig.note, repeat=True)
+    rig.on_step[1] = clock.cancel_all
+    rig.frame(0.02)
+    assert not timer.active
+
+
+def test_the_work_for_many_holds_grows_with_their_number():
+    def lines_run(count):
+        rig, lines = Rig(), []
+
+        def trace(*_):
+            lines.append(None)
+            return trace
+
+        sys.settrace(trace)
+        try:
+            for n in range(count):
+                rig.clock.slow_motion(0.1 + n / 10_000, 0.01 + n / 100_000)
+            rig.run(0.05)
+        finally:
+            sys.settrace(None)
+        assert rig.clock.holds == ()
+        return len(lines)
+
+    assert lines_run(3_000) < 11 * lines_run(300)
+
+
+# Children
+
+
+@pytest.mark.parametrize("scale", [0.3, 0.5, 1, 2.5])
+@pytest.mark.parametrize("fps", [30, 60, 144])
+@pytest.mark.parametrize("generations", [1, 2])
+def test_a_child_moves_evenly(scale, fps, generations):
+    time, shown = FakeTime(), []
+    clock = Clock(now=time)
+    first = clock.child()
+    boss = first.child() if generations == 2 else first
+    boss.time_scale = scale
+    for _ in range(2 * fps):
+        clock.tick(lambda: first.tick(list if boss is first else lambda: boss.tick(list)))
+        shown.append(boss.steps + boss.alpha)
+        time.advance(1 / fps)
+    moves = [after - before for before, after in pairwise(shown)]
+    assert moves == pytest.approx([scale / fps / clock.fixed_dt] * len(moves), rel=0.002)
+
+
+@at_any_rate
+def test_a_hit_can_freeze_only_the_attacker_and_the_victim(rig, clock, fps):
+    rig.run(0.123, fps)  # Children may be made at any moment.
+    attacker, victim, bystander = children = clock.child(), clock.child(), clock.child()
+    rig.step = lambda: [child.tick(list) for child in children]
+    attacker.hitstop(0.08)
+    victim.hitstop(0.08)
+    assert rig.run(1, fps) == 100
+    assert (attacker.steps, victim.steps, bystander.steps) == (92, 92, 100)
+    assert attacker.alpha == bystander.alpha == clock.alpha
+
+
+def test_a_hit_found_in_the_worlds_step_is_shown_on_the_child(rig, clock):
+    boss = clock.child()
+    rig.step = lambda: (boss.tick(list), clock.steps == 1 and boss.hitstop())
+    rig.frame(0.035)
+    assert (boss.steps, boss.alpha, boss.effective_scale, clock.alpha) == (1, 1, 0, 0.5)
+
+
+@at_any_rate
+def test_a_child_and_its_timers_follow_the_world(rig, clock, fps):
+    boss = clock.child()
+    boss.time_scale = 0.5
+    boss.schedule_world(0.1, rig.note)
+    rig.step = lambda: boss.tick(list)
+    clock.slow_motion(0.5, None)
+    rig.run(1, fps)
+    assert (rig.calls, boss.steps, boss.effective_scale) == ([0.4], 25, 0.25)
+
+
+def test_a_copied_child_loses_no_step(clock):
+    parent, boss = deepcopy((clock, clock.child()))
+    parent.step_once(lambda: boss.tick(list))
+    assert boss.steps == 1
+
+
 # Traps for a newcomer
 
 
@@ -604,26 +732,21 @@ def test_a_menu_may_block_inside_a_step(rig, clock):
     assert (clock.real_time, clock.dropped_time) == (5.07, 0)
 
 
-@pytest.mark.parametrize("frame", [0.01, 0.1, 0.25])
-def test_in_a_loop_that_ticks_the_frame_of_the_resume_is_played(rig, clock, frame):
-    clock.time_scale = 0.1
+@pytest.mark.parametrize(("last_frame", "menu"), [(0.01, 1e-6), (0.01, 0.1), (3, 2)])
+def test_time_up_to_resume_is_paused_however_short(rig, clock, last_frame, menu):
+    rig.frame(last_frame)
+    before = clock.world_time, clock.play_time
     clock.pause()
-    rig.frame(frame)
-    rig.time.advance(frame)
+    rig.time.advance(menu)
     clock.resume()
-    rig.frame(0)
-    assert clock.world_time == round(frame / 10, 6)
+    assert (rig.frame(0), (clock.world_time, clock.play_time)) == ((0, 0), before)
+    assert rig.frame(0.01) == (1, 0)
 
 
-@pytest.mark.parametrize("frame", [0.3, 1, 5])
-def test_a_slow_loop_is_not_mistaken_for_a_blocking_menu(rig, clock, frame):
-    clock.time_scale = 0.01
+def test_a_timer_resumes_at_its_own_instant_though_real_time_moves_during_the_tick(rig, clock):
     clock.pause()
-    rig.frame(frame)
-    rig.time.advance(frame + 0.2)
-    clock.resume()
-    rig.frame(0)
-    assert clock.world_time == round((frame + 0.2) / 100, 6)
+    clock.schedule_real(0.02, lambda: (rig.time.advance(0.001), clock.resume()))
+    assert rig.frame(0.05) == (3, 0)
 
 
 def test_a_short_blocking_menu_may_follow_a_long_one(rig, clock):
@@ -659,7 +782,9 @@ def test_step_once_refuses_a_bad_step_and_counts_none(clock):
     assert clock.steps == 0
 
 
-@pytest.mark.parametrize("schedule", [Clock.schedule_real, Clock.schedule_world])
+@pytest.mark.parametrize(
+    "schedule", [Clock.schedule_real, Clock.schedule_play, Clock.schedule_world]
+)
 def test_an_argument_for_the_callback_is_not_taken_as_repeat(rig, clock, schedule):
     for argument in "boss", 5, [], rig:
         with pytest.raises(TypeError, match=r"^repeat .*functools\.partial"):
@@ -756,7 +881,9 @@ def test_a_bad_number_is_refused_by_name_and_changes_nothing(rig, clock, name, u
     assert rig.run(2) == 200
 
 
-@pytest.mark.parametrize("schedule", [Clock.schedule_real, Clock.schedule_world])
+@pytest.mark.parametrize(
+    "schedule", [Clock.schedule_real, Clock.schedule_play, Clock.schedule_world]
+)
 def test_a_timer_needs_a_delay_and_a_callback(clock, schedule):
     with pytest.raises(ValueError, match="seconds must be above 0"):
         schedule(clock, 0, fail, repeat=True)
@@ -784,7 +911,7 @@ def test_ticking_from_a_callback_is_refused(rig, clock, again):
     assert rig.frame(0.01) == (1, 0)
 
 
-@pytest.mark.parametrize("source", ["step", "schedule_world", "schedule_real"])
+@pytest.mark.parametrize("source", ["step", "schedule_world", "schedule_play", "schedule_real"])
 def test_after_a_callback_raises_the_next_tick_goes_on_from_there(rig, clock, source):
     if source == "step":
         rig.on_step[2] = fail

@@ -20,7 +20,7 @@ from dashclock import Clock, FakeTime
 from dashclock import clock as clock_module
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
-GRID_NS, MENU_NS = 3, 40  # in place of 1 ms and 0.25 s, which the model cannot reach
+GRID_NS = 3  # in place of 1 ms, which the model cannot reach
 
 
 class ModelHold:
@@ -98,25 +98,25 @@ class Model:
       If two timers of one kind are due at the same nanosecond, the older goes first.
     - Inside a callback, `real_time` is the instant at which that callback was due. A hold or a
       timer that is made there starts at that instant.
-    - A change made between ticks counts as made at the end of the earlier tick.
     - After a hitstop, `alpha` stays 1 until the next step.
-    - `resume()` counts the gap since the last tick as paused only if it exceeds the previous
-      frame's length plus 0.25 s. A briefer menu looks like a slow frame, and counts as play.
+    - A child's time source is its parent's steps, from the last one before it was made.
+    - A change made between ticks counts as made at the end of the earlier tick.
+      `resume()` is the exception: all time up to that call is paused time.
     """
 
     def __init__(self, fixed_step_us, max_sub_steps, now):
         self.step_us, self.max_sub_steps, self.now = fixed_step_us, max_sub_steps, now
         self.ns = self.dropped_ns = self.steps = self.last_reading = self.menu_closed_ns = 0
-        self.accumulator, self.last_frame_ns = Fraction(0), 0
+        self.accumulator, self.play_ns, self.parent = Fraction(0), 0, None
         self.time_scale = 1
         self.paused = self.in_step = self.showing_hit = self.ending = False
-        self.every_hold, self.real_timers, self.world_timers = [], [], []
+        self.every_hold, self.real_timers, self.play_timers, self.world_timers = [], [], [], []
 
     def tick(self, step):
         budget = self.max_sub_steps * self.step_us
-        self.last_frame_ns = self.now() - self.last_reading or self.last_frame_ns
         self.last_reading, self.ending = self.now(), False
-        self.as_step(self.fire_world)  # these two are what a callback that raised left undone
+        self.as_step(self.fire_world)  # these three are what a callback that raised left undone
+        self.fire(self.play_timers, self.play_ns)
         self.fire(self.real_timers, self.ns)
         while self.ns < self.now() and not self.ending:
             self.ns += 1
@@ -127,12 +127,14 @@ class Model:
                 gain = min(self.speed() / 1000, self.step_us, budget)
                 self.accumulator += gain
                 budget -= gain
+                self.play_ns += 1
                 for hold in self.holds:
                     hold.age += 1
             if self.accumulator >= self.step_us:
                 self.accumulator -= self.step_us
                 self.showing_hit = False
                 self.step_once(step)
+            self.fire(self.play_timers, self.play_ns)
             self.fire(self.real_timers, self.ns)
 
     def step_once(self, step):
@@ -162,14 +164,15 @@ class Model:
         self.paused = True
 
     def resume(self):
-        if self.paused and self.now() - self.last_reading > self.last_frame_ns + MENU_NS:
+        if self.paused and self.now() > self.last_reading:
             self.last_reading = self.menu_closed_ns = self.now()
         self.paused = False
 
     def slow_motion(self, scale, seconds, ease_in=0, ease_out=0):
         hold = ModelHold(scale, seconds, ease_in, ease_out)
         self.every_hold.append(hold)
-        self.showing_hit |= self.in_step and hold.scale == 0 and seconds != 0
+        in_step = self.in_step or (self.parent is not None and self.parent.in_step)
+        self.showing_hit |= in_step and hold.scale == 0 and seconds != 0
         return hold
 
     def hitstop(self, seconds):
@@ -181,6 +184,12 @@ class Model:
     def schedule_world(self, seconds, callback=list, repeat=False):
         return kept(self.world_timers, ModelTimer(self.world_now, seconds, callback, repeat))
 
+    def schedule_play(self, seconds, callback=list, repeat=False):
+        return kept(self.play_timers, ModelTimer(lambda: self.play_ns, seconds, callback, repeat))
+
+    def run_play(self, sequence):
+        return kept(self.play_timers, ModelSequence(lambda: self.play_ns, sequence))
+
     def run_real(self, sequence):
         return kept(self.real_timers, ModelSequence(lambda: self.ns, sequence))
 
@@ -188,8 +197,28 @@ class Model:
         return kept(self.world_timers, ModelSequence(self.world_now, sequence))
 
     def cancel_all(self):
-        for each in self.every_hold + self.real_timers + self.world_timers:
+        for each in self.every_hold + self.real_timers + self.play_timers + self.world_timers:
             each.cancel()
+
+    def child(self):
+        made_at = self.steps
+        child = Model(
+            self.step_us, self.max_sub_steps, lambda: (self.steps - made_at) * self.step_us * 1000
+        )
+        child.parent = self
+        return child
+
+    @property
+    def alpha(self):
+        alpha = self.accumulator_us / self.step_us
+        if self.parent and not self.paused:
+            alpha += self.parent.alpha * self.speed()
+        return max(1, alpha) if self.showing_hit else alpha
+
+    @property
+    def effective_scale(self):
+        own = 0 if self.paused else float(self.speed())
+        return own * self.parent.effective_scale if self.parent else own
 
     def world_now(self):
         return self.steps * self.step_us * 1000 if self.in_step else self.world_ns
@@ -200,9 +229,8 @@ class Model:
 
     holds = property(lambda self: [hold for hold in self.every_hold if hold.age < hold.end])
     accumulator_us = property(lambda self: int(self.accumulator))
-    alpha = property(lambda self: 1 if self.showing_hit else self.accumulator_us / self.step_us)
-    effective_scale = property(lambda self: 0 if self.paused else float(self.speed()))
     real_time = property(lambda self: self.ns / 1e9)
+    play_time = property(lambda self: self.play_ns / 1e9)
     dropped_time = property(lambda self: self.dropped_ns / 1e9)
     world_ns = property(lambda self: (self.steps * self.step_us + self.accumulator_us) * 1000)
     world_time = property(lambda self: self.world_ns / 1e9)
@@ -236,7 +264,7 @@ class Rig:
 
     def note(self, what):
         c = self.clock
-        times = c.real_time, c.world_time, c.dropped_time, c.accumulator_us, c.alpha
+        times = c.real_time, c.play_time, c.world_time, c.dropped_time, c.accumulator_us, c.alpha
         holds = [(hold.scale, hold.remaining) for hold in c.holds]
         timers = [(timer.active, timer.remaining, timer.progress) for timer in self.timers]
         self.log.append((what, c.steps, *times, c.effective_scale, holds, timers, self.local.alpha))
@@ -292,12 +320,12 @@ class Rig:
                 total = None if middle is None else ease_in + middle + ease_out
                 hold = clock.slow_motion(scale, total, ease_in=ease_in, ease_out=ease_out)
                 self.holds.append(hold)
-            case "schedule_real" | "schedule_world" as method, seconds, repeat:
+            case "schedule_real" | "schedule_play" | "schedule_world" as method, seconds, repeat:
                 timer = getattr(clock, method)(seconds, lambda: self.called(name), repeat)
                 self.timers.append(timer)
-            case "schedule_real" | "schedule_world" as method, seconds:
+            case "schedule_real" | "schedule_play" | "schedule_world" as method, seconds:
                 self.timers.append(getattr(clock, method)(seconds))
-            case "run_real" | "run_world" as method, waits:
+            case "run_real" | "run_play" | "run_world" as method, waits:
                 self.timers.append(getattr(clock, method)(self.sequence(name, waits)))
             case method, *arguments:
                 if hold := getattr(clock, method)(*arguments):
@@ -310,7 +338,9 @@ def actions(scales, real_seconds, world_seconds):
     return st.one_of(
         st.tuples(st.just("schedule_real"), real_seconds, st.booleans()),
         st.tuples(st.just("schedule_world"), world_seconds, st.booleans()),
+        st.tuples(st.just("schedule_play"), real_seconds, st.booleans()),
         st.tuples(st.just("schedule_real"), real_seconds),
+        st.tuples(st.just("run_play"), st.lists(real_seconds, min_size=1, max_size=4)),
         st.tuples(st.just("schedule_world"), world_seconds),
         st.tuples(st.just("run_real"), st.lists(real_seconds, min_size=1, max_size=4)),
         st.tuples(st.just("run_world"), st.lists(world_seconds, min_size=1, max_size=4)),
@@ -336,13 +366,13 @@ def seconds(low, high, unit):
 
 # A step of 4 µs at about 400x takes 10 ns: short enough for the model, with many ties.
 tiny = actions([400, 333.333333, 1000, 70, 0, 1e12], seconds(2, 30, 1e-9), seconds(1, 12, 1e-6))
-blocking_menus = st.integers(30, 110).map(lambda ns: [("pause",), ("wait", ns), ("resume",)])
+blocking_menus = st.integers(1, 110).map(lambda ns: [("pause",), ("wait", ns), ("resume",)])
 between_ticks = st.lists(tiny | st.just(("step_once",)), max_size=3)
 tiny_frames = st.tuples(st.one_of(*[between_ticks] * 3, blocking_menus), st.integers(0, 60))
 
 
 @pytest.mark.filterwarnings("ignore:fixed_step_us")
-@patch.multiple(clock_module, _EASE_GRID_NS=GRID_NS, _MENU_NS=MENU_NS)
+@patch.object(clock_module, "_EASE_GRID_NS", GRID_NS)
 @seeded
 @given(st.integers(1, 6), st.lists(tiny_frames, min_size=4, max_size=10), in_callbacks(tiny))
 def test_the_clock_agrees_with_the_model_stalls_included(max_sub_steps, frames, reactions):
@@ -356,6 +386,39 @@ def test_the_clock_agrees_with_the_model_stalls_included(max_sub_steps, frames, 
             rig.tick()
             rig.note("frame")
         return rig.log
+
+    assert play(Clock) == play(Model)
+
+
+# A step of 1 µs is 1,000 of a child's nanoseconds, which the model can still live through.
+for_a_child = actions([1, 0.5, 0.3, 2.5, 0], seconds(1, 25, 1e-7), seconds(1, 4, 1e-6))
+
+
+@pytest.mark.filterwarnings("ignore:fixed_step_us")
+@patch.object(clock_module, "_EASE_GRID_NS", GRID_NS)
+@settings(seeded, max_examples=30)
+@given(st.lists(st.lists(for_a_child, max_size=2), min_size=5, max_size=5), st.integers(40, 130))
+def test_a_child_agrees_with_the_model(in_parents_steps, frame_ns):
+    def play(kind):
+        time, todo = FakeTime(), iter(in_parents_steps)
+        parent, rig = kind(1, 8, time), Rig(kind, 1, 8, [])
+        parent.time_scale = 10
+        parent.tick(list)
+        rig.clock = parent.child()
+
+        def step():
+            rig.clock.tick(lambda: log.append(("step", rig.clock.real_time)))
+            for action in next(todo, []):
+                rig.do(action)
+
+        log = []
+        rig.note = lambda what: log.append((what, rig.clock.real_time))
+        for time.ns in range(0, 650, frame_ns):
+            parent.tick(step)
+            child = rig.clock
+            shown = child.steps, child.play_time, child.alpha, child.effective_scale
+            log.append(("frame", *(round(value, 9) for value in shown)))
+        return log
 
     assert play(Clock) == play(Model)
 
