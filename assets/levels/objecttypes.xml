@@ -45,4 +45,5 @@
   <property name="timeless" type="bool" default="false"/>
  </objecttype>
  <objecttype name="charger" color="#4fd8f0"/>
+ <objecttype name="camera" color="#8090a8"/>
 </objecttypes>

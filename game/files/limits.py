@@ -30,6 +30,8 @@ MAX_TILESETS = 500
 MAX_LISTED_TILES = 50_000  # tiles that tilesets describe one by one
 MAX_NESTING = 32  # of groups in a map, or of lists and objects in settings or progress
 MAX_OBJECTS = 10_000
+MAX_CAMERAS = 200
+MAX_CAMERA_TILES = 44, 22  # Objects further than this from the player may be asleep.
 MAX_PROPERTIES = 100_000
 """Properties and polygon points over all objects: a template can repeat its own many times."""
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import BadInput
+from game.files import limits
 from game.files.text import canonical, naming, typed_path, unknown
 from game.levels.grid import Grid
 from game.levels.layers import LayerReport, read_layers
@@ -50,7 +51,9 @@ def load_level(path: Path) -> Level:
 def describe(level: Level) -> dict[str, object]:
     """The counts that `--check-level` prints."""
     kinds = Counter(
-        obj.kind.value for obj in level.objects if (obj.kind, obj.text) != (Kind.SPAWN, _INVENTED)
+        obj.kind.value
+        for obj in level.objects + level.cameras
+        if (obj.kind, obj.text) != (Kind.SPAWN, _INVENTED)
     )
     return {
         "width": level.width,
@@ -104,6 +107,8 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[LayerReport]]:
         objects = Objects(tiled)
         grid, reports = read_layers(tiled, objects)
     placed = [_placed(found, grid, warnings) for found in objects.found]
+    cameras = _cameras([found for found in placed if found.obj.kind is Kind.CAMERA], warnings)
+    placed = [found for found in placed if found.obj.kind is not Kind.CAMERA]
     if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
         placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
     if objects.guessing and tiled.properties.pop("deadline", None):  # Another game's, perhaps.
@@ -113,7 +118,7 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[LayerReport]]:
         fields["title"] = plain_text(canonical(path.stem).replace("_", " ").capitalize())
     fields["height"], fields["width"] = grid.cells.shape
     fields["objects"], fields["labels"] = zip(*placed, strict=True)
-    level = Level(path.stem, cells=grid.cells.tobytes(), **fields)
+    level = Level(path.stem, cells=grid.cells.tobytes(), cameras=cameras, **fields)
     warnings = [*mistakes(level), *warnings]
     if len(warnings) > MOST_WARNINGS:
         warnings[MOST_WARNINGS:] = [f"and {len(warnings) - MOST_WARNINGS} more warnings"]
@@ -136,6 +141,19 @@ def _placed(found: Found, grid: Grid, warnings: list[str]) -> Found:
     inside_x = min(max(x, TILE // 2), width * TILE - TILE // 2)
     inside_y = min(max(y, -_HEADROOM), height * TILE - TILE // 2)
     return Found(obj._replace(x=obj.x + inside_x - x, y=obj.y + inside_y - y), label)
+
+
+def _cameras(boxes: list[Found], warnings: list[str]) -> tuple[LevelObject, ...]:
+    limits.within(len(boxes), limits.MAX_CAMERAS, "cameras")
+    width, height = limits.MAX_CAMERA_TILES
+    kept = []
+    for box, label in boxes:
+        if 0 < box.width <= width * TILE and 0 < box.height <= height * TILE:
+            kept.append(box)
+        else:
+            size = f"at most {width} tiles wide and {height} high"
+            warnings.append(f"{label} is left out: draw it as a rectangle, {size}")
+    return tuple(kept)
 
 
 def _default_spawn(cells: NDArray[np.uint8]) -> LevelObject:

@@ -16,7 +16,7 @@ from game.levels.tiled import Layer, Map, Object
 from game.world.level import TILE, Kind, LevelObject, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
-_MACHINERY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER
+_BY_CLASS_ONLY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER, Kind.CAMERA
 _GUESSED_KINDS = {
     Role.COIN: Kind.COIN,
     Role.ENEMY: Kind.ENEMY,
@@ -76,7 +76,7 @@ class Objects:
 
     def _sort(self, layer: Layer, of_layer: Guess | None, item: Object) -> None:
         kind, shown = _kind(item.class_, item.name), layer.visible and item.visible
-        if kind in _MACHINERY and (why := self._why_left_out(kind, item)):
+        if kind in _BY_CLASS_ONLY and (why := self._why_left_out(kind, item)):
             if shown and (not self.guessing or self.has_own_spawn):
                 self._warnings.append(f"{self._label(kind, item)} is left out: {why}")
                 return
@@ -90,7 +90,7 @@ class Objects:
             self._ignored[item.class_ or item.name] += 1
 
     def _why_left_out(self, kind: Kind, item: Object) -> str:
-        """Empty if this door, switch, blade or charger is plainly meant for this game.
+        """Empty if this door, switch, blade, charger or camera is plainly meant for this game.
 
         Other games use these words too, and so may a map from before this game had them.
         """
@@ -177,7 +177,7 @@ def _fill_hidden_layers(tiled: Map) -> None:
 def _kind(class_: str, name: str) -> Kind | None:
     of_class, of_name = _KINDS.get(canonical(class_[:50])), _KINDS.get(canonical(name[:50]))
     # Before the game had doors, a "door" named "goal" was a goal, and it must stay one.
-    if of_class in _MACHINERY and of_name and of_name not in _MACHINERY:
+    if of_class in _BY_CLASS_ONLY and of_name and of_name not in _BY_CLASS_ONLY:
         return of_name
     return of_class or of_name
 

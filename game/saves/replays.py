@@ -5,7 +5,7 @@
     seed              scatters the sparks, and nothing else. The game always writes 0
     tuning            every number of `Tuning`, by name
     level             `name`, the map's properties, `width`, `height`, `cells` (a byte each, in
-                      base64) and `things` (the objects)
+                      base64), `things` (the objects) and `cameras` (absent from older files)
     steps             how many commands there are
     commands          run lengths: a command, its count, the next command, and so on
     hashes            the state's hash after every 125 steps, and then at the end
@@ -65,6 +65,7 @@ def save_replay(path: Path, replay: Replay) -> None:
             "height": level.height,
             "cells": base64.b64encode(level.cells).decode(),
             "things": [obj._asdict() for obj in level.objects],
+            "cameras": [box._asdict() for box in level.cameras],
         },
         "steps": len(replay.commands),
         "commands": [number for run in runs for number in run],
@@ -164,6 +165,10 @@ def _level(node: dict[str, Any]) -> Level:
         raise _damaged("spawn")
     name = plain_text(_part(node, "name", str))
     fields: dict[str, Any] = {"title": name} | _properties(node, Level)
+    if "cameras" in node:
+        boxes = _part(node, "cameras", list)
+        limits.within(len(boxes), limits.MAX_CAMERAS, "cameras")
+        fields["cameras"] = tuple(map(_object, boxes))
     return Level(name, width=width, height=height, cells=cells, objects=objects, **fields)
 
 

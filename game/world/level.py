@@ -44,6 +44,7 @@ class Kind(StrEnum):
     DOOR = auto()
     BLADE = auto()
     CHARGER = auto()
+    CAMERA = auto()  # These are kept in `Level.cameras`, where the rules never see them.
 
 
 class Property(NamedTuple):
@@ -115,6 +116,8 @@ class Level:
     objects: tuple[LevelObject, ...]
     theme: Annotated[str, Property("theme")] = ""  # chooses the look; the rules never read it
     deadline_steps: Annotated[int, Property("deadline", (), *_SECONDS)] = 0  # 0 is none
+    # Boxes that the camera shows whole while the player is in them.
+    cameras: tuple[LevelObject, ...] = field(default=(), compare=False)
     # For the map's author: its mistakes, and each object's name. Replays keep neither.
     warnings: tuple[str, ...] = field(default=(), compare=False)
     labels: tuple[str, ...] = field(default=(), compare=False)

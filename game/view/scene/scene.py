@@ -23,7 +23,8 @@ from game.world.run import Run
 from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
-DEATH_BEAT_SECONDS, DEATH_DISSOLVE_SECONDS = 0.12, 0.24  # It hangs there whole, and then burns.
+DEATH_BEAT_SECONDS = 0.12
+DEATH_DISSOLVE_SECONDS = 0.24  # It hangs there whole, and then burns.
 _AFTERIMAGE_SECONDS = 0.24
 DAWN_SECONDS = 2.5  # The sky brightens for this long after a deadline is beaten.
 _DIAL_SECONDS = 12  # for one turn of the moon's hand, in a level with no deadline
@@ -43,14 +44,17 @@ class Scene:
     """Call `stepped` after each step, `advance` after each tick, and `scenery` to draw."""
 
     def __init__(self, run: Run, recent_impacts: Impacts) -> None:
-        self.shakes = self.flashes = self.shows_ghost = True
+        self.shakes = True
+        self.flashes = True
+        self.shows_ghost = True
         self.pan_tiles = 0.0  # moves the camera sideways
         self._impacts = recent_impacts
         self.start(run)
 
     def start(self, run: Run, ghost: Run | None = None) -> None:
-        self._run, self._ghost = run, ghost
-        self._camera = Camera(run.state.player)
+        self._run = run
+        self._ghost = ghost
+        self._camera = Camera(run.layout.level, run.state.player)
         self._picture = LevelPicture(run.layout)
         self._grade_before = self._grade = glm.dvec2()
         self._drift = EffectClock(60.0)
@@ -80,7 +84,8 @@ class Scene:
 
     def scenery(self, size: Size, alpha: float) -> Scenery:
         """While nothing moves this is the same object, and the renderer keeps its picture."""
-        run, hits = self._run, self._impacts.now()
+        run = self._run
+        hits = self._impacts.now()
         options = self.shakes, self.flashes, self.shows_ghost
         look = size, alpha, self._drift.seconds, hits, options, run.previous, run.state
         if self._kept is None or self._kept[0] != look:
@@ -89,7 +94,8 @@ class Scene:
 
     def clearings(self, size: Size, alpha: float) -> list[Clearing]:
         """Where frost must leave the picture readable: the player, then the nearest dangers."""
-        view, state = self.frustum(size, alpha), self._run.state
+        view = self.frustum(size, alpha)
+        state = self._run.state
         x, y = player_position(self._run, alpha)
         seen = view.cull(state.enemies + state.turrets + state.shots)
         dangers = sorted([(a.x / TILE, a.y / TILE) for a in seen], key=partial(math.dist, (x, y)))
@@ -102,13 +108,13 @@ class Scene:
 
     def _frustum(self, size: Size, alpha: float, moment: Moment, hits: list[Impact]) -> Frustum:
         shake = effects.shake(moment) if self.shakes else glm.dvec2()
-        view = self._camera.frustum(
-            self._run.layout.level, size, alpha, shake + glm.dvec2(self.pan_tiles, 0)
-        )
+        view = self._camera.frustum(size, alpha, player_position(self._run, alpha))
+        view = view._replace(x=view.x + shake.x + self.pan_tiles, y=view.y + shake.y)
         return impacts.punched_in(view, hits) if hits and self.shakes else view
 
     def _build(self, size: Size, alpha: float, hits: list[Impact]) -> Scenery:
-        run, moment = self._run, self._moment(alpha)
+        run = self._run
+        moment = self._moment(alpha)
         view = self._frustum(size, alpha, moment, hits)
         seen = Moment(moment.steps, view.cull(moment.recent, margin=5))
         stopped_for = 0.0  # seconds since the player stopped the level's clock
@@ -138,7 +144,9 @@ class Scene:
         return out
 
     def _phases(self, steps: float) -> Phases:
-        level, state, seconds = self._run.layout.level, self._run.state, steps / STEPS_PER_SECOND
+        level = self._run.layout.level
+        state = self._run.state
+        seconds = steps / STEPS_PER_SECOND
         dial = seconds / _DIAL_SECONDS % 1
         if (left := deadline.steps_left(level, state)) is not None:
             left_now = left and left + (state.won_at or state.step) - steps
@@ -147,18 +155,22 @@ class Scene:
         return Phases(self._drift.seconds / self._drift.period, seconds / 60 % 1, dial, flows)
 
     def _add_movers(self, out: Scenery, moment: Moment) -> None:
-        layout, player = self._run.layout, self._run.state.player
+        layout = self._run.layout
+        player = self._run.state.player
         step, part = divmod(moment.steps, 1)
         for index in layout.around(player.x, player.y)[Kind.MOVER]:
             obj = layout.objects[index]
-            start, width = actors.mover_at(obj, int(step)), obj.width / TILE
+            start = actors.mover_at(obj, int(step))
+            width = obj.width / TILE
             if out.frustum.sees(start[0] / TILE, start[1] / TILE, margin=width + 1):
                 end = actors.mover_at(obj, int(step) + 1)
                 sprites.mover(out, *_between(start, end, part), width)
 
     def _add_actors(self, out: Scenery, alpha: float) -> None:
         run = self._run
-        before, now, objects = run.previous, run.state, run.layout.objects
+        before = run.previous
+        now = run.state
+        objects = run.layout.objects
         for enemy, x, y, age in _visible(before.enemies, now.enemies, alpha, out.frustum):
             obj = objects[enemy.obj]
             here, ahead = (actors.patrol(obj, run.layout.tuning, enemy.age + n) for n in (0, 1))
@@ -172,13 +184,17 @@ class Scene:
 
     def _add_aftermath(self, out: Scenery, moment: Moment, hits: list[Impact]) -> None:
         for event in moment.recent:
-            kind, age, x, y = event.kind, moment.age(event), event.x / TILE, event.y / TILE
+            kind = event.kind
+            age = moment.age(event)
+            x = event.x / TILE
+            y = event.y / TILE
             if kind is EventKind.DASHING and age < _AFTERIMAGE_SECONDS:
                 colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
                 sprites.outline(out, x, y, colour, stretch=0.72)
             elif kind is EventKind.KILL and age < DISSOLVE_SECONDS:
                 push, flash = self._struck(hits, event)
-                gone, flying = _progress(DISSOLVE_SECONDS, age), event.flying
+                gone = _progress(DISSOLVE_SECONDS, age)
+                flying = event.flying
                 sprites.enemy(out, x + push, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
             elif kind in _RINGS and age < _RINGS[kind][2]:
                 size, colour, seconds = _RINGS[kind]
@@ -187,9 +203,11 @@ class Scene:
                 _add_chime(out, _CHIMES[kind], age)
 
     def _add_player(self, out: Scenery, moment: Moment, alpha: float, hits: list[Impact]) -> None:
-        before, player = self._run.previous.player, self._run.state.player
+        before = self._run.previous.player
+        player = self._run.state.player
         x, y = player_position(self._run, alpha)
-        death, dissolve = None, 0.0
+        death = None
+        dissolve = 0.0
         if player.dead_steps:
             death, age = moment.since(EventKind.DEATH)[-1]
             dissolve = _progress(DEATH_DISSOLVE_SECONDS, max(age - DEATH_BEAT_SECONDS, 0))
