@@ -1,23 +1,26 @@
 """Reading text files, and helpers for the error messages about them."""
 
 import difflib
-import math
 import os
 import re
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
 
 from game.errors import BadInput
 from game.files.limits import MAX_FILE_BYTES, within
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.I)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+MAP_ENCODINGS = (
+    *ENCODINGS,
+    *("cp1250", "cp1251", "iso8859-2", "iso8859-15"),
+    *("shift_jis_2004", "cp932", "gb18030", "big5hkscs", "cp949"),
+)
+"""XML can declare its encoding. A short typed file cannot, and might be taken for one of these."""
+
 _RETRY_SECONDS = 0.01, 0.02, 0.04, 0.08, 0.16
 T = TypeVar("T")
 
@@ -72,13 +75,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit))
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: Iterable[str] = ENCODINGS) -> str:
     """Text as any editor saves it, with plain line ends."""
-    from charset_normalizer import from_bytes  # here, so that cli.py can report it as missing
+    import chardet  # here, so that cli.py can report it as missing
 
-    # By default the library rejects or misreads valid UTF-8 that does not look like prose.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, threshold=math.inf).best()
-    if match is None or "\0" in (text := str(match)):
+    found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")  # None: it does not look like text
+    except UnicodeDecodeError as error:
+        raise BadInput(f"not a text file: byte {error.start:,} is no character") from None
+    if "\0" in text:
         raise BadInput("not a text file")
     # Files that were joined end to end have byte order marks in the middle too.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
@@ -98,18 +104,6 @@ def without_comments(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
         for number, line in lines
         if not line.startswith("#")
     ]
-
-
-def parse_number(word: str, *, points_elsewhere: bool = False) -> Decimal:
-    """A finite number, exactly, with a decimal point or a decimal comma."""
-    if not _NUMBER.fullmatch(word):
-        raise BadInput(f"{quote(word)} is not a number")
-    if points_elsewhere and _THOUSANDS.fullmatch(word):
-        raise BadInput(
-            f"{quote(word)} is ambiguous in a file that also has decimal points: "
-            f"write {word.replace(',', '.')} or {word.replace(',', '')}"
-        )
-    return Decimal(word.replace(",", "."))
 
 
 def canonical(word: str) -> str:

@@ -4,7 +4,6 @@ A `Node` may hold anything, and XML makes every value a string, so values are ta
 checking getters at the end of this file.
 """
 
-import json
 import math
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,8 @@ from xml.parsers.expat import errors
 
 from game.errors import BadInput
 from game.files import limits
-from game.files.text import decode, quote, read_bytes
+from game.files.json_text import parse_json
+from game.files.text import MAP_ENCODINGS, decode, quote, read_bytes
 
 Node = dict[str, Any]
 Stamp = tuple[int, int, int] | None
@@ -53,27 +53,13 @@ class Sources:
     def _parse(self, data: bytes) -> Node:
         self._bytes += len(data)
         limits.within(self._bytes, limits.MAX_FILE_BYTES, "bytes in one map's files")
-        text = decode(data)
+        text = decode(data, MAP_ENCODINGS)
         opening = text.lstrip()[:1]
         if opening not in ("<", "{"):
             raise BadInput("not a file from Tiled" if opening else "the file is empty")
         self._elements += sum(map(text.count, "<=" if opening == "<" else "{[:"))
         limits.within(self._elements, limits.MAX_MAP_ELEMENTS, "elements")
         return _parse_xml(text) if opening == "<" else parse_json(text)
-
-
-def parse_json(text: str) -> Node:
-    try:
-        node = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise BadInput(f"line {error.lineno}: broken JSON: {error.msg}") from None
-    except RecursionError:
-        raise BadInput(f"nested too deeply: the limit is {limits.MAX_NESTING} levels") from None
-    except ValueError:
-        raise BadInput("a number in it has too many digits") from None
-    if not isinstance(node, dict):
-        raise BadInput("not a JSON object")
-    return node
 
 
 def _parse_xml(text: str) -> Node:

@@ -24,9 +24,9 @@ from typing import Any
 
 from game.errors import BadInput
 from game.files import limits
+from game.files.json_text import parse_json
 from game.files.text import naming, quote, read_bytes
 from game.files.writing import write_atomically
-from game.levels.markup import parse_json
 from game.levels.properties import plain_text
 from game.world.level import STEPS_PER_SECOND, TILE, Cell, Kind, Level, LevelObject, properties
 from game.world.replay import Replay

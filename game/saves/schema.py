@@ -11,10 +11,10 @@ from difflib import get_close_matches
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from game.errors import BadInput
+from game.files.json_text import Table
 from game.files.text import canonical, quote, unknown
 from game.files.values import flag, integer, number
 
-Table = dict[str, Any]
 _LARGEST = 10**12
 
 
@@ -65,7 +65,8 @@ class Reader:
         return {int: integer, float: number}[kind](value, -_LARGEST, _LARGEST)
 
     def _table(self, table: Table, kinds: Table, owner: str) -> Table:
-        found, typed = {}, table.copy()
+        found: Table = {}
+        typed = table.copy()
         table.clear()
         for index, (key, value) in enumerate(typed.items()):
             name = key if key in kinds else canonical(key)
@@ -74,6 +75,8 @@ class Reader:
                 if index < 100 and _is_near(name, list(kinds)):
                     self.misspelt.append(str(unknown("name", key, kinds)))
                 continue
+            if name in found:  # under another spelling
+                self.wrong.append(given_twice(key))
             try:
                 found[name] = self.read(kinds[name], value, key)
                 table[name] = value if isinstance(value, dict) else found[name]
@@ -81,6 +84,10 @@ class Reader:
                 place = f" of {quote(owner)}" if owner else ""
                 self.wrong.append(f"ignoring {quote(key)}{place}: {error}")
         return found
+
+
+def given_twice(key: str) -> str:
+    return f"{quote(key)} is given more than once, and only the last counts"
 
 
 def _is_near(name: str, names: list[str]) -> bool:

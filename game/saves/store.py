@@ -7,9 +7,10 @@ from typing import Self
 
 import platformdirs
 
+from game.files.json_text import Table
 from game.files.text import typed_path
 from game.saves.progress import Records
-from game.saves.schema import Table, apply_changes
+from game.saves.schema import apply_changes
 from game.saves.settings import Settings
 from game.saves.stored import StoredFile
 

@@ -4,6 +4,7 @@ Nothing here raises: a file that cannot be used gets a warning, and the game goe
 
 - A wrong value falls back alone, and the next save first copies the file to NAME.damaged-N.json.
   A file that cannot be understood at all is renamed to that.
+- A save cannot keep comments, so it first copies a file that has any to NAME.commented-N.json.
 - A file with a newer `version`, or over the size limit, is neither used nor overwritten.
 - Unknown keys survive every save. One that looks misspelt gets a warning.
 - Two running copies of the game take turns under a lock, and each merges what the other saved.
@@ -12,33 +13,22 @@ Nothing here raises: a file that cannot be used gets a warning, and the game goe
 import itertools
 import json
 import logging
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from game.errors import BadInput
-from game.files.limits import MAX_NESTING, MAX_STORED_BYTES, within
+from game.files.json_text import Table, Typed, parse_typed_json
+from game.files.limits import MAX_STORED_BYTES, within
 from game.files.text import canonical, decode, naming, read_bytes, reason, retrying
 from game.files.values import integer
 from game.files.writing import remove_drafts, write_atomically
-from game.levels.markup import parse_json
-from game.saves.schema import Reader, Table
+from game.saves.schema import Reader, given_twice
 
 log = logging.getLogger(__name__)
 
 _LOCK_WAIT_SECONDS = 0.5  # A save takes milliseconds, so a longer wait means a frozen copy.
-
-# What people type but JSON forbids: decimal commas, `True`, comments and trailing commas.
-# Strings are matched first, so that nothing inside one is changed.
-_TYPOS = re.compile(
-    r"""(?P<string>"(?:[^"\\]|\\.)*+"?)
-      | (?P<whole>:\s*+-?\d++),(?=\d)
-      | (?P<word>\b(?:true|false|null)\b)
-      | //.* | ,(?=\s*+[]}])""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 T = TypeVar("T")
 
@@ -63,17 +53,17 @@ class StoredFile(Generic[T]):
         """The file's good values, or the defaults if it is missing, damaged or too new."""
         try:
             try:
-                table = self._read()[1]
+                typed = self._read()[1]
             except _Damaged as damage:
                 # Look again under the lock: another copy may have put a good file here since.
                 with naming(damage), self._locked():
-                    table = self._read_or_set_aside()[1]
+                    typed = self._read_or_set_aside()[1]
         except BadInput as error:
             self._warn_once(error)
             return self._kind()
         reader = Reader()
-        value: T = reader.read(self._kind, table)
-        if problems := reader.wrong + reader.misspelt:
+        value: T = reader.read(self._kind, typed.table)
+        if problems := [*reader.wrong, *map(given_twice, typed.repeated_keys), *reader.misspelt]:
             log.warning("%s: %s", self._path, "; ".join(problems[:10]))
         return value
 
@@ -81,14 +71,18 @@ class StoredFile(Generic[T]):
         """Save and return `merge(the file's JSON, its value)`. None means that the save failed."""
         try:
             with naming(self._path), self._locked():
-                data, table = self._read_or_set_aside()
+                data, typed = self._read_or_set_aside()
                 reader = Reader()
-                table = {"version": self._version} | merge(table, reader.read(self._kind, table))
+                value = reader.read(self._kind, typed.table)
+                table = {"version": self._version} | merge(typed.table, value)
                 text = json.dumps(table, indent=2) + "\n"
                 within(len(text), MAX_STORED_BYTES, "bytes")
                 remove_drafts(self._path.parent, [self._path.name])
-                if reader.wrong:  # Someone typed the values that this save drops: keep a copy.
-                    write_atomically(self._spare_name(), data)
+                if reader.wrong or typed.repeated_keys:  # This save drops values that were typed.
+                    write_atomically(self._spare_name("damaged"), data)
+                elif typed.has_comments:
+                    write_atomically(copy := self._spare_name("commented"), data)
+                    log.warning("%s: its comments are now in %s", self._path, copy.name)
                 write_atomically(self._path, text.encode())
         except BadInput as error:
             self._warn_once(error)
@@ -102,15 +96,16 @@ class StoredFile(Generic[T]):
             log.warning("%s: %s; playing on without saving to it", self._path, cause)
         self._warned = True
 
-    def _read(self) -> tuple[bytes, Table]:
+    def _read(self) -> tuple[bytes, Typed]:
         try:
             data = read_bytes(self._path, MAX_STORED_BYTES)
         except BadInput as error:
             if isinstance(error.__cause__, FileNotFoundError):
-                return b"", {}
+                return b"", Typed({}, False, [])
             raise
         try:
-            table = _parse(decode(data))
+            typed = parse_typed_json(decode(data))
+            table = typed.table
             with naming("version"):
                 keys = [key for key in table if canonical(key) == "version"]
                 version = max((integer(table.pop(key), 1, 2**53) for key in keys), default=1)
@@ -118,18 +113,18 @@ class StoredFile(Generic[T]):
             raise _Damaged(f"damaged ({error})") from None
         if version > self._version:
             raise BadInput(f"saved by a newer version of the game (format {version})")
-        return data, table
+        return data, typed
 
-    def _read_or_set_aside(self) -> tuple[bytes, Table]:
+    def _read_or_set_aside(self) -> tuple[bytes, Typed]:
         try:
             return self._read()
         except _Damaged as damage:
-            kept = retrying(lambda: self._path.rename(self._spare_name()))
+            kept = retrying(lambda: self._path.rename(self._spare_name("damaged")))
             log.warning("%s: %s; kept as %s", self._path, damage, kept.name)
-            return b"", {}
+            return b"", Typed({}, False, [])
 
-    def _spare_name(self) -> Path:
-        names = (self._path.with_suffix(f".damaged-{n}.json") for n in itertools.count(1))
+    def _spare_name(self, why: str) -> Path:
+        names = (self._path.with_suffix(f".{why}-{n}.json") for n in itertools.count(1))
         return next(name for name in names if not name.exists())
 
     @contextmanager
@@ -146,23 +141,3 @@ class StoredFile(Generic[T]):
             raise BadInput("another copy of the game is holding it") from None
         except OSError as error:
             raise BadInput(f"cannot be written: {reason(error)}") from error
-
-
-def _parse(text: str) -> Table:
-    if not text.strip():
-        raise BadInput("it is empty")
-    table = parse_json(_TYPOS.sub(_correct, text))
-    # Unknown keys are written back, and Python can read deeper nesting than it can write.
-    level: list[Table | list[object]] = [table]
-    for _ in range(MAX_NESTING):
-        groups = (group.values() if isinstance(group, dict) else group for group in level)
-        level = [item for group in groups for item in group if isinstance(item, dict | list)]
-    if level:
-        raise BadInput(f"nested too deeply: the limit is {MAX_NESTING} levels")
-    return table
-
-
-def _correct(typo: re.Match[str]) -> str:
-    if typo["whole"]:
-        return f"{typo['whole']}."
-    return typo["string"] or (typo["word"] or "").lower()

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files.limits import MAX_CAPTURE_BYTES, MAX_FPS, MAX_FRAME_LINES, MAX_SECONDS
-from game.files.text import naming, numbered_lines, parse_number, quote, read_text, without_comments
+from game.files.text import naming, numbered_lines, quote, read_text, without_comments
+from game.files.values import parse_number, shows_decimal_comma
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ _INTERVAL_COLUMNS = {
 }
 _STREAM_COLUMNS = ("application", "processid", "swapchainaddress")
 _MOST_NOTES = 30  # lines above the header
+_SAMPLE_ROWS = 100  # enough to show a table's unit and its kind of decimals
 _LONGEST_ROW = 10_000  # Characters. The columns that matter come long before that.
 
 _Lines = list[tuple[int, str]]
@@ -45,17 +47,22 @@ class _Header(NamedTuple):
 def load_frame_times(path: Path) -> tuple[int, ...]:
     """The intervals in nanoseconds. Some may be zero, but together they always move time on."""
     with naming(path):
-        lines, unit = numbered_lines(read_text(path, MAX_CAPTURE_BYTES), MAX_FRAME_LINES), _MS
+        lines = numbered_lines(read_text(path, MAX_CAPTURE_BYTES), MAX_FRAME_LINES)
+        unit = _MS
+        other_cells: list[str] = []
         if header := _header(lines):
-            lines, unit = _interval_column(path, header, lines[header.position + 1 :])
+            rows = [row for row in lines[header.position + 1 :] if not row[1].startswith("#")]
+            lines, unit = _interval_column(path, header, rows)
+            other_cells = [cell for row in rows[:_SAMPLE_ROWS] for cell in _cells(*row, header)]
         lines = without_comments(lines)
         if lines and not header and not re.match(r'"?[+-]?[.,]?\d', lines[0][1]):
             raise BadInput(
                 f"line {lines[0][0]}: {quote(lines[0][1])} is neither a number nor a header "
                 "with a column MsBetweenPresents or FrameTime"
             )
-        points = any("." in word for _, word in lines)
-        intervals_ns = tuple(_interval_ns(number, word, unit, points) for number, word in lines)
+        words = [(number, _without_unit(word)) for number, word in lines]
+        decimal_comma = _has_decimal_commas([word for _, word in words], other_cells)
+        intervals_ns = tuple(_interval_ns(*word, unit, decimal_comma) for word in words)
         if not intervals_ns:
             raise BadInput("there are no frame times in it")
         if not any(intervals_ns):
@@ -68,10 +75,19 @@ def load_frame_times(path: Path) -> tuple[int, ...]:
     return intervals_ns
 
 
-def _interval_ns(number: int, word: str, unit: int, points: bool) -> int:
+def _without_unit(word: str) -> str:
+    return word.strip('"').lower().removesuffix("ms").rstrip()
+
+
+def _has_decimal_commas(intervals: list[str], other_cells: list[str]) -> bool:
+    if any("." in word for word in intervals):
+        return False
+    return shows_decimal_comma([*intervals, *map(str.strip, other_cells)])
+
+
+def _interval_ns(number: int, word: str, unit: int, decimal_comma: bool) -> int:
     try:
-        bare = word.strip('"').lower().removesuffix("ms").rstrip()
-        ns = parse_number(bare, points_elsewhere=points) * unit
+        ns = parse_number(word, decimal_comma=decimal_comma) * unit
         if not 0 <= ns <= MAX_SECONDS * 10**9:
             raise BadInput(f"{quote(word)} is not between 0 and the limit, {MAX_SECONDS:,} s")
     except BadInput as error:
@@ -99,7 +115,6 @@ def _interval_column(path: Path, header: _Header, rows: _Lines) -> tuple[_Lines,
     name = next(name for name in _INTERVAL_COLUMNS if name in names)
     column = names.index(name)
     keys = [names.index(key) for key in _STREAM_COLUMNS if key in names]
-    rows = [row for row in rows if not row[1].startswith("#")]
     streams: dict[tuple[str, ...], _Lines] = defaultdict(list)
     for number, line in rows:
         cells = _cells(number, line, header)
@@ -119,11 +134,11 @@ def _interval_column(path: Path, header: _Header, rows: _Lines) -> tuple[_Lines,
 def _unit_by_fps(header: _Header, rows: _Lines, column: int) -> int | None:
     """Old MangoHud logs count microseconds under the same header. Only their `fps` shows it."""
     units = []
-    for number, line in rows[:100] if "fps" in header.names else ():
+    for number, line in rows[:_SAMPLE_ROWS] if "fps" in header.names else ():
         cells = _cells(number, line, header)
         with suppress(BadInput, IndexError):
-            fps = parse_number(cells[header.names.index("fps")].strip())
-            interval = parse_number(cells[column].strip())
+            fps = parse_number(cells[header.names.index("fps")].strip(), decimal_comma=True)
+            interval = parse_number(cells[column].strip(), decimal_comma=True)
             if 0.1 < fps * interval < 1e10:
                 units.append(1000 ** round(math.log(10**9 / (fps * interval), 1000)))
     return max(units, key=units.count, default=None)

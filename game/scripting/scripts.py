@@ -12,13 +12,13 @@ from game.files.text import (
     canonical,
     naming,
     numbered_lines,
-    parse_number,
     quote,
     read_text,
     typed_path,
     unknown,
     without_comments,
 )
+from game.files.values import parse_number, shows_decimal_comma
 
 _FINGER = -1  # No real finger has this id, so a script's touches never mix with a player's.
 _VERBS = ("press", "release", "tap", "touch", "lift", "sample")
@@ -40,21 +40,28 @@ def load_script(path: Path) -> tuple[Line, ...]:
     """The script in order of time. Lines of one instant keep the order of the file."""
     with naming(path):
         typed = without_comments(numbered_lines(read_text(path), MAX_SCRIPT_LINES))
-    points = any(re.match(r"\d*\.\d", text) for _, text in typed)
+    decimal_comma = _has_decimal_commas([text for _, text in typed])
     lines: list[Line] = []
     for number, text in typed:
         try:
-            lines += _parse_line(text, points)
+            lines += _parse_line(text, decimal_comma)
         except BadInput as error:
             raise BadInput(f"{path}: line {number}: {error}") from None
     return tuple(sorted(lines, key=lambda line: line.at_ns))
 
 
-def _parse_line(text: str, points: bool) -> list[Line]:
+def _has_decimal_commas(lines: list[str]) -> bool:
+    if any(re.match(r"\d*\.\d", text) for text in lines):
+        return False
+    words = (word for text in lines for word in text.lower().split(maxsplit=5)[:5])
+    return shows_decimal_comma(word.rstrip("s,") for word in words)
+
+
+def _parse_line(text: str, decimal_comma: bool) -> list[Line]:
     time, verb, rest = (*text.split(maxsplit=2), "", "")[:3]
     if time[0].isalpha() or time.lower().endswith("ms"):
         raise BadInput(f"a line starts with its time in seconds, not with {quote(time)}")
-    seconds = parse_number(time.lower().removesuffix("s"), points_elsewhere=points)
+    seconds = parse_number(time.lower().removesuffix("s"), decimal_comma=decimal_comma)
     if not 0 <= seconds <= MAX_SECONDS:
         raise BadInput(f"the time {quote(time)} is not between 0 and the limit, {MAX_SECONDS:,} s")
     at_ns = round(seconds * 10**9)
@@ -91,7 +98,9 @@ def _touch(rest: str) -> Touch:
     words = rest.split(maxsplit=3)
     if len(words) != 3:
         raise BadInput("touch takes three numbers with spaces between: U V PRESSURE")
-    u, v, pressure = (float(parse_number(word.removesuffix(","))) for word in words)
+    # No comma here can mark thousands, because these numbers end at 1.
+    numbers = (parse_number(word.removesuffix(","), decimal_comma=True) for word in words)
+    u, v, pressure = map(float, numbers)
     for name, value in ("U", u), ("V", v), ("PRESSURE", pressure):
         if not 0 <= value <= 1:
             raise BadInput(f"touch's {name} is {value:g}, but must be from 0 to 1")

@@ -3,14 +3,16 @@
 import os
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from game.files.text import decode, typed_path
+from game.files.text import MAP_ENCODINGS, decode, typed_path
 from game.flags import parse_flags
-from game.levels.loading import find_level
+from game.levels.loading import find_level, load_level
 from game.saves.progress import Record
 from game.saves.store import Store
+from game.scripting.frame_times import load_frame_times
 from game.scripting.scripts import load_script
 
 
@@ -20,6 +22,56 @@ def test_a_map_keeps_its_words_in_any_encoding(samples, words, encoding):
     text = (samples / "everything.tmx").read_text("utf-8").replace("éclairs", words)
     assert words in text
     assert decode(text.encode(encoding)) == text
+
+
+# Every character but NUL, which marks a binary file, and CR and the BOM, which are tidied away.
+ALPHABETS = [(1, 13), (14, 32), (128, 256), (256, 0x800), (0x800, 0xD800), (0xE000, 0xFEFF)]
+ALPHABETS += [(0xFF00, 0x10000), (0x10000, 0x110000), *[(32, 128)] * 4]
+OPENINGS = ["", "", "", "GIF89a", "%PDF-", "BZh", "+/v8", "~{", "# coding: cp1252\n", "1 sample "]
+OPENINGS += [f'<?xml version="1.0" encoding="{name}"?>' for name in ("UTF-8", "latin1", "UTF-16")]
+
+
+def test_any_valid_utf_8_is_read_as_itself():
+    chance = Random(1)
+    for _ in range(3000):
+        alphabets = chance.sample(ALPHABETS, chance.randint(1, 3))
+        length = chance.choice([0, 1, 2, 3, 5, 9, 30, 200])
+        words = "".join(chr(chance.randrange(*chance.choice(alphabets))) for _ in range(length))
+        text = chance.choice(OPENINGS) + "0,1,1\n" * chance.choice([0, 0, 0, 9, 5000]) + words
+        assert decode(text.encode()) == decode(text.encode(), MAP_ENCODINGS) == text
+
+
+@pytest.mark.parametrize(
+    ("title", "declared", "encoding"),
+    [
+        ("Lava🔥Cave", "UTF-8", "utf-8"),
+        ("Start→Goal", "UTF-8", "utf-8"),
+        ("Start→Goal", "UTF-8", "utf-16"),
+        ("Start→Goal", "ISO-8859-1", "utf-8"),
+        ("Château d\u2019eau", "UTF-8", "cp1252"),
+        ("Höhle", "ISO-8859-1", "latin-1"),
+        ("Łódź", "ISO-8859-2", "iso8859-2"),
+        ("Уровень", "windows-1251", "cp1251"),
+        ("洞窟", "Shift_JIS", "shift_jis"),
+        ("洞窟", "GBK", "gbk"),
+    ],
+)
+def test_a_full_size_map_keeps_its_title(write, title, declared, encoding):
+    text = (Path(__file__).parents[1] / "released/playground.tmx").read_text("utf-8")
+    text = text.replace('"Playground"', f'"{title}"').replace('"UTF-8"', f'"{declared}"')
+    assert load_level(write(text.encode(encoding), "cave.tmx")).title == title
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("€5.png", "utf-8"), ("Уровень1.png", "utf-8"), ("€5.png", "cp1252")],  # noqa: RUF001
+)
+def test_a_script_of_one_line_keeps_its_file_name(write, name, encoding):
+    assert load_script(write(f"1 sample {name}".encode(encoding)))[0].what.file == Path(name)
+
+
+def test_a_frame_time_file_of_one_line_may_have_an_accent(write):
+    assert load_frame_times(write("16 # ça".encode("cp1252"))) == (16_000_000,)
 
 
 @pytest.fixture

@@ -179,6 +179,53 @@ def test_a_wrong_setting_falls_back_alone_and_is_kept(stored, home, caplog, name
     assert list(contents(home).values()).count(typed) == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "clean", "typed", "cause"),
+    [
+        ("settings", "144", "10,000", "the comma in '10,000'"),
+        ("settings", "144", '"10,000"', "the comma in '10,000'"),
+        ("settings", "144", "10.000", "the point in '10.000'"),
+        ("progress", "2310", "2,000", "the comma in '2,000'"),
+        ("progress", "2310", "2,000,000", "'2,000,000' has commas"),
+    ],
+)
+def test_thousands_are_never_read_as_decimals(stored, home, caplog, name, clean, typed, cause):
+    data = stored[name].read_bytes().replace(clean.encode(), typed.encode())
+    stored[name].write_bytes(data)
+    store = Store.of_user()
+    found = store.settings.frame_cap, store.records.of("playground").best_steps
+    assert found == ((0, 2310) if name == "settings" else (144, None))
+    play_and_save(store)
+    assert [cause in message for message in caplog.messages] == [True]
+    assert contents(home)[f"{name}.damaged-1.json"] == data
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '{"frame_cap": 60 // my "screen"\n}',
+        '/* 1,000\n // */ {"frame_cap": /**/ 60, /* last */ }',
+        '{"frame_cap": 30, "frame_cap": 60}',
+        '{"Frame cap": 30, "frame_cap": 60}',
+    ],
+)
+def test_what_a_save_must_drop_is_kept_in_one_copy(stored, home, caplog, typed):
+    stored["settings"].write_bytes(typed.encode())
+    for _ in range(2):
+        store = Store.of_user()
+        assert store.settings.frame_cap == 60
+        play_and_save(store)
+    assert [data for name, data in contents(home).items() if "-" in name] == [typed.encode()]
+    assert len(caplog.messages) == 1
+
+
+def test_the_marks_of_a_comment_are_plain_text_in_a_string(stored, home):
+    stored["settings"].write_text('{"keys": {"jump": ["/*", "//"]}}')
+    play_and_save(Store.of_user())
+    assert Store.of_user().settings.keys == {Action.JUMP: ("/*", "//")}
+    assert sorted(contents(home)) == ["progress.json", "settings.json"]
+
+
 def test_a_misspelt_option_suggests_the_nearest(stored, caplog):
     stored["settings"].write_text('{"fulscreen": true, "keys": {"jmup": "Z"}}')
     Store.of_user().save_settings()

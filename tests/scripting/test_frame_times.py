@@ -49,6 +49,11 @@ def test_frame_times_are_the_same_however_they_were_written(write, text, caplog)
     assert not caplog.messages
 
 
+@pytest.mark.parametrize("text", ["1,500\n0,0 ms\n", "load;FrameTime\n0,5;1,500\n7;0\n"])
+def test_another_number_can_show_that_a_comma_is_decimal(write, text):
+    assert load_frame_times(write(text)) == (1_500_000, 0)
+
+
 @pytest.mark.parametrize(
     ("row", "warning"), [("dwm.exe,2,0x9,0.1,8,0", "game.exe"), ("game.exe,7", "line 5 is cut")]
 )
@@ -68,6 +73,10 @@ def test_what_is_left_out_of_a_capture_is_said(write, caplog, row, warning):
         ("16\ninf\n", "line 2: 'inf' is not a number"),
         ("16,17,16\n", "line 1: .*one interval"),
         ("16.5\n1,000\n", "line 2: .*ambiguous"),
+        ("16\n17\n1,500\n", "line 3: the comma in '1,500' is ambiguous: write 1500 or 1.5;"),
+        ("16,5\n17.5\n1,500\n", "line 3: the comma"),
+        ("16\n1,500.5\n", "line 2: .*commas between its thousands"),
+        ("Frame;FrameTime\n1;16,667\n", "line 2: the comma"),
         ("frame,fps\n1,60\n", "line 1: .*MsBetweenPresents"),
         (CAPTURE.replace("16.667", "16,667"), "line 2: .*more columns"),
     ],

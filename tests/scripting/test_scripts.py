@@ -68,7 +68,7 @@ def test_a_pictures_name_keeps_its_spaces_case_and_accents(write):
         ("1:30 lift", "not a number"),
         ("-1 lift", "between 0"),
         ("1e999 lift", "limit"),
-        ("1,500 lift", "ambiguous.*1.500 or 1500"),
+        ("1,500 lift", "ambiguous: write 1500 or 1.5"),
         ("1 lift now", "takes nothing"),
         ("1 touch 0.5 0.5", "three numbers"),
         ("1 touch 640 360 1", "U is 640"),
@@ -88,3 +88,10 @@ def test_what_is_not_a_text_file_is_refused_without_waiting(samples):
     for name, cause in causes.items():
         with pytest.raises(BadInput, match=cause):
             load_script(samples / name)
+
+
+def test_a_comma_before_three_digits_is_decimal_only_if_another_number_shows_it(write):
+    with pytest.raises(BadInput, match="line 2: the comma in '2,000' is ambiguous"):
+        load_script(write("1 tap jump\n2,000 lift"))
+    for other in "0,5s lift", "1 touch 0,5 1 1,000":
+        assert load_script(write(f"{other}\n2,000 lift"))[-1].at_ns == 2 * 10**9
