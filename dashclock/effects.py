@@ -8,7 +8,8 @@ import math
 
 from .clock import to_units
 
-_NS = 10**9
+_NS = 10**9  # nanoseconds in a second
+_SCALE = 10**6  # scales are whole millionths
 _UV = 10**12  # a flow's velocity is whole trillionths of a UV per second
 
 
@@ -16,13 +17,14 @@ class Elapsed:
     """A sum of dts. It is kept finer than `ns`, so that 144 frames of 1/144 make one second."""
 
     def __init__(self) -> None:
-        self._attoseconds = 0
-        self.ns = 0
+        self._attoseconds = 0  # the sum, in billionths of a nanosecond
+        self.ns = 0  # the sum, to the nearest nanosecond
 
-    def add(self, dt: float, scale_millionths: int = 10**6, *, paused: bool) -> None:
+    def add(self, dt: float, scale_millionths: int = _SCALE, *, paused: bool) -> None:
+        """Add `dt` seconds times the scale, unless `paused`."""
         attoseconds = to_units("dt", dt, _NS * _NS)  # a bad dt is refused while paused, too
         if not paused:
-            self._attoseconds += attoseconds * scale_millionths // 10**6
+            self._attoseconds += attoseconds * scale_millionths // _SCALE
             self.ns = (self._attoseconds + _NS // 2) // _NS
 
     def share_of(self, duration_ns: int) -> float:
@@ -38,17 +40,20 @@ class EffectClock:
         if self._period_ns == 0:
             raise ValueError(f"period must be a nanosecond or more, not {period!r}")
         self._elapsed = Elapsed()
-        self.paused = False
+        self.paused = False  # while true, `advance` adds nothing
 
     @property
     def period(self) -> float:
+        """The seconds in one cycle."""
         return self._period_ns / _NS
 
     @property
     def seconds(self) -> float:
+        """How far into the present cycle it is."""
         return self._elapsed.ns % self._period_ns / _NS
 
     def advance(self, dt: float) -> float:
+        """Move on by `dt` seconds, and return `seconds`."""
         self._elapsed.add(dt, paused=self.paused)
         return self.seconds
 
@@ -62,7 +67,9 @@ def flow_offset(
     length = math.hypot(u, v)
     if not math.isfinite(length):
         raise ValueError(f"direction must be finite, not {direction!r}")
-    return (u / length * distance, v / length * distance) if length else (0.0, 0.0)
+    if length == 0:
+        return 0.0, 0.0
+    return u / length * distance, v / length * distance
 
 
 class UvFlow:
@@ -72,18 +79,20 @@ class UvFlow:
     """
 
     def __init__(self, direction: tuple[float, float], speed: float) -> None:
-        self._velocity = [round(axis * _UV) for axis in flow_offset(direction, speed, 1)]
+        uv_per_second = flow_offset(direction, speed, seconds=1)
+        self._velocity = [round(axis * _UV) for axis in uv_per_second]
         self._elapsed = Elapsed()
-        self.paused = False
+        self.paused = False  # while true, `advance` adds nothing
 
     @property
     def offset(self) -> tuple[float, float]:
-        one = _UV * _NS
-        # The last % is for a value so near to 1 that the nearest float is 1.
-        u, v = (axis * self._elapsed.ns % one / one % 1.0 for axis in self._velocity)
-        return u, v
+        """How far the texture has scrolled, in texture widths and heights."""
+        one_uv = _UV * _NS  # in the units of a velocity times nanoseconds
+        u, v = (axis * self._elapsed.ns % one_uv / one_uv for axis in self._velocity)
+        return u % 1.0, v % 1.0  # a value just under 1 may have been rounded up to 1
 
     def advance(self, dt: float) -> tuple[float, float]:
+        """Move on by `dt` seconds, and return `offset`."""
         self._elapsed.add(dt, paused=self.paused)
         return self.offset
 
@@ -94,16 +103,19 @@ class Progress:
     def __init__(self, seconds: float) -> None:
         self._duration_ns = to_units("seconds", seconds, _NS)
         self._elapsed = Elapsed()
-        self.paused = False
+        self.paused = False  # while true, `advance` adds nothing
 
     @property
     def value(self) -> float:
+        """How much of it has happened, from 0 to 1."""
         return self._elapsed.share_of(self._duration_ns)
 
     @property
     def done(self) -> bool:
+        """Whether `value` has reached 1."""
         return self._elapsed.ns >= self._duration_ns
 
     def advance(self, dt: float) -> float:
+        """Move on by `dt` seconds, and return `value`."""
         self._elapsed.add(dt, paused=self.paused)
         return self.value

@@ -35,9 +35,10 @@ class Pacer:
         sleep: Callable[[float], object] = sleep_exactly,
     ) -> None:
         self.fps = fps
-        self._now, self._sleep = now, sleep
-        self._deadline_ns: int | None = None
-        self._returned_ns = 0
+        self._now = now
+        self._sleep = sleep
+        self._deadline_ns: int | None = None  # when the last frame was due
+        self._returned_ns = 0  # when the last wait ended
         self._load = 1.0  # the share of a period that recent frames took, not counting waits here
 
     @property

@@ -31,8 +31,8 @@ class SmoothTime:
     def __init__(self, refresh_rate: float, now: Callable[[], int] = perf_counter_ns) -> None:
         self.refresh_rate = refresh_rate
         self._now = now
-        self._true_ns: int | None = None
-        self._smooth_ns = 0
+        self._true_ns: int | None = None  # the last reading of `now`
+        self._smooth_ns = 0  # the last time that this returned
 
     @property
     def refresh_rate(self) -> float:
@@ -43,7 +43,9 @@ class SmoothTime:
     def refresh_rate(self, rate: float) -> None:
         if to_units("refresh_rate", rate, 10**6) <= 10**6:
             raise ValueError(f"refresh_rate must be above 1, not {rate!r}; if unknown, pass 60")
-        self._refresh_rate, self._period_ns, self._locked = rate, 1e9 / rate, False
+        self._refresh_rate = rate
+        self._period_ns = 1e9 / self._refresh_rate  # then learnt from the frames
+        self._locked = False  # whether recent frames keep to the display's period
         # For each recent frame: its true length, and the nearest whole number of periods.
         self._frames: deque[tuple[int, int]] = deque(maxlen=_FRAMES)
 
