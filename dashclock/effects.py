@@ -69,7 +69,8 @@ def flow_offset(
         raise ValueError(f"direction must be finite, not {direction!r}")
     if length == 0:
         return 0.0, 0.0
-    return u / length * distance, v / length * distance
+    # numpy's small numbers would overflow here, so they become Python's first.
+    return float(u) / length * distance, float(v) / length * distance
 
 
 class UvFlow:

@@ -50,7 +50,7 @@ class Pacer:
     def fps(self, fps: float | None) -> None:
         if fps is not None and to_units("fps", fps, 10**6) == 0:
             raise ValueError(f"fps must be above 0, or None for no cap, not {fps!r}")
-        self._fps = fps
+        self._fps = None if fps is None else float(fps)  # numpy's small numbers would overflow
 
     def wait(self) -> None:
         """Return when the next frame is due. The first call returns at once."""

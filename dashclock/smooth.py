@@ -43,7 +43,7 @@ class SmoothTime:
     def refresh_rate(self, rate: float) -> None:
         if to_units("refresh_rate", rate, 10**6) <= 10**6:
             raise ValueError(f"refresh_rate must be above 1, not {rate!r}; if unknown, pass 60")
-        self._refresh_rate = rate
+        self._refresh_rate = float(rate)  # numpy's small numbers would overflow
         self._period_ns = 1e9 / self._refresh_rate  # then learnt from the frames
         self._locked = False  # whether recent frames keep to the display's period
         # For each recent frame: its true length, and the nearest whole number of periods.

@@ -34,8 +34,8 @@ class Tween:
         for name, value in ("start", start), ("end", end):
             if not math.isfinite(value):
                 raise ValueError(f"{name} must be finite, not {value!r}")
-        self._start = start
-        self._end = end
+        self._start = float(start)  # numpy's small numbers would overflow in `end - start`
+        self._end = float(end)
         self._ease = ease  # from the share of the time that has passed to the share of the way
         self._duration_ns = to_units("seconds", seconds, _NS)
         self._scale_millionths = _SCALE

@@ -1,6 +1,7 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from tests.needs import need_package
@@ -12,7 +13,10 @@ from hypothesis import strategies as st
 
 from dashclock import (
     EffectClock,
+    FakeTime,
+    Pacer,
     Progress,
+    SmoothTime,
     Tween,
     UvFlow,
     ease_in_out,
@@ -155,3 +159,24 @@ def test_an_ease_rises_from_0_to_1(ease, quarter):
     values = [ease(n / 100) for n in range(101)]
     assert (values[0], Tween(0, 1, 1, ease).advance(0.25), values[-1]) == (0, quarter, 1)
     assert all(before < after for before, after in pairwise(values))
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int8, np.int32, np.float16, np.float32])
+def test_numpy_scalars_do_what_pythons_numbers_do(kind):
+    def results(number):
+        time = FakeTime()
+        pacer = Pacer(number(120), time, time.advance)
+        smooth = SmoothTime(number(127), time)
+        for _ in range(5):
+            pacer.wait(), smooth()
+        clocks = [
+            Tween(number(120), number(10 if kind is np.uint8 else -120), number(100)),
+            UvFlow((number(120), number(50)), number(100)),
+            EffectClock(number(100)),
+            Progress(number(100)),
+        ]
+        values = [clock.advance(number(7)) for clock in clocks]
+        offset = flow_offset((number(3), number(4)), number(100), number(100))
+        return repr([time.ns, smooth(), values, offset])
+
+    assert results(kind) == results(int)

@@ -1,0 +1,241 @@
+"""Draws things between their last two places, so that motion is smooth at any speed.
+
+Only a move that a step made is smoothed. Whatever was put somewhere between steps, came back to
+life, or went too far for one step, is drawn where it is.
+"""
+
+import math
+from collections.abc import Hashable
+from contextlib import suppress
+from numbers import Integral, Number, Real
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, WeakSet
+
+from pygame import Rect, Vector2
+from pygame.sprite import AbstractGroup, Sprite
+
+# Where a thing is, on each axis: its low edge, its centre and its high edge.
+Anchors = tuple[float, float, float]
+Box = tuple[Anchors, Anchors]
+Move = tuple[float, float]
+
+_STILL: Move = (0, 0)
+_NOT_DRAWN = Rect(0, 0, 0, 0)  # see _membership
+
+
+def _box(place: Any) -> Box:
+    """The anchors of a Rect, or of a point."""
+    if hasattr(place, "centerx"):
+        return (place.left, place.centerx, place.right), (place.top, place.centery, place.bottom)
+    x, y = float(place[0]), float(place[1])
+    return (x, x, x), (y, y, y)
+
+
+def _sprite_box(sprite: Sprite) -> Box | None:
+    """None if the sprite's `rect` is no Rect or point. Its group may have a way to draw it."""
+    try:
+        return _box(sprite.rect)
+    except (AttributeError, TypeError):
+        return None
+
+
+def _move(before: Box, after: Box, last_move: Move, steps: int = 1) -> Move:
+    """How far a thing went in one step."""
+    if before == after:
+        return _STILL
+    x = _axis_move(before[0], after[0], last_move[0], steps)
+    y = _axis_move(before[1], after[1], last_move[1], steps)
+    return x, y
+
+
+def _axis_move(before: Anchors, after: Anchors, last_move: float, steps: int) -> float:
+    """When a thing changes size, its anchors disagree about how far it went.
+
+    A crouch keeps the feet in place, and a spin keeps the centre. Believe the anchor that comes
+    nearest to standing still, or to going on as before.
+    """
+    if after[0] - before[0] == after[2] - before[2]:
+        return (after[0] - before[0]) / steps
+    moves = [(now - then) / steps for then, now in zip(before, after, strict=True)]
+    return min(moves, key=lambda m: (min(abs(m), abs(m - last_move)), abs(m - last_move)))
+
+
+def _lag(move: Move, alpha: float, teleport_px: float) -> Move:
+    """The part of the last step's move that the picture should not show yet."""
+    if not math.hypot(*move) <= teleport_px:
+        return _STILL
+    return move[0] * (1 - alpha), move[1] * (1 - alpha)
+
+
+def _back(x: Any, lag: float) -> Any:
+    """`x` less the lag. A whole number stays whole, and is rounded where a Rect would truncate."""
+    return x - round(lag) if isinstance(x, (int, Integral)) else x - lag
+
+
+def _put(sprite: Any, x: float, y: float) -> None:
+    """Move a sprite, whether its `rect` is a Rect, a Vector2, a list or a tuple."""
+    if isinstance(sprite.rect, tuple):
+        with suppress(AttributeError):  # a property that cannot be set
+            sprite.rect = (x, y, *sprite.rect[2:])
+    else:
+        sprite.rect[0], sprite.rect[1] = x, y
+
+
+def _membership(group: "AbstractGroup[Any]", sprite: Sprite) -> object:
+    """An object that stays the same until the sprite is drawn, or leaves the group and rejoins.
+
+    A group keeps the area that each sprite was last drawn in, and resets it when the sprite joins.
+    To notice that reset before the first drawing too, we put in an empty area of our own.
+    """
+    areas = group.spritedict
+    if not areas.get(sprite, True):
+        areas[sprite] = _NOT_DRAWN
+    return areas.get(sprite)
+
+
+class _SpriteMove(NamedTuple):
+    """What the last step did to one sprite."""
+
+    box: Box  # where it left it
+    move: Move
+    rejoined: bool  # whether it took the sprite out of its group and put it back
+
+
+_NO_MOVE = _SpriteMove(_box((0, 0)), _STILL, rejoined=False)
+
+
+class SpriteMoves:
+    """Watches the sprites of some groups through each step."""
+
+    def __init__(self) -> None:
+        # Weak, so that the groups and sprites of a finished level are not kept for ever.
+        self.groups: WeakSet[AbstractGroup[Any]] = WeakSet()
+        self._moves: WeakKeyDictionary[Sprite, _SpriteMove] = WeakKeyDictionary()
+        self._before: list[tuple[AbstractGroup[Any], Sprite, Box, object]] = []  # during a step
+
+    def begin_step(self) -> None:
+        """Note where each sprite is."""
+        self._before = [
+            (group, sprite, box, _membership(group, sprite))
+            for group in self.groups
+            for sprite in group
+            if (box := _sprite_box(sprite))
+        ]
+
+    def end_step(self) -> None:
+        """Work out each sprite's move. Most stand still, and those are not recorded."""
+        moves: dict[Sprite, _SpriteMove] = {}
+        respawned = []
+        for group, sprite, before, membership in self._before:
+            after = _sprite_box(sprite)
+            if after is None or after == before:
+                continue
+            last = self._moves.get(sprite, _NO_MOVE)
+            rejoined = sprite in group and group.spritedict.get(sprite) is not membership
+            if rejoined and not last.rejoined:  # if it does so in every step, the game is sorting
+                respawned.append((sprite, _SpriteMove(after, _STILL, rejoined)))
+            elif rejoined or sprite not in moves:
+                moves[sprite] = _SpriteMove(after, _move(before, after, last.move), rejoined)
+        moves.update(respawned)  # whatever its other groups say
+        if moves or self._moves:
+            self._moves = WeakKeyDictionary(moves)
+        self._before = []
+
+    def draw(
+        self,
+        group: "AbstractGroup[Any]",
+        alpha: float,
+        teleport_px: float,
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> Any:
+        """Move the sprites back for a moment, so that the group's own draw() can do the work."""
+        moved = []
+        for sprite in group:
+            last = self._moves.get(sprite)
+            if last and last.box == _sprite_box(sprite):  # it is still where the step left it
+                lag = _lag(last.move, alpha, teleport_px)
+                moved.append((sprite, sprite.rect[0], sprite.rect[1], lag))
+        try:
+            for sprite, x, y, (lag_x, lag_y) in moved:
+                _put(sprite, _back(x, lag_x), _back(y, lag_y))
+            return group.draw(*args, **kwargs)
+        finally:
+            for sprite, x, y, _lag_px in moved:
+                _put(sprite, x, y)
+
+
+def _name(key: object) -> Hashable:
+    """What a key stands for: names and numbers by their value, objects by which one they are."""
+    if isinstance(key, (str, bytes, Number)):
+        return key
+    if isinstance(key, tuple):
+        return tuple(_name(part) for part in key)
+    if array := getattr(key, "__array_interface__", None):
+        return "array", array["data"][0]  # `positions[i]` is a new object, at the same address
+    return "object", id(key)
+
+
+def _point(place: Any) -> Vector2:
+    try:
+        x, y = place
+        return Vector2(x, y)
+    except (TypeError, ValueError):
+        raise TypeError(f"place must be a Rect, (x, y) or a number, not {place!r}") from None
+
+
+class _Seen(NamedTuple):
+    """What `interpolate` was last told about one thing."""
+
+    key: object  # kept alive, so that no other object can get its id
+    step: int
+    box: Box
+    move: Move
+
+
+class PlaceMoves:
+    """Learns how other things move, from the places that the game draws them at."""
+
+    def __init__(self) -> None:
+        self._step = 0
+        self._seen: dict[Hashable, _Seen] = {}
+
+    def begin_step(self, max_sub_steps: int) -> None:
+        """Count the step, and forget the things that were not drawn in the last frame."""
+        oldest = self._step - max_sub_steps
+        self._step += 1
+        if self._seen:
+            self._seen = {name: seen for name, seen in self._seen.items() if seen.step >= oldest}
+
+    def interpolate(
+        self, key: object, place: Any, wrap: float | None, alpha: float, teleport_px: float
+    ) -> Any:
+        """`place`, less the part of its last move that the picture should not show yet."""
+        if isinstance(place, Real):
+            number = float(place)
+            move = self._learn(("number", _name(key)), key, _box((number, 0)), wrap)
+            return number - _lag(move, alpha, math.inf if wrap else teleport_px)[0]
+        if wrap is not None:
+            raise TypeError(f"wrap must be left out unless place is a number, not {place!r}")
+        is_rect = hasattr(place, "centerx")
+        point = place if is_rect else _point(place)
+        move = self._learn(("place", _name(key)), key, _box(point), None)
+        lag_x, lag_y = _lag(move, alpha, teleport_px)
+        if is_rect:
+            return place.move(_back(place.x, lag_x) - place.x, _back(place.y, lag_y) - place.y)
+        return point - (lag_x, lag_y)
+
+    def _learn(self, name: Hashable, key: object, box: Box, wrap: float | None) -> Move:
+        """Record where a thing is, and return its move in the last step."""
+        last = self._seen.get(name)
+        if last is None:
+            move = _STILL
+        elif last.step == self._step:
+            move = last.move if box == last.box else _STILL
+        elif wrap:
+            turn = math.remainder(box[0][0] - last.box[0][0], wrap)  # the short way round
+            move = turn / (self._step - last.step), 0
+        else:
+            move = _move(last.box, box, last.move, self._step - last.step)
+        self._seen[name] = _Seen(key, self._step, box, move)
+        return move
