@@ -7,7 +7,7 @@ It works on pygame 2.6 and on pygame-ce.
 
 from collections.abc import Sequence
 from time import perf_counter_ns
-from typing import Any
+from typing import Any, Self
 
 import pygame
 from pygame.event import Event
@@ -48,13 +48,20 @@ class PygameClock(Clock):
         self._sprite_moves = SpriteMoves()
         self._place_moves = PlaceMoves()
 
+    def child(self) -> Self:
+        """A clock for one object. It gets the input of this clock's steps, at its own pace."""
+        child = super().child()
+        child.teleport_px = self.teleport_px
+        return child
+
     # Pause and restart
 
     def pause(self) -> None:
-        """Pause the world, and the sounds and music that are playing."""
+        """Pause the world, and the sounds and music that are playing. A child leaves those on."""
         if not self.paused:
             self._input.pause()
-            self._mixer.pause()
+            if self._parent is None:
+                self._mixer.pause()
         super().pause()
 
     def resume(self) -> None:
@@ -78,6 +85,8 @@ class PygameClock(Clock):
         """Give it every event. It keeps the input, and the game's own events, for the steps."""
         if not isinstance(event, pygame.event.EventType):
             raise TypeError(f"event must be one pygame event, not {event!r}")
+        if self._parent is not None:
+            raise RuntimeError("a child gets its events from its parent: call the parent's handle")
         if is_for_steps(event) and not is_from_timer(event):
             self._input.add(event, self._paused_at())
 
@@ -153,6 +162,11 @@ class PygameClock(Clock):
         return self._place_moves.interpolate(key, place, wrap, self.alpha, self.teleport_px)
 
     # The step
+
+    def _begin_tick(self, step: Callback) -> None:
+        super()._begin_tick(step)
+        if isinstance(self._parent, PygameClock):
+            self._input.inherit(self._parent._input, self._paused_at())
 
     def _take_step(self, step: Callback) -> None:
         self._sprite_moves.begin_step()

@@ -147,8 +147,9 @@ class StepInput:
     sees. It answers for controls that no event has told us of.
     """
 
-    def __init__(self, parent: "StepInput | None" = None) -> None:
-        self._parent = parent
+    def __init__(self) -> None:
+        self._parent: StepInput | None = None
+        self._inherited: list[Event] = []  # the events that the parent last passed on
 
         # The back of the queue, where events arrive.
         self._waiting: list[_Input] = []
@@ -182,6 +183,14 @@ class StepInput:
         self._waiting.append(_Input(event, control, down, paused_at))
         if len(self._waiting) > _MAX_WAITING:
             self._make_room()
+
+    def inherit(self, parent: "StepInput", paused_at: float | None) -> None:
+        """For a child clock: queue the events of the parent's present step, once."""
+        self._parent = parent
+        if parent.events is not self._inherited:
+            self._inherited = parent.events
+            for event in parent.events:
+                self.add(event, paused_at)
 
     def _note_press(self, control: Control, event: Event) -> None:
         self._presses[control] = event
@@ -257,6 +266,7 @@ class StepInput:
         Otherwise they would queue for ever behind the key that advances the frame.
         """
         self.in_step = True
+        self.events = []
         if self._on_device:
             self._add_missed_releases(paused_at)
         left: list[_Input] = []

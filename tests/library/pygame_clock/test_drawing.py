@@ -224,3 +224,17 @@ def test_a_key_may_be_made_anew_in_each_frame_as_numpy_does(clock, run, key):
     run(0.015)
     places[:, 0] += 10
     assert picture() == [5, 35]
+
+
+@pytest.mark.parametrize("scale", [0.3, 0.5, 0.7, 1.5])
+def test_a_child_draws_its_sprites_at_an_even_speed(clock, run, scale):
+    clock.teleport_px = 200
+    boss, dot = clock.child(), Dot(0)
+    boss.time_scale = scale
+    group, sprites, points = Rects(dot), [], []
+    for _ in range(100):
+        run(0.004, lambda: boss.tick(lambda: dot.update(100)))
+        sprites.append(boss.draw(group)[0].x)
+        points.append(boss.interpolate(dot, dot.rect.topleft).x)
+    for places in sprites, points:
+        assert np.diff(places[20:]) == pytest.approx([40 * scale] * 79)

@@ -99,6 +99,16 @@ def test_the_pause_takes_the_music_along(clock, mixer, music_was_on):
     assert mixer.music.get_busy() == music_was_on
 
 
+def test_a_childs_pause_leaves_the_sound_alone(clock, mixer):
+    mixer.music.load(str(next((ROOT / "assets" / "sounds").glob("*.wav"))))
+    mixer.music.play(-1)
+    boss = clock.child()
+    boss.pause()
+    assert mixer.music.get_busy()
+    clock.pause(), boss.resume()
+    assert not mixer.music.get_busy()
+
+
 def test_resume_leaves_alone_a_channel_that_the_game_had_paused(clock, mixer):
     """A paused channel stays busy. The mixer has its own thread, so this has to wait for it."""
 

@@ -279,3 +279,31 @@ def test_a_fast_mouse_does_not_crowd_out_a_tap(clock, run, hands, watcher):
         clock.handle(Event(pygame.MOUSEMOTION, pos=(x, 0)))
     run(0.03, watcher)
     assert watcher.seen == ("X..", "v^")
+
+
+@pytest.mark.parametrize(("scale", "held"), [(0.5, "X.X...."), (1, "X.X" + "." * 11)])
+def test_a_frozen_child_loses_no_press_and_its_parent_has_them_too(
+    clock, run, hands, watcher, scale, held
+):
+    hero = clock.child()
+    hero.time_scale = scale
+    heros = Watcher(hero, watcher.control)
+
+    def step():
+        watcher()
+        hero.tick(heros), hero.tick(heros)
+
+    hero.hitstop(0.06)
+    hands.tap(watcher.control), hands.tap(watcher.control), run(0.2, step)
+    assert (heros.seen, watcher.seen) == ((held, "v^v^"), ("X.X" + "." * 17, "v^v^"))
+
+
+def test_a_child_sees_what_its_parent_sees_held_and_not_the_menus_press(clock, run, hands, watcher):
+    hands.down(K_LEFT), run(0.01)
+    hero = clock.child()
+    arrow, fire = Watcher(hero, K_LEFT), Watcher(hero, watcher.control)
+    clock.pause(), hands.down(watcher.control), clock.resume()
+    run(0.02, lambda: hero.tick(lambda: (arrow(), fire())))
+    assert (arrow.held, fire.seen) == ("XX", ("..", ""))
+    with pytest.raises(RuntimeError, match="parent's handle"):
+        hero.handle(Event(KEYDOWN, key=K_n))
