@@ -1,6 +1,6 @@
 """The game loop. A window and a headless run differ only in the backend that they pass in."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 from game import gc_control
@@ -25,7 +25,8 @@ class App:
     def __init__(
         self, backend: Backend, level: Level, store: Store, script: Sequence[Line] = ()
     ) -> None:
-        self.backend, self.report = backend, backend.report
+        self.backend = backend
+        self.report = backend.report
         self.now_ns = 0  # the clock's time source: real time since the first frame
         self.clock = game_clock(now=lambda: self.now_ns)
         self.game = Game(level, backend.size, self.clock, store, Manrope(), backend.devices)
@@ -39,11 +40,12 @@ class App:
         end_ns = self.backend.wait(last_ns)
         for event in self.backend.poll():
             self.handle(event)
-        for _ in self._pieces(end_ns):  # Usually once. A script or a timer can split a frame.
-            # The clock scales real dt for pause, slow motion and hitstop, and takes fixed steps.
-            self.clock.tick(self.game.step)
-            self.game.advance_effects(self.clock.world_dt)  # These slow and stop with the world.
-            self.game.advance_ui(self.clock.real_dt)  # Menus and frost never stop.
+        if self.backend.visible:
+            self.game.size = self.backend.size
+        for line in self.script.due(end_ns):  # Each runs at its own instant, at any frame rate.
+            self._advance_to(line.at_ns)
+            self._run_line(line)
+        self._advance_to(end_ns)
         self._end_update()
         if self.backend.visible:
             self.renderer.draw(self.game.draw_list(self.clock.alpha), self.lab.overlay())
@@ -59,27 +61,30 @@ class App:
         if not self.lab.handle(event):
             self.game.handle(event)
 
-    def _pieces(self, end_ns: int) -> Iterator[None]:
-        """Move `now_ns` to the frame's end, and yield wherever the game must be updated.
+    def _advance_to(self, instant_ns: int) -> None:
+        """Update the game up to that instant of real time, unless the player has quit."""
+        if not self.game.running:
+            return
+        self.now_ns = instant_ns
+        self._update()
+        while self.clock.real_ns < instant_ns:  # A timer that opens a screen ends its tick early.
+            self._update()
 
-        The frame is split at each script line, and at each timer that opens a screen. Both then
-        happen at their exact instants, so the result is the same at every frame rate.
-        """
-        if self.backend.visible:
-            self.game.size = self.backend.size
-        for at_ns, line in [*self.script.due(end_ns), (end_ns, None)]:
-            if not self.game.running:
-                return
-            self.now_ns, arrived = at_ns, False
-            while not arrived:  # A timer that opens a screen ends the tick early.
-                self.lab.before_tick()
-                yield
-                self.lab.after_tick()
-                arrived = self.clock.real_time == at_ns / 10**9
-            if isinstance(line, TakeSample):
-                self._take_sample(line)
-            elif line is not None:
-                self.handle(line)
+    def _update(self) -> None:
+        self.lab.before_tick()
+        # The clock scales real dt for pause, slow motion and hitstop, and takes fixed steps.
+        self.clock.tick(self.game.step)
+        self.game.advance_effects(self.clock.world_dt)  # These slow and stop with the world.
+        self.game.advance_ui(self.clock.real_dt)  # Menus and frost never stop.
+        self.lab.after_tick()
+
+    def _run_line(self, line: Line) -> None:
+        if not self.game.running:
+            return
+        if isinstance(line.what, TakeSample):
+            self._take_sample(line.what)
+        else:
+            self.handle(line.what)
 
     def _end_update(self) -> None:
         if self.backend.graphics_lost:
