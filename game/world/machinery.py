@@ -52,20 +52,31 @@ def step_machinery(layout: Layout, before: State, focused: bool, events: list[Ev
     if (state.machinery.on, state.timeless.on) != (before.machinery.on, before.timeless.on):
         for index in layout.around(state.player.x, state.player.y)[Kind.DOOR]:
             door = layout.objects[index]
-            if time_left(layout, before, door.link) and not time_left(layout, state, door.link):
+            was_open = time_left(layout, before, door.link)
+            held = layout.tuning.doors_shut_behind and is_open(layout, state, door)
+            if was_open and not time_left(layout, state, door.link) and not held:
                 events.append(Event(EventKind.DOOR_SHUT, state.step + 1, *door.centre))
     return state
 
 
+def is_open(layout: Layout, state: State, door: LevelObject) -> bool:
+    """A door never shuts on the player, who holds it open after its time has run out."""
+    held = overlaps(state.player, layout.tuning.half_size, door)
+    return held or time_left(layout, state, door.link) > 0
+
+
+def shut_doors_behind(layout: Layout, was: Player, state: State, events: list[Event]) -> None:
+    """Report each door that the player was holding open, and has now left."""
+    for index in layout.at(was.x, was.y)[Kind.DOOR]:
+        door = layout.objects[index]
+        if overlaps(was, layout.tuning.half_size, door) and not is_open(layout, state, door):
+            events.append(Event(EventKind.DOOR_SHUT, state.step, *door.centre))
+
+
 def walls(layout: Layout, state: State) -> Level:
-    """The level with the nearby shut doors made solid. A door never shuts on the player."""
-    player, half = state.player, layout.tuning.half_size
-    shut = tuple(
-        index
-        for index in layout.at(player.x, player.y)[Kind.DOOR]
-        if not time_left(layout, state, layout.objects[index].link)
-        and not overlaps(player, half, layout.objects[index])
-    )
+    """The level with the nearby shut doors made solid."""
+    near = layout.at(state.player.x, state.player.y)[Kind.DOOR]
+    shut = tuple(index for index in near if not is_open(layout, state, layout.objects[index]))
     return layout.with_doors(shut) if shut else layout.level
 
 
@@ -85,7 +96,8 @@ def meet_machinery(layout: Layout, state: State, events: list[Event]) -> State:
             pressed = Machinery(time, tuple((since | {index: time}).items()))
             charged = True
             if switch.timeless:
-                state = state._replace(timeless=pressed)
+                refilled_at = time if tuning.rewind_undoes_energy else 0
+                state = state._replace(timeless=pressed, refilled_at=refilled_at)
             else:
                 state = state._replace(machinery=pressed)
     for index in near[Kind.CHARGER]:
@@ -118,6 +130,13 @@ def on_blade(layout: Layout, state: State) -> bool:
     x, y, hurt = state.player.x, state.player.y, layout.tuning.hurt_half_size
     blades = (layout.objects[index] for index in layout.at(x, y)[Kind.BLADE])
     return any(cuts(blade, machinery_of(state, blade).time, x, y, hurt) for blade in blades)
+
+
+def timeless_after_respawn(state: State) -> Machinery:
+    """A switch that was touched since the flag goes off, or dying would be a way back from it
+    without a rewind. One that was on at the flag stays on, since the flag may be past its door."""
+    kept = tuple(switch for switch in state.timeless.on if switch[0] in state.kept_switches)
+    return state.timeless._replace(on=kept)
 
 
 def timeless_after_rewind(layout: Layout, now: State, earlier: State) -> Machinery:

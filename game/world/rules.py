@@ -39,15 +39,19 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
     celsius = celsius_at(layout, player.x, player.y)
     enemies, turrets, shots = _step_actors(layout, before, now, events)
     playing = not player.dead_steps and not before.won_at
+    spent = min(tuning.focus_cost, before.energy) if focused else 0
     state = before._replace(
         step=now,
         player=step_player(layout, walls, player, command, now, events) if playing else player,
-        energy=max(before.energy - focused * tuning.focus_cost, 0),
+        energy=before.energy - spent,
+        focus_spent=spent if tuning.rewind_undoes_energy else 0,
         millicelsius=approach(before.millicelsius, celsius * 1000, tuning.cooling_millicelsius),
         enemies=enemies,
         turrets=turrets,
         shots=shots,
     )
+    if layout.has_machinery and tuning.doors_shut_behind:
+        machinery.shut_doors_behind(layout, player, state, events)
     time_up = steps_left(layout.level, state) == 0
     if time_up and steps_left(layout.level, before):
         events.append(Event(EventKind.TIME_UP, now, player.x, player.y))
@@ -95,8 +99,7 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
         whole = layout.level.deadline_steps
         retry = layout.objects[state.checkpoint].retry_steps or whole
         state = state._replace(extra_steps=state.step + retry - whole)
-    # Timeless switches go off, or dying would be a way back from one without a rewind.
-    state = state._replace(timeless=state.timeless._replace(on=()))
+    state = state._replace(timeless=machinery.timeless_after_respawn(state))
     # A route may need a flyer to bounce off, or energy, so a retry gets both back.
     flyers = {index for index in state.gone | state.paid if _is_flyer(layout.objects[index])}
     gone, paid = state.gone - flyers, state.paid - flyers
@@ -112,7 +115,7 @@ def _touches(player: Player, other: Actor | LevelObject, reach: int) -> bool:
 
 
 def _take(layout: Layout, state: State, index: int, energy: int) -> State:
-    """Energy is given only once, or rewinding and collecting again would give unlimited energy."""
+    """Under rules 1 and 2, what a rewind has brought back is still `paid`, and gives nothing."""
     if index not in state.paid:
         energy = min(state.energy + energy, layout.tuning.full_energy)
         state = state._replace(energy=energy, paid=state.paid | {index})
@@ -163,6 +166,8 @@ def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
         flag = layout.objects[index]
         if _passes(layout, player, flag) and flag.order >= layout.objects[state.checkpoint].order:
             passed.append(index)
+    if passed and tuning.flags_keep_switches:
+        state = state._replace(kept_switches=frozenset(index for index, _ in state.timeless.on))
     if passed and state.checkpoint not in passed:
         state = state._replace(checkpoint=passed[0])
         flag = layout.objects[passed[0]]

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from game.world import rules
 from game.world.layout import Layout
 from game.world.level import Level
-from game.world.machinery import timeless_after_rewind
+from game.world.rewind import step_back
 from game.world.state import Button, Command, Event, State
 from game.world.tuning import Tuning
 
@@ -32,6 +32,10 @@ class Run:
         self._actors_kept = 0
         self.rewinding = False
         self.timer_steps = 0  # up to the goal. Rewinding takes time like anything else.
+
+    @property
+    def can_rewind(self) -> bool:
+        return bool(self.history) and self.state.energy > 0
 
     def step(self, command: Command) -> list[Event]:
         self.previous = self.state
@@ -61,11 +65,8 @@ class Run:
 
     def _step_back(self) -> None:
         """With no history or energy left, the world stands still until rewind is released."""
-        if self.history and self.state.energy > 0:
-            energy = max(self.state.energy - self.layout.tuning.rewind_cost, 0)
-            earlier = self.history.pop()
-            timeless = timeless_after_rewind(self.layout, self.state, earlier)
-            self.state = earlier._replace(energy=energy, paid=self.state.paid, timeless=timeless)
+        if self.can_rewind:
+            self.state = step_back(self.layout, self.state, self.history.pop())
             self._actors_kept -= _actors(self.state)
 
 

@@ -127,7 +127,9 @@ class State(NamedTuple):
     turrets: tuple[Actor, ...] = ()
     shots: tuple[Actor, ...] = ()
     gone: frozenset[int] = frozenset()  # coins taken and enemies killed
-    paid: frozenset[int] = frozenset()  # those that have given energy; never rewound
+    paid: frozenset[int] = (
+        frozenset()
+    )  # those that have given energy; rules 1 and 2 never rewind it
     score: Score = Score()
     won_at: int = 0  # the step that reached the goal, or 0
     # Effects are drawn from the age of these, so they pause, slow and rewind with the world.
@@ -135,6 +137,9 @@ class State(NamedTuple):
     machinery: Machinery = Machinery()
     timeless: Machinery = Machinery()  # never rewound
     extra_steps: int = 0  # added to the deadline by the retries after it passed
+    focus_spent: int = 0  # the energy that this step spent on focus, which a rewind gives back
+    refilled_at: int = 0  # the timeless time at which a timeless switch last filled the energy
+    kept_switches: frozenset[int] = frozenset()  # the timeless ones that were on at the flag
 
 
 _FIRST_FIELDS: dict[type, str] = {

@@ -46,6 +46,7 @@ class Tuning(NamedTuple):
     coin_energy: int = 300
     kill_energy: int = 750
     rewind_steps: int = 1_250
+    rewind_undoes_energy: int = 1  # 0: a rewind keeps the bar, and a pickup pays only once
 
     # Everything else
     death_steps: int = 50
@@ -65,11 +66,14 @@ class Tuning(NamedTuple):
     # Machinery
     focus_machine_rate: int = 200  # thousandths of a step that it gains in one step of focus
     lifts_catch_jumps: int = 1  # 0: a rising mover passes through a block that is also rising
+    flags_keep_switches: int = 1  # 0: a respawn turns every timeless switch off
+    doors_shut_behind: int = 1  # 0: a door that the block holds open is heard to shut on time
 
 
 ADDED_IN_RULES: dict[int, dict[str, int]] = {
     1: {},
     2: {"focus_machine_rate": 200, "lifts_catch_jumps": 0},
+    3: {"rewind_undoes_energy": 0, "flags_keep_switches": 0, "doors_shut_behind": 0},
 }
 """For each version of the rules, the fields that it added to `Tuning`, each with the value that
 plays as the game did before. To change a rule, switch it with a new field under a new version."""

@@ -101,6 +101,23 @@ def test_a_respawn_turns_timeless_switches_off_and_rewinding_it_turns_them_on_ag
     assert (run.state.step, is_open(run)) == (0, True)
 
 
+@pytest.mark.parametrize("touches_it_again", [False, True])
+def test_a_timeless_switch_that_was_on_at_the_flag_stays_on_through_a_death(touches_it_again):
+    doors = box(Kind.DOOR, 5, -5, 1, 6), box(Kind.DOOR, 11, -5, 1, 6)
+    run = Run(flat("^.S.....C....^", box(Kind.SWITCH, 3, 0, timeless=True), *doors))
+    until(run, RIGHT, lambda state: state.player.x > 10 * TILE)
+    until(run, LEFT if touches_it_again else RIGHT, is_dead)
+    hold(run, 0, 80)
+    assert (run.state.player.x / TILE, is_open(run)) == (8.5, True)
+
+
+def test_a_door_that_the_block_holds_open_shuts_when_it_leaves():
+    run = gate(open_steps=100)
+    until(run, RIGHT, lambda state: state.player.x > 6 * TILE)
+    assert EventKind.DOOR_SHUT not in kinds(hold(run, 0, 200))
+    assert kinds(hold(run, RIGHT, 40)) == [EventKind.DOOR_SHUT]
+
+
 def test_a_charger_keeps_the_energy_full_for_as_long_as_the_block_is_on_it():
     run = Run(flat("S.......", box(Kind.CHARGER, 0, -3, 2)))
     hold(run, FOCUS, 400)

@@ -12,6 +12,7 @@ from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.replay import Diverged, Playback, Recorder
 from game.world.run import Run
 from game.world.state import EventKind
+from game.world.tuning import Tuning, added_since
 from tests.world.maps import (
     ARENA,
     DASH,
@@ -26,6 +27,7 @@ from tests.world.maps import (
     random_commands,
     until,
 )
+from tests.world.tries import commands_of, level_of
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -34,9 +36,9 @@ def test_rewinding_n_steps_restores_the_earlier_state_apart_from_its_price(seed)
     for command in random_commands(seed, chance.randint(200, 1_200), rewinds=False):
         states.append(run.state)
         run.step(command & ~FOCUS)
-    steps, paid = chance.randint(1, len(states)), run.state.paid
+    steps = chance.randint(1, len(states))
     assert hold(run, REWIND, steps) == [], "no event fires on the way back"
-    assert run.state == states[-steps]._replace(energy=2_500 - 2 * steps, paid=paid)
+    assert run.state == states[-steps]._replace(energy=2_500 - 2 * steps)
     assert run.timer_steps == len(states) + steps
 
 
@@ -53,15 +55,74 @@ def test_rewind_undoes_a_death_a_kill_and_a_coin_and_each_counts_once():
 
 
 @pytest.mark.parametrize(("row", "reward"), [("S.o......", 300), ("S.F......", 750)])
-def test_a_coin_or_a_kill_pays_once_however_often_it_is_rewound_and_taken_again(row, reward):
-    run, energies = Run(flat(row)), []
+def test_a_coin_or_a_kill_pays_the_same_on_every_try_and_a_rewind_takes_it_back(row, reward):
+    run = Run(flat(row))
+    run.state = run.state._replace(energy=1_000)
+    for _ in range(3):
+        before = run.state.energy
+        hold(run, DASH, 20)
+        assert run.state.energy == before + reward
+        hold(run, REWIND, 20)
+        assert before - 40 <= run.state.energy < before
+
+
+def test_under_rules_2_it_pays_once_and_a_rewind_keeps_the_gain():
+    run, energies = Run(flat("S.F......"), Tuning(**added_since(2))), []
     run.state = run.state._replace(energy=1_000)
     for _ in range(3):
         hold(run, DASH, 20)
-        assert run.state.gone
         hold(run, REWIND, 20)
         energies.append(run.state.energy)
-    assert energies == [1_000 + reward - price for price in (40, 80, 120)]
+    assert energies == [1_750 - price for price in (40, 80, 120)]
+
+
+@pytest.mark.parametrize(("after", "before"), [(1, 1), (5, 10), (30, 10), (10, 60), (60, 30)])
+def test_crossfires_last_door_is_passed_on_a_retry_of_the_kill_that_pays_for_it(after, before):
+    commands, run = commands_of("crossfire"), Run(level_of("crossfire"))
+    kills = [n for n, c in enumerate(commands) if EventKind.KILL in [e.kind for e in run.step(c)]]
+    end, back = kills[-1] + after, kills[-1] - before
+    retry = [*commands[:end], *[REWIND] * (end - back), *commands[back:]]
+    state = played(level_of("crossfire"), retry).state
+    assert (state.won_at, state.score) == (run.state.won_at, run.state.score)
+
+
+def test_a_rewind_gives_back_what_focus_spent_less_its_own_price():
+    run = played(flat("S."), [FOCUS] * 100)
+    hold(run, REWIND, 60)
+    assert run.state.energy == 2_500 - 40 * 13 - 60 * 2
+
+
+@pytest.mark.parametrize("left", [0, 300])
+def test_the_full_bar_of_a_respawn_cannot_be_taken_back_past_the_death(left):
+    run = Run(flat("S...^"))
+    run.state = run.state._replace(energy=left)
+    until(run, RIGHT, lambda state: state.player.dead_steps)
+    hold(run, 0, 60)
+    assert run.state.energy == 2_500
+    hold(run, REWIND, 70)
+    assert run.state.energy <= left
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_rewind_leaves_more_energy_than_there_was_at_that_moment(seed):
+    ordinary = replace(WORKS, objects=tuple(o._replace(timeless=False) for o in WORKS.objects))
+    run, energy_at, rewinds = Run(ordinary), {0: 2_500}, 0
+    for command in random_commands(seed, 4_000):
+        run.step(command)
+        if run.rewinding:
+            assert run.state.energy <= energy_at[run.state.step]
+            rewinds += 1
+        energy_at[run.state.step] = run.state.energy
+    assert rewinds > 50
+
+
+@pytest.mark.parametrize("open_steps", [0, 5])
+def test_a_timeless_switch_pays_for_the_way_back_to_a_moment_with_no_energy(open_steps):
+    run = Run(flat("S.......", box(Kind.SWITCH, 5, 0, timeless=True, open_steps=open_steps)))
+    run.state = run.state._replace(energy=0)
+    steps = until(run, RIGHT, lambda state: state.energy)
+    hold(run, REWIND, steps)
+    assert (run.state.step, run.state.energy) == (0, 2_500 - 2 * steps)
 
 
 def test_a_flyer_that_returns_after_a_death_pays_again_and_a_coin_does_not():
