@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from dashclock.timeline import Timeline
 from game.actions import Action, Input, Pointer, Press, Release, Touch
 from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
@@ -14,7 +15,7 @@ from game.lab import readouts
 from game.lab.bugs import BUGS, Bug, Switches
 from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
 from game.lab.layout import PanelLayout, contains, lay_out
-from game.lab.timeline import Timeline
+from game.lab.timeline import draw_timeline
 from game.play.game import Game
 from game.render.frost.glass import FrostView
 from game.render.renderer import Renderer
@@ -221,11 +222,11 @@ class Lab:
         if self.timeline:
             # A new run clears this flag, so set it again for as long as a bug is on.
             self._game.director.attempt.bugged |= bool(self.switches.on)
-            self.timeline.before_tick()
+            self.timeline.observe()
 
     def after_tick(self) -> None:
         if self.timeline:
-            self.timeline.after_tick()
+            self.timeline.observe()
             for action in self._key_repeat.advance(self._game.clock.real_dt):
                 if self._game.menu_stack.top and isinstance(self.controls.selected, SliderRow):
                     self.controls.selected.adjust(_WAYS[action])
@@ -233,7 +234,7 @@ class Lab:
     def end_frame(self) -> None:
         if not self.timeline:
             return
-        self.timeline.end_frame()
+        self.timeline.record()
         now, frames = self._game.clock.real_time, self.timeline.frames
         self.switches.frame_seconds = frames[-1].seconds if frames else 0
         self.renderer.timer.enabled = now >= self._timed_at + _TIMING_SECONDS
@@ -268,7 +269,7 @@ class Lab:
             partial(self.controls.draw_note, labels=game.labels),
             partial(readouts.draw_figures, figures=self._figures),
             self.controls.draw,
-            self.timeline.draw,
+            partial(draw_timeline, timeline=self.timeline),
         )
         for box, draw in zip(self.layout(), painters, strict=True):
             if box:

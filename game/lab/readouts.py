@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from dashclock.timeline import Frame
 from game.actions import Action
 from game.backends import Backend
 from game.lab.layout import SOLID, readouts_box
-from game.lab.timeline import Frame
 from game.play.director import FAST_FORWARD
 from game.play.game import Game
 from game.render.frost.glass import Glass

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
+from dashclock.timeline import SECONDS
 from game.lab import readouts, timeline
 from game.lab.layout import contains, overlap
 from game.render.frost.passes import PASSES
@@ -49,7 +50,7 @@ def test_the_timeline_scrolls_on_real_time(lab):
     for age in 0.5, 0.55, 0.6, 0.65:
         row = rig.picture()[top + 3, left : left + width]
         (amber,) = np.nonzero((row[:, 0] > 200) & (row[:, 2] < 120))
-        assert amber.mean() == pytest.approx(width * (1 - (age - 0.04) / timeline.SECONDS), abs=1.5)
+        assert amber.mean() == pytest.approx(width * (1 - (age - 0.04) / SECONDS), abs=1.5)
         rig.run(0.05)
 
 
@@ -103,7 +104,7 @@ def test_the_open_lab_times_one_frame_a_second(lab):
 
 def test_a_panel_lets_the_player_show_through(lab):
     def opacity_of_the_timeline(rig):
-        return next(t.colour[3] for t in rig.app.lab.overlay()[0].texts if t.words == "HOLDS")
+        return next(t.colour[3] for t in rig.app.lab.overlay()[0].texts if t.words == "FRAMES")
 
     rig, _ = lab(level=flat("S" + "." * 9), size=(1280, 720))  # The floor is its last row.
     assert opacity_of_the_timeline(rig) < 0.5
