@@ -22,8 +22,13 @@ pygame.key.get_pressed = held.copy
 
 
 def shots(*, going_up):
-    everything = game["sprites"] if "sprites" in game else game["shots"]
-    return {s for s in everything if isinstance(s, game["Shot"]) and (s.speed < 0) == going_up}
+    if "sprites" not in game:
+        return set(game["shots"]) if going_up else set()
+    return {s for s in game["sprites"] if isinstance(s, game["Shot"]) and (s.speed < 0) == going_up}
+
+
+def picture():
+    return zlib.crc32(game["screen"].get_buffer().raw)
 
 
 def height(shot):
@@ -34,12 +39,15 @@ def wait(count):
     yield from range(count)
 
 
+def hold(key, down):
+    held[key] = down
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN if down else pygame.KEYUP, key=key))
+
+
 def press(key, count=1):
-    held[key] = True
-    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key))
+    hold(key, True)
     yield from wait(count)
-    held[key] = False
-    pygame.event.post(pygame.event.Event(pygame.KEYUP, key=key))
+    hold(key, False)
 
 
 def pause(count):
@@ -50,23 +58,22 @@ def pause(count):
 
 def bullet_range(meanwhile):
     yield from wait(10)
-    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE))
-    held[pygame.K_SPACE] = True
+    hold(pygame.K_SPACE, True)
     while not shots(going_up=True):
         yield
     (shot,) = shots(going_up=True)
     start = height(shot)
-    yield from press(pygame.K_SPACE, 0)
+    hold(pygame.K_SPACE, False)
     yield from meanwhile
     while shots(going_up=True):
         yield
     return round(start - height(shot))
 
 
-def taps_that_fire(hold, tap_frames):
+def taps_that_fire(slow_down, tap_frames):
     fired = set()
     for _ in range(20):
-        hold()
+        slow_down()
         yield from press(pygame.K_SPACE, tap_frames)
         yield from wait(9)
         fired |= shots(going_up=True)
@@ -82,18 +89,26 @@ def trials():
     clock = game["game_clock"]
     seen["range at 0.3x"] = yield from bullet_range(press(pygame.K_m))
     seen["range across a pause"] = yield from bullet_range(pause(120))
-    before = shots(going_up=False)
-    yield from pause(600)
-    seen["enemy shots made in a pause"] = len(shots(going_up=False) - before)
+    yield from press(pygame.K_SPACE, 2)  # so that the pause begins during a shake
+    yield from press(pygame.K_p)
+    pictures = set()
+    for _ in range(60):
+        yield from press(pygame.K_SPACE)
+        pictures.add(picture())
+    yield from press(pygame.K_p)
+    yield from wait(10)
+    seen["pictures in a pause"] = len(pictures)
+    seen["shots made in a pause"] = len(shots(going_up=True)) - 1
+    yield from wait(60)
     seen["taps that fire in a hitstop"] = yield from taps_that_fire(clock.hitstop, 4)
     seen["taps that fire at 0.3x"] = yield from taps_that_fire(clock.slow_motion, 2)
-    held[pygame.K_LEFT] = True
+    hold(pygame.K_LEFT, True)
     yield from wait(5)
     yield from press(pygame.K_m)
-    pictures = {}
-    for frame in range(60):
+    pictures = set()
+    for _ in range(60):
         yield
-        pictures[zlib.crc32(game["screen"].get_buffer().raw)] = frame
+        pictures.add(picture())
     seen["pictures in 60 frames at 0.3x"] = len(pictures)
 
 
@@ -105,6 +120,7 @@ class Limiter:
     def tick(self, _fps):
         global frames
         frames += 1
+        game.update(sys._getframe(1).f_locals)  # the loop may be inside main()
         if next(self.script, "done") == "done":
             pygame.event.post(pygame.event.Event(pygame.QUIT))
         return 1_000 / 60

@@ -1,4 +1,4 @@
-"""Every code block of docs/time.md and docs/convert.md runs, beside a copy of the timing folder."""
+"""Every code block of docs/time.md and docs/convert.md runs, beside a copy of the library."""
 
 import json
 import re
@@ -18,7 +18,7 @@ BLOCKS = {
 }
 SAMPLES = [code for kind, code in BLOCKS["time.md"] if kind == "python"]
 DIFFS = [code for kind, code in BLOCKS["convert.md"] if kind == "diff"]
-each_style = pytest.mark.parametrize("diff", DIFFS, ids=["locked", "dt"])
+each_style = pytest.mark.parametrize("diff", DIFFS, ids=["sprites", "main"])
 
 FAKE_SLEEP = """
 import time
@@ -33,11 +33,11 @@ def run(folder, *arguments):
 
 
 def play(folder, diff, side, trial):
-    """Run one side of a diff as game.py, with the folder copied under another name."""
+    """Run one side of a diff as game.py, beside a copy of the library."""
     lines = [line[1:] for line in diff.splitlines() if line[:1] in ("", " ", side)]
-    program = "\n".join(lines).replace("from dashclock ", "from my_clock ")
-    (folder / "game.py").write_text(program, "utf-8")
-    shutil.copytree(ROOT / "dashclock", folder / "my_clock")
+    (folder / "game.py").write_text("\n".join(lines), "utf-8")
+    shutil.copy(ROOT / "assets" / "sounds" / "shot.wav", folder / "bang.wav")
+    shutil.copytree(ROOT / "dashclock", folder / "dashclock")
     player = shutil.copy(Path(__file__).with_name("player.py"), folder)
     return json.loads(run(folder, player, trial).splitlines()[-1])
 
@@ -65,7 +65,8 @@ def test_the_converted_game_is_right_in_pause_and_slow_motion(diff, tmp_path, ea
         "range": 510,
         "range at 0.3x": 510,
         "range across a pause": 510,
-        "enemy shots made in a pause": 0,
+        "pictures in a pause": 1,
+        "shots made in a pause": 0,
         "taps that fire in a hitstop": 20,
         "taps that fire at 0.3x": 20,
         "pictures in 60 frames at 0.3x": 60,
