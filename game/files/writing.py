@@ -31,6 +31,8 @@ def check_writable(path: Path) -> None:
             retrying(lambda: probe.unlink(missing_ok=True))
     except OSError as error:
         raise _unwritable(path, reason(error)) from error
+    except UnicodeEncodeError:
+        raise _unwritable(path, "this system's locale lacks a character of its name") from None
 
 
 def write_atomically(path: Path, data: bytes) -> None:

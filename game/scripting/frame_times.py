@@ -31,6 +31,8 @@ _INTERVAL_COLUMNS = {
     "ms": _MS,
 }
 _STREAM_COLUMNS = ("application", "processid", "swapchainaddress")
+_SUMMARY_ROWS = ("total", "sum", "average", "avg", "mean")
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")
 _MOST_NOTES = 30  # lines above the header
 _SAMPLE_ROWS = 100  # enough to show a table's unit and its kind of decimals
 _LONGEST_ROW = 10_000  # Characters. The columns that matter come long before that.
@@ -51,9 +53,12 @@ def load_frame_times(path: Path) -> tuple[int, ...]:
         unit = _MS
         other_cells: list[str] = []
         if header := _header(lines):
-            rows = [row for row in lines[header.position + 1 :] if not row[1].startswith("#")]
+            rows = [row for row in lines[header.position + 1 :] if not _is_comment(row[1])]
             lines, unit = _interval_column(path, header, rows)
             other_cells = [cell for row in rows[:_SAMPLE_ROWS] for cell in _cells(*row, header)]
+        for number, word in lines:
+            if word in _SPREADSHEET_ERRORS:  # which would pass for a comment
+                raise BadInput(f"line {number}: {word} is a spreadsheet's error, not a number")
         lines = without_comments(lines)
         if lines and not header and not re.match(r'"?[+-]?[.,]?\d', lines[0][1]):
             raise BadInput(
@@ -61,7 +66,7 @@ def load_frame_times(path: Path) -> tuple[int, ...]:
                 "with a column MsBetweenPresents or FrameTime"
             )
         words = [(number, _without_unit(word)) for number, word in lines]
-        decimal_comma = _has_decimal_commas([word for _, word in words], other_cells)
+        decimal_comma = _has_decimal_commas(words, other_cells)
         intervals_ns = tuple(_interval_ns(*word, unit, decimal_comma) for word in words)
         if not intervals_ns:
             raise BadInput("there are no frame times in it")
@@ -75,14 +80,25 @@ def load_frame_times(path: Path) -> tuple[int, ...]:
     return intervals_ns
 
 
+def _is_comment(line: str) -> bool:
+    return line.startswith("#") and line not in _SPREADSHEET_ERRORS
+
+
 def _without_unit(word: str) -> str:
     return word.strip('"').lower().removesuffix("ms").rstrip()
 
 
-def _has_decimal_commas(intervals: list[str], other_cells: list[str]) -> bool:
-    if any("." in word for word in intervals):
+def _has_decimal_commas(intervals: _Lines, other_cells: list[str]) -> bool:
+    if not shows_decimal_comma([*(word for _, word in intervals), *map(str.strip, other_cells)]):
         return False
-    return shows_decimal_comma([*intervals, *map(str.strip, other_cells)])
+    with_points = [(number, word) for number, word in intervals if "." in word]
+    if with_points and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", word) for _, word in with_points):
+        number, word = with_points[0]
+        raise BadInput(
+            f"line {number}: the point in {quote(word)} is ambiguous in a file with decimal "
+            f"commas: write {word.replace('.', '')} or {word.replace('.', ',')}"
+        )
+    return not with_points
 
 
 def _interval_ns(number: int, word: str, unit: int, decimal_comma: bool) -> int:
@@ -116,14 +132,21 @@ def _interval_column(path: Path, header: _Header, rows: _Lines) -> tuple[_Lines,
     column = names.index(name)
     keys = [names.index(key) for key in _STREAM_COLUMNS if key in names]
     streams: dict[tuple[str, ...], _Lines] = defaultdict(list)
+    blank: list[int] = []
     for number, line in rows:
         cells = _cells(number, line, header)
         if len(cells) <= max([column, *keys]):
             if number != rows[-1][0]:
                 raise BadInput(f"line {number}: this row has fewer columns than the header")
             log.warning("%s: line %d is cut short, and is left out", path, number)
-        elif (word := cells[column].strip()).upper() not in ("", "NA"):
-            streams[tuple(cells[key] for key in keys)].append((number, word))
+        elif cells[0].strip().casefold() in _SUMMARY_ROWS:
+            log.warning("%s: line %d sums up the others, and is left out", path, number)
+        elif not (word := cells[column].strip()):
+            blank += [number] if any(cells) else []
+        elif word.upper() != "NA":
+            streams[tuple(cells[key].strip() for key in keys)].append((number, word))
+    if blank:
+        log.warning("%s: line %d has no frame time; such lines are left out", path, blank[0])
     busiest = max(streams, key=lambda key: len(streams[key]), default=())
     if len(streams) > 1:
         chosen = quote(" ".join(busiest))

@@ -48,3 +48,9 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_atomically(pipe, b"report")
         assert reader.read() == b"report"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows takes any character in a name")
+def test_a_name_that_the_locale_cannot_spell_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="locale lacks a character"):
+        check_writable(tmp_path / "\ud800.png")

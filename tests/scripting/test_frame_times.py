@@ -32,6 +32,7 @@ def test_frame_times_are_the_same_however_they_were_saved(write, saved, text):
         CAPTURE + "game.exe,7,0x1,0.1,NA,0\n,,,,,\n",
         "//Ignore=true\nsep=,\nMy capture,,,,,\n" + CAPTURE,
         CAPTURE.replace(",0\n", ",\n").replace("\n", ",\n"),
+        CAPTURE.replace("game.exe,7", "game.exe , 7", 1),
         CAPTURE.replace("ProcessID", "GPU #"),
         CAPTURE.replace("game.exe", "My Game #2.exe") + "# the end\n",
         "#,FrameTime\n1,16.667\n2,0\n3,33.4\n",
@@ -55,7 +56,13 @@ def test_another_number_can_show_that_a_comma_is_decimal(write, text):
 
 
 @pytest.mark.parametrize(
-    ("row", "warning"), [("dwm.exe,2,0x9,0.1,8,0", "game.exe"), ("game.exe,7", "line 5 is cut")]
+    ("row", "warning"),
+    [
+        ("dwm.exe,2,0x9,0.1,8,0", "game.exe"),
+        ("game.exe,7", "line 5 is cut"),
+        ("game.exe,7,0x1,0.1,,0", "line 5 has no frame time"),
+        ("Total,,,0.3,50.067,0", "line 5 sums up"),
+    ],
 )
 def test_what_is_left_out_of_a_capture_is_said(write, caplog, row, warning):
     assert load_frame_times(write(CAPTURE + row)) == EXPECTED
@@ -77,6 +84,9 @@ def test_what_is_left_out_of_a_capture_is_said(write, caplog, row, warning):
         ("16,5\n17.5\n1,500\n", "line 3: the comma"),
         ("16\n1,500.5\n", "line 2: .*commas between its thousands"),
         ("Frame;FrameTime\n1;16,667\n", "line 2: the comma"),
+        ("16,7\n1.500\n", "line 2: the point in '1.500' is ambiguous"),
+        ("FrameTime\n16\n#N/A\n", "line 3: #N/A is a spreadsheet's error"),
+        (CAPTURE.replace("16.667", "#DIV/0!"), "line 2: .*spreadsheet's error"),
         ("frame,fps\n1,60\n", "line 1: .*MsBetweenPresents"),
         (CAPTURE.replace("16.667", "16,667"), "line 2: .*more columns"),
     ],
