@@ -22,4 +22,5 @@ def check_level(name_or_file: str, picture_path: Path | None) -> dict[str, objec
             raise BadInput(f"--picture would overwrite {picture_path}, which is part of the map")
         write_atomically(picture_path, as_png(picture(level)))
     layers = [report._asdict() for report in reports]
-    return describe(level) | {"layers": layers, "warnings": all_warnings(path, level)}
+    warnings = all_warnings(path, level)
+    return describe(level) | {"guesses": level.guesses, "layers": layers, "warnings": warnings}

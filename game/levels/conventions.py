@@ -1,10 +1,11 @@
 """What the authors of other platformers mean by the names of their layers, tiles and objects.
 
-These guesses apply only to a map that lacks a `spawn` or a `goal`. docs/levels.md explains them.
+These guesses apply only to a map that was not made with our tileset. docs/levels.md explains them.
 
 A property `type` stands in for the class of an object or a tile. After "no", "non", "not" or "un",
 a word for collision or for a hazard means scenery. A single tile is scenery, a hazard or a coin if
 its class has such a word, or if it has a flag such as `isLethal`, or `collides` set to false.
+A tile whose class is only a word for the start, a goal, a checkpoint or an enemy marks one.
 """
 
 import re
@@ -13,7 +14,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from game.files.text import quote
-from game.levels.markup import Node
+from game.levels.markup import Node, get_text
+from game.levels.tiled import Layer, Object, Tile
+from game.world.level import Kind
 
 
 class Role(IntEnum):
@@ -21,7 +24,7 @@ class Role(IntEnum):
     SCENERY = auto()  # never solid, whatever else the name says
     ART = auto()  # not solid, unless the name also says ground
     FOREGROUND = auto()  # like art, and the first choice if a map has no other ground
-    COLLISION = auto()  # solid, and then nothing else is
+    COLLISION = auto()  # solid, and then the other layers are only its art
     GROUND = auto()
     MAIN = auto()  # ground, but only as the name of a tile layer
     # The roles from here on are for what the player touches, not for what the level is built of.
@@ -33,6 +36,15 @@ class Role(IntEnum):
     GOAL = auto()
     START = auto()
 
+
+KINDS = {  # the roles that become objects
+    Role.COIN: Kind.COIN,
+    Role.ENEMY: Kind.ENEMY,
+    Role.MOVER: Kind.MOVER,
+    Role.CHECKPOINT: Kind.CHECKPOINT,
+    Role.GOAL: Kind.GOAL,
+    Role.START: Kind.SPAWN,
+}
 
 # A name with several of these words goes by the one that is listed first. A word matches in any
 # case, in the plural, with gaps in it ("Don't Touch") and joined to another ("playerstart").
@@ -50,7 +62,8 @@ WORDS = (
     (Role.GROUND, "obstacle slope stair ceiling itemblock coinblock"),
     (Role.CHECKPOINT, "checkpoint savepoint respawn"),
     (Role.GOAL, "goal exit finish"),
-    (Role.START, "player mainplayer hero maincharacter maindoor entrance entry enter start spawn"),
+    (Role.START, "player mainplayer hero maincharacter maindoor"),
+    (Role.START, "entrance entry enter start begin spawn"),
     (Role.GOAL, "flag end"),
     (Role.FOREGROUND, "foreground fg front"),
     (Role.ART, "back art graphic visual detail prop overlay shadow light fog sky cloud star"),
@@ -60,6 +73,8 @@ WORDS = (
 _LISTED = [(word, role) for role, words in WORDS for word in words.split()]
 _PLACES = {word: place for place, (word, _) in enumerate(_LISTED)}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_VAGUE = {"entrance", "entry", "enter", "start", "begin", "spawn", "flag", "end"}  # but of what?
+_FILLERS = re.compile(r"\b(layer|tile|map|object|entity|point|pos|position|zone|trigger|door)s?\b")
 
 
 class Guess(NamedTuple):
@@ -67,6 +82,12 @@ class Guess(NamedTuple):
     role: Role
     word: str
     why: str
+    has_other_words: bool = False  # "meteor spawns" has one; "level start point" does not.
+
+    @property
+    def is_doubtful(self) -> bool:
+        """It may be the start or the end of something else: a "meteor spawn", a "path end"."""
+        return self.has_other_words and self.word in _VAGUE
 
 
 _NO_GUESS = Guess(len(_LISTED), Role.UNKNOWN, "", "no known word is in its name")
@@ -82,6 +103,32 @@ def guess(properties: Node, *names: str) -> Guess:
         return flagged
     # Here the outer names count too, so that a "wall" in the layer "Background" is scenery.
     return min((one for one in guesses if one.role <= Role.MAIN), default=_NO_GUESS)
+
+
+def of_layer(layer: Layer) -> Guess:
+    return by_name("solid") if layer.has_class_solid else guess(layer.properties, *layer.names)
+
+
+def of_object(layer: Layer, item: Object) -> Guess:
+    around = ("solid",) if layer.has_class_solid else layer.names
+    return guess(item.properties, own_words(item), *around)
+
+
+def own_words(item: Object) -> str:
+    class_ = item.class_ or get_text(item.properties, "type")
+    return f"{item.name[:50]} {class_[:50]}".strip()
+
+
+def of_tile(tile: Tile) -> Guess | None:
+    """What a tile is on any layer, if its class or its flags say."""
+    named = by_name((tile.class_ or get_text(tile.properties, "type"))[:100])
+    flagged = by_properties(tile.properties)
+    is_marker = named.role in (Role.ENEMY, Role.CHECKPOINT, Role.GOAL, Role.START)
+    if is_marker and not named.has_other_words and flagged.role in (Role.UNKNOWN, Role.SCENERY):
+        return named
+    # Its class counts as much as its flags, so that a tile of class "Spike" that collides kills.
+    found = min(flagged, named)
+    return found if found.role in (Role.SCENERY, Role.HAZARD, Role.COIN, Role.COLLISION) else None
 
 
 def by_properties(properties: Node) -> Guess:
@@ -103,13 +150,16 @@ def by_properties(properties: Node) -> Guess:
 @lru_cache(maxsize=4096)
 def by_name(name: str) -> Guess:
     found = _NO_GUESS
-    for negation, *words in _pattern().findall(" ".join(_WORD.findall(name)[:12]).lower()):
+    text = " ".join(_WORD.findall(name)[:12]).lower()
+    has_other_words = bool(_FILLERS.sub("", _pattern().sub("", text)).strip())
+    for negation, *words in _pattern().findall(text):
         place = min(_PLACES[word.replace(" ", "")] for word in words if word)
         word, role = _LISTED[place]
         if negation and role in (Role.COLLISION, Role.HAZARD):
             return Guess(0, Role.SCENERY, "", f"{quote(name)} says that it is not '{word}'")
         found = min(found, Guess(place, role, word, f"{quote(name)} has the word '{word}'"))
-    return found
+        has_other_words |= role < Role.MAIN  # as in "grass end"
+    return found if found is _NO_GUESS else found._replace(has_other_words=has_other_words)
 
 
 @cache

@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 from game.files.text import quote
 from game.levels.conventions import Role
 from game.levels.grid import Grid
+from game.levels.regions import floors
 from game.levels.tiled import Layer
 from game.world.level import Cell
 
-_CELLS: dict[int, Cell] = {cell: cell for cell in Cell} | {  # Any other role is decor.
+_CELLS: dict[int, Cell] = {  # Any other role is decor.
+    **{cell: cell for cell in Cell},
     Role.UNKNOWN: Cell.SOLID,
     Role.GROUND: Cell.SOLID,
     Role.COLLISION: Cell.SOLID,
     Role.HAZARD: Cell.SPIKES,
-    Role.COIN: Cell.EMPTY,
 }
 _BACKDROP = 0.9  # A layer that fills this share of the map is not its ground.
 
@@ -34,6 +35,7 @@ class Draft:
     role: int  # what the cells marked `Role.UNKNOWN` are
     why: str
     of_platforms: bool = False  # The word "platform" is what made it ground.
+    surely_ground: bool = False  # It cannot be mere art, so no collision layer overrules it.
     overruled: dict[int, Cell] = field(default_factory=dict)  # exceptions to `_CELLS`
 
     def __post_init__(self) -> None:
@@ -56,47 +58,74 @@ class Draft:
     def cells(self) -> set[int]:
         return set(self.meanings()[self.counts > 0].tolist()) - {Cell.EMPTY}
 
+    def is_solid(self) -> bool:
+        return any(cell >= Cell.SOLID for cell in self.cells())
 
-def choose_ground(drafts: list[Draft], area: int, has_own_spawn: bool) -> None:
-    """Keep only the best evidence of what is solid, and never leave a map with none."""
-
-    def not_solid(draft: Draft, why: str) -> None:
-        if draft.layer.of_tiles:
-            draft.role, draft.why = Role.ART, why
+    def make_not_solid(self, why: str) -> None:
+        if self.layer.of_tiles:
+            self.role = Role.ART
+            self.why = why
         else:
-            draft.role, draft.why = Cell.EMPTY, f"{draft.why}; but {why}"
-        draft.overruled[Role.COLLISION] = Cell.DECOR
+            self.role = Cell.EMPTY
+            self.why += f"; but {why}"
+        self.overruled[Role.COLLISION] = Cell.DECOR
 
+
+def choose_ground(drafts: list[Draft], grid: Grid, area: int) -> None:
+    """Keep only the best evidence of what is solid, and never leave a map with none."""
     full = _BACKDROP * area
-    filled = [draft for draft in drafts if draft.plain]
-    unknown = [draft for draft in filled if draft.role == Role.UNKNOWN]
-    ground = [draft for draft in filled if draft.role == Role.GROUND]
-    if deciding := [draft for draft in drafts if draft.has(Role.COLLISION)]:
-        # Scenery often reuses the ground's tiles, and with them their properties.
-        scenery = {Role.SCENERY}
-        if any(draft.role in (Role.GROUND, Role.COLLISION) for draft in deciding):
-            scenery |= {Role.ART, Role.FOREGROUND}
-        deciding = [draft for draft in deciding if draft.role not in scenery] or deciding
-        for draft in drafts:
-            if draft not in deciding and (draft in unknown + ground or draft.has(Role.COLLISION)):
-                not_solid(draft, f"the layer {quote(deciding[0].layer.name)} decides what is solid")
-            elif draft.layer.of_tiles and draft.counts[Role.COLLISION]:
-                draft.why = "its tiles have a property or a class that says which of them collide"
-                if draft in unknown + ground:
-                    draft.role = Role.ART
+    unknown = [draft for draft in drafts if draft.plain and draft.role == Role.UNKNOWN]
+    ground = [draft for draft in drafts if draft.plain and draft.role == Role.GROUND]
+    colliding = [draft for draft in drafts if draft.has(Role.COLLISION)]
+    rivals = [draft for draft in ground or unknown if draft.plain < full]
+    if colliding and not _only_add_to(colliding, rivals, grid):
+        _let_collision_decide(colliding, unknown + ground)
         return
     named_cells = sum(one.plain for one in ground) + sum(one.counts[Cell.SOLID] for one in drafts)
-    fewest = min((draft.plain for draft in filled), default=0)
+    fewest = min((draft.plain for draft in drafts if draft.plain), default=0)
     for draft in unknown:
         # A much larger layer stays solid: it is the main one, and the named ground is only a few
-        # platforms. So does every layer of a map with our own `spawn`, which is probably being
-        # made for this game and should not change when it gets its goal.
-        if draft.plain <= 3 * named_cells and not has_own_spawn:
-            not_solid(draft, "no known word is in its name, and other layers are the ground")
+        # platforms.
+        if draft.plain <= 3 * named_cells:
+            draft.make_not_solid("no known word is in its name, and other layers are the ground")
         elif draft.plain >= full and (named_cells or fewest < draft.plain):
-            not_solid(draft, "it fills the map")
-    if not any(cell >= Cell.SOLID for draft in drafts for cell in draft.cells()):
+            draft.make_not_solid("it fills the map")
+    if not any(draft.is_solid() for draft in drafts):
         _make_ground(drafts, full)
+
+
+def _only_add_to(colliding: list[Draft], rivals: list[Draft], grid: Grid) -> bool:
+    """Collision layers with little to stand on, such as a fence, are not the whole ground."""
+    if not rivals or any(one.layer.of_tiles and one.counts[Role.COLLISION] for one in colliding):
+        return False  # Tiles that say whether they collide leave no doubt.
+    return 2 * _columns_with_floor(colliding, grid) < _columns_with_floor(rivals, grid)
+
+
+def _columns_with_floor(drafts: list[Draft], grid: Grid) -> int:
+    solid = grid._replace(cells=np.zeros(grid.cells.shape, bool))
+    for draft in drafts:
+        is_solid = draft.meanings() >= Cell.SOLID
+        for patch in draft.patches:
+            solid.under(patch)[is_solid[patch.cells]] = True
+    return int(floors(solid.cells).any(axis=0).sum())
+
+
+def _let_collision_decide(colliding: list[Draft], others: list[Draft]) -> None:
+    """`others` would be solid in a map with no collision layer. Here they are only its art."""
+    # Scenery often reuses the ground's tiles, and with them their properties.
+    scenery = {Role.SCENERY}
+    if any(draft.role in (Role.GROUND, Role.COLLISION) for draft in colliding):
+        scenery |= {Role.ART, Role.FOREGROUND}
+    deciding = [draft for draft in colliding if draft.role not in scenery] or colliding
+    for draft in dict.fromkeys(colliding + others):
+        if draft.surely_ground:
+            continue
+        if draft not in deciding:
+            draft.make_not_solid(f"the layer {quote(deciding[0].layer.name)} decides what is solid")
+        elif draft.layer.of_tiles and draft.counts[Role.COLLISION]:
+            draft.why = "its tiles have a property or a class that says which of them collide"
+            if draft in others:
+                draft.role = Role.ART
 
 
 def _make_ground(drafts: list[Draft], full: float) -> None:
@@ -108,6 +137,7 @@ def _make_ground(drafts: list[Draft], full: float) -> None:
 
     if candidates := [draft for draft in drafts if draft.plain or draft.counts[Role.SCENERY]]:
         best = max(candidates, key=likelihood)
-        best.role, best.why = Cell.SOLID, "the map has no other ground"
+        best.role = Cell.SOLID
+        best.why = "the map has no other ground"
         if not best.plain:
             best.overruled[Role.SCENERY] = Cell.SOLID

@@ -9,21 +9,27 @@ from numpy.typing import NDArray
 
 from game.files import limits
 from game.files.text import canonical, naming, quote
-from game.levels.conventions import Role, by_name, by_properties, guess
+from game.levels.conventions import KINDS, Guess, Role, of_layer, of_tile
+from game.levels.ends import Candidate
 from game.levels.grid import Grid, empty_grid
 from game.levels.ground import Draft, choose_ground
-from game.levels.markup import get_text
 from game.levels.objects import Found, Objects
-from game.levels.tiled import GID_MASK, Layer, Map, Tile, check_size
+from game.levels.tiled import GID_MASK, TILE_CLASSES, Layer, Map, check_size
 from game.world.level import TILE, Cell, Kind, LevelObject
 
-_CLASSES = {cell.name.lower(): cell for cell in Cell if cell not in (Cell.EMPTY, Cell.SOLID)}
 _MIRRORED: dict[int, int] = {
     Cell.CONVEYOR_LEFT: Cell.CONVEYOR_RIGHT,
     Cell.CONVEYOR_RIGHT: Cell.CONVEYOR_LEFT,
 }
 _MIRROR_BIT = 2**31
-_TileMarks = tuple[NDArray[np.int64], NDArray[np.uint8]]
+
+
+class _TileMarks(NamedTuple):
+    """The tiles whose class or flags have a meaning."""
+
+    gids: NDArray[np.int64]  # sorted
+    marks: NDArray[np.uint8]  # for each gid, a `Cell` or a `Role`
+    guesses: dict[int, Guess]  # for each `Role` among them, the first guess that gave it
 
 
 class LayerReport(NamedTuple):
@@ -45,25 +51,24 @@ def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[LayerReport]]:
     boxes = [patch.box for patches in gids.values() for patch in patches]
     boxes += [shape.box for shapes in objects.shapes.values() for shape, _ in shapes]
     # This checks the last of the limits, so that a refusal does not wait for the work below.
-    grid = empty_grid(tiled, boxes, [found.obj for found in objects.found])
-    tiles = _tile_marks(tiled, objects.guessing)
+    grid = empty_grid(tiled, boxes, objects.so_far())
+    tiles = _tile_marks(tiled)
     drafts = [
-        _tile_draft(layer, gids[layer], tiles, objects.guessing)
+        _tile_draft(tiled, layer, gids[layer], tiles)
         if layer.of_tiles
         else _shape_draft(layer, objects)
         for layer in tiled.layers
     ]
-    if objects.guessing:
-        choose_ground(drafts, math.prod(tiled.size), objects.has_own_spawn)
+    if tiled.guessing:
+        choose_ground(drafts, grid, math.prod(tiled.size))
     for draft in drafts:
-        if draft.counts[Role.COIN]:
-            _add_coins(draft, objects)
-        if draft.role == Role.START and draft.plain == 1:
-            _add_start(draft, objects)
+        if tiled.guessing:
+            _add_marked_objects(draft, tiles, objects)
         meanings = draft.meanings()
         for patch in draft.patches:
             # The higher `Cell` wins, so decor never hides a wall, whatever the order of the layers.
             np.maximum(grid.under(patch), meanings[patch.cells], out=grid.under(patch))
+    objects.add_guessed_ends()
     reports = []
     for draft in drafts:
         if draft.of_platforms:
@@ -88,43 +93,40 @@ def _unpack(tiled: Map, layer: Layer) -> Iterator[Grid]:
 
 
 def _cell_named(*names: str) -> Cell | None:
-    return next(filter(None, (_CLASSES.get(canonical(name[:50])) for name in names)), None)
+    return next(filter(None, (TILE_CLASSES.get(canonical(name[:50])) for name in names)), None)
 
 
-def _tile_marks(tiled: Map, guessing: bool) -> _TileMarks:
-    """The sorted gids of the tiles whose class or flags have a meaning, and the mark of each."""
+def _tile_marks(tiled: Map) -> _TileMarks:
     table: dict[int, int] = {0: Cell.EMPTY, _MIRROR_BIT: Cell.EMPTY}
+    guesses: dict[int, Guess] = {}
     for tileset in tiled.tilesets:
         for gid, tile in tileset.tiles.items():
-            mark = _cell_named(tile.class_) or (guessing and _tile_role(tile))
+            mark: int | None = _cell_named(tile.class_)
+            if not mark and tiled.guessing and (found := of_tile(tile)):
+                mark = found.role
+                guesses.setdefault(mark, found)
             if mark and 0 < gid <= GID_MASK and tiled.tileset_of(gid) is tileset:
                 # A conveyor runs the way that its arrow points in the editor.
                 table |= {gid: mark, gid | _MIRROR_BIT: _MIRRORED.get(mark, mark)}
     gids = sorted(table)
-    return np.array(gids, np.int64), np.array([table[gid] for gid in gids], np.uint8)
+    marks = [table[gid] for gid in gids]
+    return _TileMarks(np.array(gids, np.int64), np.array(marks, np.uint8), guesses)
 
 
-def _tile_role(tile: Tile) -> Role | None:
-    # Its class counts as much as its flags, so that a tile of class "Spike" that collides kills.
-    class_ = tile.class_ or get_text(tile.properties, "type")
-    role = min(by_properties(tile.properties), by_name(class_[:100])).role
-    return role if role in (Role.SCENERY, Role.HAZARD, Role.COIN, Role.COLLISION) else None
-
-
-def _tile_draft(layer: Layer, gids: list[Grid], tiles: _TileMarks, guessing: bool) -> Draft:
+def _tile_draft(tiled: Map, layer: Layer, gids: list[Grid], tiles: _TileMarks) -> Draft:
     role: int = Cell.SOLID
     word = ""
     forced: int | None = _cell_named(*layer.names)  # what all its tiles are, whatever they say
     if not layer.visible and not layer.chunks:
         return Draft(layer, [], Cell.EMPTY, "it is hidden")
-    if guessing and "solid" in (canonical(class_[:50]) for class_ in layer.names[::2]):
+    if tiled.guessing and layer.has_class_solid:
         why = "its class is 'solid'"
     elif forced:
         why = f"its class or name, or that of a group, is '{Cell(forced).name.lower()}'"
-    elif not guessing:
-        why = "the map has a spawn and a goal, so a tile is solid unless its class says otherwise"
+    elif not tiled.guessing or (layer.visible and _has_only_our_tiles(tiled, gids)):
+        why = "it was made for this game, so a tile is solid unless its class says otherwise"
     else:
-        _, role, word, why = guess(layer.properties, *layer.names)
+        _, role, word, why, _ = of_layer(layer)
         if role in (Role.HAZARD, Role.COIN):
             forced = role
         elif role is Role.MOVER:
@@ -132,31 +134,46 @@ def _tile_draft(layer: Layer, gids: list[Grid], tiles: _TileMarks, guessing: boo
         elif role is Role.MAIN or (word == "solid" and layer.visible):
             role = Role.GROUND  # "Solids" beside "Platforms" is only a part of the ground.
     patches = [patch._replace(cells=_marks(patch.cells, tiles, forced)) for patch in gids]
-    return Draft(layer, patches, role, why, of_platforms=word == "platform")
+    surely_ground = role is Role.GROUND and canonical(layer.name[:50]) == "solid"
+    return Draft(layer, patches, role, why, word == "platform", surely_ground)
+
+
+def _has_only_our_tiles(tiled: Map, gids: list[Grid]) -> bool:
+    if not gids:
+        return False
+    painted = np.concatenate([patch.cells.ravel() for patch in gids]) & GID_MASK
+    painted = painted[painted > 0]
+    lowest, highest = (tiled.tileset_of(int(gid)) for gid in (painted.min(), painted.max()))
+    return lowest is highest and lowest.is_ours
 
 
 def _marks(gids: NDArray[np.int64], tiles: _TileMarks, forced: int | None) -> NDArray[np.uint8]:
-    known, marks = tiles
-    nearest = np.searchsorted(known, gids, side="right") - 1
-    by_tile = np.where(known[nearest] == gids, marks[nearest], Role.UNKNOWN)
+    nearest = np.searchsorted(tiles.gids, gids, side="right") - 1
+    by_tile = np.where(tiles.gids[nearest] == gids, tiles.marks[nearest], Role.UNKNOWN)
     return np.where(gids & GID_MASK, forced or by_tile, Cell.EMPTY).astype(np.uint8)
 
 
 def _shape_draft(layer: Layer, objects: Objects) -> Draft:
     """The cells under an object layer's walls and hazards."""
-    deciding = objects.guessing and guess(layer.properties, *layer.names).role is Role.COLLISION
+    why = "; ".join(list(dict.fromkeys(objects.reasons[layer]))[:5])
+    why = why or ("its objects go by their classes" if layer.visible else "it is hidden")
+    if not (shapes := objects.shapes[layer]):
+        return Draft(layer, [], Role.GROUND, why)
+    named = of_layer(layer)
     # One solid crate among other objects must not stop the ground from being solid.
+    deciding = named.role is Role.COLLISION and not layer.has_class_solid
     marks = {Role.GROUND: Role.UNKNOWN, Role.COLLISION: Role.COLLISION if deciding else Cell.SOLID}
-    shapes = objects.shapes[layer]
     patches = [
         Grid(shape.left, shape.top, shape.cells() * np.uint8(marks.get(found.role, found.role)))
         for shape, found in shapes
     ]
-    why = "; ".join(list(dict.fromkeys(objects.reasons[layer]))[:5])
-    why = why or ("its objects go by their classes" if layer.visible else "it is hidden")
     # A line that is named "platform" is more likely to be a path for one.
     ground = {(found.word, shape.is_box) for shape, found in shapes if found.role is Role.GROUND}
-    return Draft(layer, patches, Role.GROUND, why, of_platforms=ground == {("platform", True)})
+    # Unlike tiles, bare shapes cannot be seen in play. They are drawn only to be collided with.
+    is_bare = not any(item.is_tile for item in layer.objects)
+    surely_ground = named.role is Role.GROUND and named.word != "platform" and is_bare
+    of_platforms = ground == {("platform", True)}
+    return Draft(layer, patches, Role.GROUND, why, of_platforms, surely_ground)
 
 
 def _add_platforms(draft: Draft, grid: Grid, objects: Objects) -> None:
@@ -176,19 +193,24 @@ def _add_platforms(draft: Draft, grid: Grid, objects: Objects) -> None:
     draft.why += "; it leaves these platforms out, so they can be jumped through from below"
 
 
-def _add_coins(draft: Draft, objects: Objects) -> None:
-    if len(objects.found) + draft.counts[Role.COIN] > limits.MAX_OBJECTS:
-        draft.why += f", but a map may hold only {limits.MAX_OBJECTS:,} objects"
-        draft.overruled[Role.COIN] = Cell.DECOR
-        return
-    for coin in _as_objects(draft, Role.COIN, Kind.COIN):
-        objects.add(draft.layer, coin)
-
-
-def _add_start(draft: Draft, objects: Objects) -> None:
-    """Some maps mark the start with one tile, on a layer of its own."""
-    if not any(found.obj.kind is Kind.SPAWN for found in objects.found):
-        objects.add(draft.layer, *_as_objects(draft, Role.UNKNOWN, Kind.SPAWN))
+def _add_marked_objects(draft: Draft, tiles: _TileMarks, objects: Objects) -> None:
+    """Tiles that stand for coins, enemies, checkpoints, goals or the start become objects."""
+    layer = draft.layer
+    for role, kind in KINDS.items():
+        if not draft.counts[role]:
+            continue
+        if objects.count() + draft.counts[role] > limits.MAX_OBJECTS:
+            draft.why += f", but a map may hold only {limits.MAX_OBJECTS:,} objects"
+            continue
+        draft.overruled[role] = Cell.EMPTY
+        for found in _as_objects(draft, role, kind):
+            if role in (Role.START, Role.GOAL):
+                objects.candidates.append(Candidate(*found, layer, tiles.guesses[role]))
+            else:
+                objects.add(layer, found)
+    if draft.role == Role.START and draft.plain == 1:  # one tile, on a layer of its own
+        (found,) = _as_objects(draft, Role.UNKNOWN, Kind.SPAWN)
+        objects.candidates.append(Candidate(*found, layer, of_layer(layer), by_layer=True))
         draft.role = Cell.EMPTY
 
 

@@ -10,18 +10,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from game.errors import BadInput
 from game.files import limits
 from game.files.text import canonical, naming, typed_path, unknown
+from game.levels.ends import default_start
 from game.levels.grid import Grid
 from game.levels.layers import LayerReport, read_layers
 from game.levels.markup import Sources, Stamp, stamp
 from game.levels.mistakes import mistakes
-from game.levels.objects import Found, Objects
+from game.levels.objects import MAY_BE_THEIRS, Found, Objects
 from game.levels.properties import plain_text, read_properties
+from game.levels.summary import guesses_line
 from game.levels.tiled import Map
 from game.resources import ASSETS
 from game.world.level import TILE, Cell, Kind, Level, LevelObject
@@ -110,14 +109,15 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[LayerReport]]:
     cameras = _cameras([found for found in placed if found.obj.kind is Kind.CAMERA], warnings)
     placed = [found for found in placed if found.obj.kind is not Kind.CAMERA]
     if not any(obj.kind is Kind.SPAWN for obj, _ in placed):
-        placed.append(Found(_default_spawn(grid.cells), "the start that the game chose"))
-    if objects.guessing and tiled.properties.pop("deadline", None):  # Another game's, perhaps.
-        warnings.append("the deadline is left out: it needs a map with both a spawn and a goal")
+        placed.append(_default_spawn(grid, placed))
+    if tiled.guessing and tiled.properties.pop("deadline", None):
+        warnings.append(f"the deadline is left out: {MAY_BE_THEIRS}")
     fields = read_properties(Level, None, tiled.properties, "the map", warnings)
     if not fields.get("title"):
         fields["title"] = plain_text(canonical(path.stem).replace("_", " ").capitalize())
     fields["height"], fields["width"] = grid.cells.shape
     fields["objects"], fields["labels"] = zip(*placed, strict=True)
+    fields["guesses"] = guesses_line(tiled.guessing, reports, objects)
     level = Level(path.stem, cells=grid.cells.tobytes(), cameras=cameras, **fields)
     warnings = [*mistakes(level), *warnings]
     if len(warnings) > MOST_WARNINGS:
@@ -156,12 +156,7 @@ def _cameras(boxes: list[Found], warnings: list[str]) -> tuple[LevelObject, ...]
     return tuple(kept)
 
 
-def _default_spawn(cells: NDArray[np.uint8]) -> LevelObject:
-    """On the first free ground from the left, lowest first; or else on top of the map."""
-    free_ground = (cells[:-1] <= Cell.DECOR) & (cells[1:] >= Cell.SOLID)
-    if free_ground.any():
-        column = int(free_ground.any(axis=0).argmax())
-        row = int(np.flatnonzero(free_ground[:, column])[-1])
-    else:
-        column, row = int((cells[0] >= Cell.SOLID).argmax()), -1
-    return LevelObject(Kind.SPAWN, column * TILE, row * TILE, TILE, TILE, text=_INVENTED)
+def _default_spawn(grid: Grid, placed: list[Found]) -> Found:
+    column, row = default_start(grid.cells, [found.obj for found in placed])
+    obj = LevelObject(Kind.SPAWN, column * TILE, row * TILE, TILE, TILE, text=_INVENTED)
+    return Found(obj, "the start that the game chose")

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from game.levels.regions import SKY, Regions
 from game.world.layout import Layout
-from game.world.level import TILE, Cell, Kind, Level
+from game.world.level import TILE, Cell, Kind, Level, LevelObject
 from game.world.machinery import cuts
 from game.world.tuning import Tuning
 
 _FLAGS = (Kind.SPAWN, Kind.CHECKPOINT, Kind.GOAL)
 _SLACK = TILE // 4  # An object that was put on a surface by eye may be this far into it.
+_FEW_CELLS = 20
 
 
 def mistakes(level: Level) -> Iterator[str]:
@@ -50,19 +52,25 @@ def _misplaced_flags(level: Level) -> Iterator[str]:
     dropped = Layout(
         replace(level, objects=(*(level.objects[i] for i in flags), *blades)), Tuning()
     )
-    movers = [(m.x, m.y, m.width, m.dx, m.dy) for m in level.objects if m.kind is Kind.MOVER]
-    left, top, width, dx, dy = np.array(movers, np.int64).reshape(-1, 5).T
-    left, right = left + dx.clip(max=0), left + width + dx.clip(min=0)  # all along their paths
-    highest, lowest = top + dy.clip(max=0), top + dy.clip(min=0)
-    start, reach = dropped.objects[dropped.all[Kind.SPAWN][0]], dropped.tuning.half_size
+    # Of each mover: the top as it is drawn, and both sides all along its path.
+    movers = [(m.x, m.y, m.width, m.dx) for m in level.objects if m.kind is Kind.MOVER]
+    left, top, width, dx = np.array(movers, np.int64).reshape(-1, 4).T
+    left, right = left + dx.clip(max=0), left + width + dx.clip(min=0)
+    start = dropped.objects[dropped.all[Kind.SPAWN][0]]
+    reach = dropped.tuning.half_size
     for index, flag in zip(flags, dropped.objects, strict=False):
-        label, (x, y) = level.labels[index], level.objects[index].centre
-        foot, column = flag.y + flag.height, flag.x // TILE
+        label = level.labels[index]
+        x, y = level.objects[index].centre
+        column = flag.x // TILE
+        foot = flag.y + flag.height
         over_pit = level.cell(column, foot // TILE) < Cell.SOLID
-        end = level.height * TILE if over_pit else foot
+        # A platform that is flush with the ground leaves the flag where it looks.
+        lowest = level.height * TILE if over_pit else foot - _SLACK
+        is_below = (left <= x) & (x <= right) & (y - _SLACK <= top) & (top < lowest)
+        lands_on_lift = over_pit and flag.kind is Kind.SPAWN and (is_below & (dx == 0)).any()
         if _in_wall(level, x, y):
             yield f"{label} is inside a wall, so it is moved up to the wall's top"
-        elif ((left <= x) & (x <= right) & (lowest >= y - _SLACK) & (highest < end)).any():
+        elif is_below.any() and not lands_on_lift:
             result = "hangs in the air" if over_pit else "drops through it to the ground"
             yield f"{label} is above a moving platform, but cannot ride it, and {result}"
         elif level.cell(column, (foot - 1) // TILE) == Cell.SPIKES:
@@ -71,5 +79,23 @@ def _misplaced_flags(level: Level) -> Iterator[str]:
             yield f"{label} touches a blade that never moves, which kills the player there"
         elif flag.kind is Kind.GOAL and flag.y == start.y and abs(flag.x - start.x) < reach:
             yield f"{label} is where the player starts, so the level is won at once"
-        elif over_pit and flag.kind is not Kind.GOAL:
+        elif over_pit and flag.kind is not Kind.GOAL and not lands_on_lift:
             yield f"{label} has no ground below it, so the player dies there"
+        elif flag is start and (problem := _sealed_in(dropped, start)):
+            yield f"{label} {problem}"
+
+
+def _sealed_in(dropped: Layout, start: LevelObject) -> str:
+    """Empty unless walls keep the player from the rest of the level."""
+    level = dropped.level
+    regions = Regions(np.frombuffer(level.cells, np.uint8).reshape(level.height, level.width))
+    home = regions.at(start.x // TILE, (start.y + start.height - 1) // TILE)
+    goals = [dropped.objects[index] for index in dropped.all[Kind.GOAL]]
+    for goal in goals:  # A goal is tall, and may be touched on the floor above its own.
+        heights = range(goal.y, goal.y + goal.height, TILE)
+        if any(regions.at(goal.x // TILE, y // TILE) == home for y in heights):
+            return ""
+    size = int((regions.numbers == home).sum())
+    if home != SKY and size <= min(_FEW_CELLS, len(level.cells) // 4):
+        return f"is sealed in by walls, in a space of only {size} cell{'s' * (size > 1)}"
+    return "is walled off from every goal, so the level cannot be won" if goals else ""

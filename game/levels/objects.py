@@ -3,13 +3,13 @@
 import difflib
 from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files.text import canonical, quote
-from game.levels.conventions import Guess, Role, by_name, guess
-from game.levels.markup import get_text
+from game.levels.conventions import KINDS, Guess, Role, by_name, of_layer, of_object, own_words
+from game.levels.ends import Candidate, likeliest_goals, likeliest_start
 from game.levels.properties import plain_text, read_properties
 from game.levels.shapes import Shape
 from game.levels.tiled import Layer, Map, Object
@@ -17,15 +17,10 @@ from game.world.level import TILE, Kind, LevelObject, properties
 
 _KINDS = {kind.value: kind for kind in Kind}
 _BY_CLASS_ONLY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER, Kind.CAMERA
-_GUESSED_KINDS = {
-    Role.COIN: Kind.COIN,
-    Role.ENEMY: Kind.ENEMY,
-    Role.MOVER: Kind.MOVER,
-    Role.CHECKPOINT: Kind.CHECKPOINT,
-    Role.GOAL: Kind.GOAL,
-}
 _PARTNERS = {Kind.DOOR: Kind.SWITCH, Kind.SWITCH: Kind.DOOR}
+_USED_IF_HIDDEN = Role.START, Role.COLLISION
 _MOST_NAMES = 10
+MAY_BE_THEIRS = "it may be another game's. To keep it, set the map's property 'guess' to false"
 
 
 class Found(NamedTuple):
@@ -38,55 +33,80 @@ class Objects:
 
     def __init__(self, tiled: Map) -> None:
         self.found: list[Found] = []
+        self.candidates: list[Candidate] = []  # for the start and the goals
         self.shapes: defaultdict[Layer, list[tuple[Shape, Guess]]] = defaultdict(list)
         self.kinds_in: defaultdict[Layer, set[str]] = defaultdict(set)
         self.reasons: defaultdict[Layer, list[str]] = defaultdict(list)  # for each guess
-        self._tiled, self._warnings = tiled, tiled.warnings
-        self._ignored: Counter[str] = Counter()
+        self._tiled = tiled
+        self._warnings = tiled.warnings
+        self._ignored: Counter[str] = Counter()  # by class or name
         self._property_names: dict[tuple[Kind, str], str] = {}  # the first object that has each
         ours = [
-            (kind, layer, item)
+            (kind, item)
             for layer in tiled.layers
             for item in layer.objects
-            if item.visible and (kind := _kind(item.class_, item.name))
+            if item.visible and (kind := self._own_kind(layer, item))
         ]
-        self._links = {(_kind(item.class_, ""), _link(item)) for _, _, item in ours}
-        self.guessing = not {Kind.SPAWN, Kind.GOAL} <= {kind for kind, _, _ in ours}
-        self._spawns = [(layer, item) for kind, layer, item in ours if kind is Kind.SPAWN]
-        # Each candidate for the player's start, after a key that sorts the likeliest first.
-        self._starts: list[tuple[tuple[bool, bool, int], Layer, Object]] = []
-        if self.guessing:
+        self._links = {(_kind(item.class_, ""), _link(item)) for _, item in ours}
+        self.has_own_spawn = any(kind is Kind.SPAWN for kind, _ in ours)
+        self.has_own_goal = any(kind is Kind.GOAL for kind, _ in ours)
+        if tiled.guessing:
             _fill_hidden_layers(tiled)
         for layer in tiled.layers:
-            of_layer = guess(layer.properties, *layer.names) if self.guessing else None
+            around = of_layer(layer) if tiled.guessing else None
             for item in layer.objects:
-                self._sort(layer, of_layer, item)
-        if self._starts and not self.has_own_spawn:
-            self._make(Kind.SPAWN, *min(self._starts, key=lambda start: start[0])[1:])
+                self._sort(layer, around, item)
         self._warn_of_unknown_names()
 
-    @cached_property
-    def has_own_spawn(self) -> bool:
-        """Worked out only when needed, because the first look at a layer's name is slow."""
-        return any(_is_our_spawn(layer, item) for layer, item in self._spawns)
+    def count(self) -> int:
+        return len(self.found) + len(self.candidates)
+
+    def so_far(self) -> list[LevelObject]:
+        return [found.obj for found in self.found] + [end.obj for end in self.guessed_ends()]
 
     def add(self, layer: Layer, found: Found) -> None:
         self.found.append(found)
         self.kinds_in[layer].add(found.obj.kind.value)
 
-    def _sort(self, layer: Layer, of_layer: Guess | None, item: Object) -> None:
-        kind, shown = _kind(item.class_, item.name), layer.visible and item.visible
-        if kind in _BY_CLASS_ONLY and (why := self._why_left_out(kind, item)):
-            if shown and (not self.guessing or self.has_own_spawn):
-                self._warnings.append(f"{self._label(kind, item)} is left out: {why}")
-                return
-            kind = None
-        if kind is Kind.SPAWN and self.guessing and not _is_our_spawn(layer, item):
-            kind = None
-        if kind:
+    def guessed_start(self) -> Candidate | None:
+        return None if self.has_own_spawn else likeliest_start(self._candidates_for(Kind.SPAWN))
+
+    def guessed_ends(self) -> list[Candidate]:
+        """The map's own `spawn` overrules the guess at a start, and its own `goal` at goals."""
+        goals = [] if self.has_own_goal else likeliest_goals(self._candidates_for(Kind.GOAL))
+        return [*goals, start] if (start := self.guessed_start()) else goals
+
+    def add_guessed_ends(self) -> None:
+        for end in self.guessed_ends():
+            self.add(end.layer, Found(end.obj, end.label))
+
+    def _candidates_for(self, kind: Kind) -> list[Candidate]:
+        return [one for one in self.candidates if one.obj.kind is kind]
+
+    def _own_kind(self, layer: Layer, item: Object) -> Kind | None:
+        """What the object is by this game's classes."""
+        kind = _kind(item.class_, item.name)
+        if kind is Kind.SPAWN and self._tiled.guessing and _may_spawn_enemies(layer, item):
+            return None
+        return kind
+
+    def _sort(self, layer: Layer, around: Guess | None, item: Object) -> None:
+        """`around` is the guess about its layer, or None in a map that was made for this game."""
+        kind = self._own_kind(layer, item)
+        shown = layer.visible and item.visible
+        why_left_out = self._why_left_out(kind, item) if kind in _BY_CLASS_ONLY else ""
+        if kind and not why_left_out:
             if shown:
-                self._make(kind, layer, item)
-        elif not (of_layer and self._guess(layer, of_layer, item, shown)) and shown:
+                self.add(layer, self._make(kind, item))
+            return
+        if item.is_caption and around:  # It only shows words, such as "Spikes" above some spikes.
+            return
+        guessed = self._guess(layer, around, item, shown) if around else self._is_end(layer, item)
+        if guessed or not shown:
+            return
+        if kind and (self.has_own_spawn or not self._tiled.guessing):  # Its author knows this game.
+            self._warnings.append(f"{self._label(kind, item)} is left out: {why_left_out}")
+        else:
             self._ignored[item.class_ or item.name] += 1
 
     def _why_left_out(self, kind: Kind, item: Object) -> str:
@@ -96,29 +116,44 @@ class Objects:
         """
         if _kind(item.class_, "") is not kind:
             return f"give it the class '{kind}', and not only that name"
-        if self.guessing:
-            return "it needs a map with both a spawn and a goal"
+        if kind is Kind.CAMERA and self._tiled.guessing:
+            return MAY_BE_THEIRS
         if kind in _PARTNERS and not _link(item):
             return f"give it and its {_PARTNERS[kind]} the same text as their property 'link'"
         if kind in _PARTNERS and (_PARTNERS[kind], _link(item)) not in self._links:
             return f"no {_PARTNERS[kind]} has the same link, {quote(_link(item))}"
         return ""
 
-    def _guess(self, layer: Layer, of_layer: Guess, item: Object, shown: bool) -> bool:
-        """Read the object by other games' conventions. False means that none of them fits."""
-        class_ = item.class_ or get_text(item.properties, "type")
-        name = f"{item.name[:50]} {class_[:50]}".strip()
-        found = guess(item.properties, name, *layer.names)
-        if found.role in (Role.UNKNOWN, Role.ART, Role.GROUND) and of_layer.role is Role.COLLISION:
-            found = of_layer
-        has_size = len(set(item.outline)) > 1
-        if found.role is Role.START:
-            by_layer = by_name(name).role is not Role.START
-            self._starts.append(((by_layer, not shown, found.place), layer, item))
-        elif not shown and Role.COLLISION not in (found.role, of_layer.role):
+    def _is_end(self, layer: Layer, item: Object) -> bool:
+        """Even in a map for this game, a "Player" or an "Exit" stands in for a missing end."""
+        if (self.has_own_spawn and self.has_own_goal) or item.is_caption:
             return False
-        elif found.role in _GUESSED_KINDS:
-            self._make(_GUESSED_KINDS[found.role], layer, item)
+        found = of_object(layer, item)
+        is_start = found.role is Role.START and not self.has_own_spawn
+        is_goal = found.role is Role.GOAL and not self.has_own_goal and item.visible
+        if is_start or is_goal:
+            self._add_candidate(layer, item, found)
+        return is_start or is_goal
+
+    def _add_candidate(self, layer: Layer, item: Object, found: Guess) -> None:
+        obj, label = self._make(KINDS[found.role], item)
+        by_layer = by_name(own_words(item)).role is not found.role
+        name = "" if by_layer else item.name or own_words(item)
+        shown = layer.visible and item.visible
+        self.candidates.append(Candidate(obj, label, layer, found, name, by_layer, shown))
+
+    def _guess(self, layer: Layer, around: Guess, item: Object, shown: bool) -> bool:
+        """Read the object by other games' conventions. False means that none of them fits."""
+        found = of_object(layer, item)
+        if found.role in (Role.UNKNOWN, Role.ART, Role.GROUND) and around.role is Role.COLLISION:
+            found = around
+        has_size = len(set(item.outline)) > 1
+        if not shown and found.role not in _USED_IF_HIDDEN and around.role is not Role.COLLISION:
+            return False
+        if found.role in (Role.START, Role.GOAL):
+            self._add_candidate(layer, item, found)
+        elif found.role in KINDS:
+            self.add(layer, self._make(KINDS[found.role], item))
         elif found.role in (Role.COLLISION, Role.GROUND, Role.HAZARD) and has_size:
             shape = Shape(self._tiled, item)
             if shape.width and shape.height:
@@ -128,7 +163,7 @@ class Objects:
         self.reasons[layer].append(found.why)
         return True
 
-    def _make(self, kind: Kind, layer: Layer, item: Object) -> None:
+    def _make(self, kind: Kind, item: Object) -> Found:
         xs, ys = zip(*self._tiled.corners(item), strict=True)
         x, y, right, bottom = (round(at * TILE) for at in (min(xs), min(ys), max(xs), max(ys)))
         label = self._label(kind, item)
@@ -136,9 +171,9 @@ class Objects:
         obj = LevelObject(kind, x, y, right - x, bottom - y, **fields)
         if kind is Kind.TURRET and not obj.dx and not obj.dy:
             obj = obj._replace(dx=-TILE)
-        self.add(layer, Found(obj, label))
         for name in item.properties:
             self._property_names.setdefault((kind, name), label)
+        return Found(obj, label)
 
     def _label(self, kind: Kind, item: Object) -> str:
         label = f"{kind} {item.id}" if item.id else f"the {kind}"  # Old maps have no ids.
@@ -160,7 +195,7 @@ class Objects:
 
 def _fill_hidden_layers(tiled: Map) -> None:
     """Authors hide their collision layers and their markers, to see the art beneath."""
-    roles = {layer: guess(layer.properties, *layer.names).role for layer in tiled.layers}
+    roles = {layer: of_layer(layer).role for layer in tiled.layers}
     shown = {role for layer, role in roles.items() if layer.chunks}
     only_scenery = not shown & {Role.UNKNOWN, Role.COLLISION, Role.GROUND, Role.MAIN}
     for layer, role in roles.items():
@@ -186,9 +221,9 @@ def _link(item: Object) -> str:
     return plain_text(item.properties.get("link"))
 
 
-def _is_our_spawn(layer: Layer, item: Object) -> bool:
+def _may_spawn_enemies(layer: Layer, item: Object) -> bool:
     """A `spawn` with properties, or in a layer of enemies, may be where another game makes them."""
-    return not item.properties and by_name(layer.name[:100]).role is not Role.ENEMY
+    return bool(item.properties) or by_name(layer.name[:100]).role is Role.ENEMY
 
 
 def _advice(name: str, known: list[str]) -> str:

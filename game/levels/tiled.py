@@ -19,7 +19,8 @@ from typing import NamedTuple
 
 from game.errors import BadInput
 from game.files import limits
-from game.files.text import naming, quote
+from game.files.text import canonical, naming, quote
+from game.files.values import flag
 from game.levels.markup import (
     Node,
     Sources,
@@ -32,10 +33,12 @@ from game.levels.markup import (
     get_text,
 )
 from game.levels.tile_data import Chunk
-from game.world.level import Level, LevelObject, properties
+from game.world.level import Cell, Level, LevelObject, properties
 
 GID_MASK = 2**28 - 1
 """A gid is a tile's number in a map. The bits above these say how the tile is flipped."""
+
+TILE_CLASSES = {cell.name.lower(): cell for cell in Cell if cell not in (Cell.EMPTY, Cell.SOLID)}
 
 Pair = tuple[float, float]
 
@@ -58,6 +61,7 @@ class Tileset(NamedTuple):
     alignment: str  # the point that its tile objects hang from, such as "bottomleft"
     offset: Pair  # in pixels, of its tile objects
     tiles: dict[int, Tile]  # by gid
+    is_ours: bool = False
 
 
 class Object(NamedTuple):
@@ -70,6 +74,8 @@ class Object(NamedTuple):
     closed: bool  # unlike a polyline
     degrees: float
     visible: bool
+    is_tile: bool
+    is_caption: bool  # a text object
 
 
 @dataclass(eq=False)
@@ -88,6 +94,11 @@ class Layer:
     @property
     def of_tiles(self) -> bool:
         return self.node.get("type") == "tilelayer"
+
+    @property
+    def has_class_solid(self) -> bool:
+        """On it or on a group, this overrules whatever their names suggest."""
+        return any(canonical(class_[:50]) == "solid" for class_ in self.names[::2])
 
 
 _PLAIN_TILE = Tile("", {}, {})
@@ -125,6 +136,7 @@ class Map:
         for entry in get_nodes(node, "tilesets"):
             first_gid = get_integer(entry, "firstgid", 1, least=1) & GID_MASK
             self._add_tileset(entry, path.parent, first_gid)
+        self.guessing = self._needs_guessing()  # whether other games' conventions apply
         self.layers = list(self._layers(node, Layer(node, "", (), {}, (0, 0), True)))
         for layer in self.layers:
             if layer.visible:
@@ -161,6 +173,15 @@ class Map:
         self._counts[what] += more
         limits.within(self._counts[what], limit, what)
 
+    def _needs_guessing(self) -> bool:
+        """Only the first tileset counts, so that adding ours to a borrowed map changes nothing."""
+        if "guess" in self.properties:
+            try:
+                return flag(self.properties["guess"])
+            except BadInput as error:
+                self.warnings.append(f"the map: guess: {error}; using the default")
+        return len(self.tilesets) == 1 or not self.tilesets[1].is_ours
+
     def _add_tileset(self, node: Node, folder: Path, first_gid: int) -> None:
         self.count(1, limits.MAX_TILESETS, "tilesets")
         source = get_text(node, "source")
@@ -177,7 +198,11 @@ class Map:
             }
             size = [get_integer(node, f"tile{side}", 0) for side in _SIDES]
             offset = _pair(get_table(node, "tileoffset"))
-        tileset = Tileset(first_gid, size, get_text(node, "objectalignment"), offset, tiles)
+        # Ours is known by its classes, so that it may be renamed, embedded, redrawn or added to.
+        classes = {canonical(tile.class_[:50]) for tile in tiles.values()}
+        is_ours = len(classes & TILE_CLASSES.keys()) >= 3
+        alignment = get_text(node, "objectalignment")
+        tileset = Tileset(first_gid, size, alignment, offset, tiles, is_ours)
         insort(self.tilesets, tileset, key=_first_gid)
 
     def _layers(self, parent: Node, group: Layer) -> Iterator[Layer]:
@@ -237,7 +262,19 @@ class Map:
         name = get_text(node, "name")
         visible = get_flag(node, "visible", True)
         closed = not node.get("polyline") or outline[0] == outline[-1]
-        return Object(number, name, class_, custom, origin, outline, closed, degrees, visible)
+        return Object(
+            number,
+            name,
+            class_,
+            custom,
+            origin,
+            outline,
+            closed,
+            degrees,
+            visible,
+            is_tile=bool(gid),
+            is_caption=bool(text),
+        )
 
     def _rectangle(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
         width, height = get_number(node, "width", 0), get_number(node, "height", 0)

@@ -25,12 +25,13 @@ def all_warnings(path: Path, level: Level) -> list[str]:
     return [*level.warnings, *about_text]
 
 
-def warnings_toast(warnings: list[str], news: str = "") -> Toast:
-    """One warning at a time, since the author is looking at the game and not at the terminal."""
-    if not warnings:
+def warnings_toast(path: Path, level: Level, news: str = "") -> Toast:
+    """The guesses, then each warning in turn. The author may not be looking at a terminal."""
+    warnings = all_warnings(path, level)
+    pages = [level.guesses] if level.guesses else []
+    pages += (f"Warning {n} of {len(warnings)}: {words}" for n, words in enumerate(warnings, 1))
+    if not pages:
         return Toast(news)
-    count = len(warnings)
-    pages = [f"Warning {n} of {count}: {words}" for n, words in enumerate(warnings, 1)]
     first = f"{news}. {pages[0]}" if news else pages[0]
     return Toast(first, *pages[1:], seconds=_SECONDS_EACH)
 

@@ -15,7 +15,7 @@ from game.play.attract import ATTRACT_MAP, PAN_TILES, PAUSE_SECONDS, Attract
 from game.play.director import Director
 from game.play.feedback import Feedback
 from game.play.lessons import Lessons
-from game.play.level_warnings import all_warnings, warnings_toast
+from game.play.level_warnings import warnings_toast
 from game.play.menus import Menus
 from game.play.modes import Ghost, Mode, Playing, Title, Watching
 from game.play.options import Options
@@ -111,7 +111,7 @@ class Playthrough:
         self._watcher = None if built_in else LevelWatcher(path)
         self._play()
         if not built_in:
-            self.toast = warnings_toast(all_warnings(path, level))
+            self.toast = warnings_toast(path, level)
 
     def play(self, name: str) -> None:
         try:
@@ -245,7 +245,7 @@ class Playthrough:
         self._play()
         if paused:  # This is usual: the game pauses when the user switches to the map editor.
             self.pause()
-        self.toast = warnings_toast(all_warnings(path, level), "Level reloaded")
+        self.toast = warnings_toast(path, level, "Level reloaded")
 
     def _won(self) -> None:
         run = self._director.run

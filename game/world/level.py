@@ -118,7 +118,8 @@ class Level:
     deadline_steps: Annotated[int, Property("deadline", (), *_SECONDS)] = 0  # 0 is none
     # Boxes that the camera shows whole while the player is in them.
     cameras: tuple[LevelObject, ...] = field(default=(), compare=False)
-    # For the map's author: its mistakes, and each object's name. Replays keep neither.
+    # For the map's author: the guesses, the mistakes and each object's name. No replay has them.
+    guesses: str = field(default="", compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     labels: tuple[str, ...] = field(default=(), compare=False)
 

@@ -35,6 +35,12 @@ def tile(gid, **attributes):
     return tag("tile", {"id": gid - 1} | attributes)
 
 
+OUR_TILES = "".join(
+    tile(gid, type=class_)
+    for gid, class_ in enumerate(("spikes", "decor", "conveyor_left", "conveyor_right"), 2)
+)
+
+
 def tmx_text(*layers, tileset="", **more):
     sizes = {"width": 6, "height": 4, "tilewidth": 16, "tileheight": 16}
     return tag("map", sizes | more, f'<tileset firstgid="1">{tileset}</tileset>{"".join(layers)}')

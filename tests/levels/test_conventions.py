@@ -27,6 +27,7 @@ from tests.levels.sketch import (
 GROUND = tiles("Ground", FLOOR)
 RECTANGLE = {"x": 0, "y": 48, "width": 96, "height": 16}
 OUTLINE = 'points="0,0 96,0 96,16 0,16"'
+MARKED = "." * 16 + "2." + "1" * 6  # the floor, and another tile on it in column 4
 TWO_TILES = "2" * 18 + "1" * 6
 TRUE, FALSE = ({"properties": {"collides": value}} for value in ("true", "false"))
 
@@ -65,6 +66,11 @@ FLOORS = {
     "hidden ground behind art": [tiles("art", FULL), tiles("Walls", FLOOR, visible=0)],
     "hidden draft of unnamed ground": [tiles("a", FLOOR), tiles("Walls", FULL, visible=0)],
     "no collision": [tiles("a", FLOOR), tiles("Non-Collision", FULL)],
+    "caption": [GROUND, objects("signs", obj("<text>Mind!</text>", name="Spikes", **ON_FLOOR))],
+    "caption among walls": [objects("collision", obj(**RECTANGLE), obj("<text/>", **ON_FLOOR))],
+    "caption of the start": [GROUND, objects("", obj("<text>Go</text>", name="Start", x=64))],
+    "ground's pictures": [tiles("collision", FLOOR), objects("Walls", obj(gid=1, **ON_FLOOR))],
+    "shapes overruled": [tiles("Sky", FULL), objects("Backdrop", obj(**RECTANGLE), class_="solid")],
     "overruled": [tiles("Ground", FULL, class_="decor"), tiles("Sky", FLOOR, class_="solid")],
 }
 
@@ -134,8 +140,7 @@ def test_art_and_paths_do_not_become_platforms(load, platforms):
     ],
 )
 def test_scenery_is_not_solid_however_its_name_is_written(load, name):
-    spawn = objects("", obj(type="spawn", **ON_FLOOR))  # With it, an unknown name would be solid.
-    assert rows(load(GROUND, tiles(name, MIDDLE), spawn)) == ONLY_FLOOR
+    assert rows(load(tiles("a", FLOOR), tiles(name, MIDDLE))) == ONLY_FLOOR
 
 
 @pytest.mark.parametrize(
@@ -149,6 +154,29 @@ def test_more_ground_adds_to_the_ground(load, name):
 def test_a_small_named_part_or_one_solid_crate_leaves_the_main_layer_solid(load):
     for part in tiles("Bridge", "." * 12 + "1" + "." * 11), objects("", obj(**ON_FLOOR, **TRUE)):
         assert rows(load(tiles("Cave", FLOOR), part))[2:] == ["#.....", "######"]
+
+
+@pytest.mark.parametrize(
+    "floor", [objects("ground", obj(**RECTANGLE)), GROUND, tiles("Tile Layer 1", FLOOR)]
+)
+@pytest.mark.parametrize(
+    "fence",
+    [objects("collision", obj(x=32, y=32, width=32, height=16)), tiles("collision", MIDDLE)],
+)
+def test_a_collision_layer_of_one_fence_leaves_the_floor(load, floor, fence):
+    assert rows(load(tiles("Sky", FULL), floor, fence)) == ["......"] * 2 + ["..##..", "######"]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        objects("Walls", obj(x=32, y=32, width=32, height=16)),
+        tiles("solid", MIDDLE),
+        tiles("Clouds", MIDDLE, class_="solid"),
+    ],
+)
+def test_what_cannot_be_art_is_solid_beside_a_whole_collision_layer(load, part):
+    assert rows(load(tiles("collision", FLOOR), part))[2:] == ["..##..", "######"]
 
 
 def test_a_slope_becomes_steps(load):
@@ -223,6 +251,55 @@ def test_a_layer_of_one_tile_may_mark_the_start(load):
     assert start(load(GROUND, tiles("Player", "." * 16 + "1" + "." * 7))) == (4, 2)
 
 
+@pytest.mark.parametrize("layer", ["Collision", "Ground", "Tile Layer 1"])
+@pytest.mark.parametrize(
+    ("class_", "kind"),
+    [
+        ("level_begin", "spawn"),
+        ("PlayerStart", "spawn"),
+        ("level_end", "goal"),
+        ("checkpoint", "checkpoint"),
+        ("enemy", "enemy"),
+    ],
+)
+def test_a_tile_that_marks_a_place_is_no_rock(load, layer, class_, kind):
+    level = load(tiles(layer, MARKED), tileset=tile(2, properties={"type": class_}))
+    assert rows(level, ".~^#<>") == ONLY_FLOOR
+    assert level.objects[0][:3] == (kind, 4 * TILE, 2 * TILE)
+
+
+@pytest.mark.parametrize("class_", ["grass_end", "left_start", "bridge_begin", "slime block"])
+def test_a_tile_that_starts_or_ends_something_else_is_ground(load, class_):
+    level = load(tiles("Collision", MARKED), tileset=tile(2, type=class_))
+    assert (rows(level)[2], describe(level)["objects"]) == ("....#.", {})
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        objects("meteor-spawns", obj(x=16), obj(x=32)),
+        objects("meteor-spawns", obj(x=16)),
+        objects("things", obj(name="boss_spawn", x=16)),
+        objects("things", obj(type="LiftStart", x=16)),
+    ],
+)
+def test_the_spawns_of_other_things_are_not_the_start(load, others):
+    assert start(load(GROUND, others, objects("begin", obj(x=64, **ON_FLOOR)))) == (4, 2)
+    assert start(load(others, tiles("a", MARKED), tileset=tile(2, type="level_begin"))) == (4, 2)
+
+
+def test_one_spawn_of_an_unknown_name_is_the_start_but_many_are_not(load):
+    one = obj(name="knight_spawn", x=64, **ON_FLOOR)
+    assert start(load(GROUND, objects("", one))) == (4, 2)
+    assert start(load(GROUND, objects("", one, one))) == (0, 2)
+
+
+@pytest.mark.parametrize(("other", "goal"), [("path_end", "level_end"), ("flag", "goal")])
+def test_only_the_plainest_goal_wins_the_level(load, other, goal):
+    level = load(GROUND, objects("", obj(name=other, x=32), obj(name=goal, x=80)))
+    assert [one.x for one in level.objects if one.kind is Kind.GOAL] == [5 * TILE]
+
+
 def test_a_map_in_which_no_tile_collides_still_has_ground(load):
     assert rows(load(tiles("Sky", FULL), GROUND, tileset=tile(1, **FALSE))) == ONLY_FLOOR
 
@@ -250,28 +327,14 @@ def test_another_games_map_is_played_and_won(write, play):
     assert (final["won"], final["coins"], final["deaths"]) == (True, 2, 0)
 
 
-def test_a_map_with_a_spawn_and_a_goal_is_never_guessed_at(load):
-    ours = obj(type="spawn", x=8), obj(name="Goal", type="door", x=88)
-    theirs = obj(name="Player", x=64), obj(name="gem"), obj(type="door", **ON_FLOOR)
-    level = load(
-        tiles("Background", FLOOR),
-        tiles("Coins", MIDDLE),
-        tiles("collision", FULL, visible=0),
-        objects("Collisions", *ours, *theirs, obj(width=96, height=16)),
-        tileset=tile(1, **FALSE),
-    )
-    assert rows(level) == ["......", "......", "..##..", "######"]
-    assert [(obj.kind, obj.x) for obj in level.objects] == [("spawn", TILE / 2), ("goal", 55_000)]
-
-
 @pytest.mark.parametrize(
     ("ends", "key", "link", "kept"),
     [
         (("spawn", "goal"), "type", "a", {"door", "switch", "blade", "charger"}),
         (("spawn", "goal"), "type", "", {"blade", "charger"}),
         (("spawn", "goal"), "name", "a", set()),
-        (("spawn", "exit"), "type", "a", set()),
-        (("player", "exit"), "type", "a", set()),
+        (("spawn", "exit"), "type", "a", {"door", "switch", "blade", "charger"}),
+        (("player", "exit"), "type", "a", {"door", "switch", "blade", "charger"}),
     ],
 )
 def test_machinery_works_only_where_it_is_plainly_meant_for_this_game(load, ends, key, link, kept):
@@ -280,12 +343,6 @@ def test_machinery_works_only_where_it_is_plainly_meant_for_this_game(load, ends
     level = load(GROUND, objects("", obj(type=ends[0], x=8), obj(type=ends[1], x=88), *items))
     assert {one.kind for one in level.objects} == {"spawn", "goal"} | kept
     assert {kind for kind in kinds if kind in str(level.warnings)} == kinds - kept
-
-
-def test_another_games_deadline_is_not_ours(load):
-    level = load(GROUND, properties={"deadline": 3})
-    assert level.deadline_steps == 0
-    assert "the deadline is left out" in level.warnings[-1]
 
 
 def test_a_broken_hidden_layer_is_refused_only_if_it_is_needed(load):

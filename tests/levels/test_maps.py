@@ -90,6 +90,10 @@ def test_a_layer_changes_all_its_tiles(tmx, layer, row):
         ((".#.", "...", ".##"), (1, 1)),
         (("..#", "..#"), (2, -1)),
         (("..",), (0, -1)),
+        (("......", ".####.", ".#..#.", ".####."), (2, 2)),  # in a closed room, not on its roof
+        (("........", "########", "#.......", "########"), (1, 2)),
+        (("########", "#.#....#", "########"), (3, 1)),  # not in a pocket in the rock
+        (("........", "########", "#..#####", "########"), (0, 0)),
     ],
 )
 def test_a_missing_spawn_is_made_up_and_not_counted(tmx, rows, cell):

@@ -12,19 +12,18 @@ from game.levels.loading import find_level, load_level
 from game.play import campaign
 from game.play.level_warnings import all_warnings
 from game.saves.replays import load_replay, save_replay
-from tests.levels.sketch import FLOOR, FULL, ON_FLOOR, obj, objects, tile, tiles, tmx_text
+from tests.levels.sketch import FLOOR, FULL, ON_FLOOR, OUR_TILES, obj, objects, tiles, tmx_text
 
 SPAWN, GOAL = obj(type="spawn", id=1, x=0, **ON_FLOOR), obj(type="goal", id=2, x=80, **ON_FLOOR)
 COURSE = "......" + ".1...." + ".12..." + "111.11"  # a wall in column 1, then spikes, then a pit
 PLATFORM = {"type": "mover", "y": 24, "width": 16, "height": 4}
+LIFT = PLATFORM | {"y": 48, "properties": {"dy": -2}}
 
 
 @pytest.fixture
 def save(write):
     def save(*items, **more):
-        text = tmx_text(
-            tiles("", COURSE), objects("", *items), tileset=tile(2, type="spikes"), **more
-        )
+        text = tmx_text(tiles("", COURSE), objects("", *items), tileset=OUR_TILES, **more)
         return write(text, "cave.tmx")
 
     return save
@@ -98,6 +97,10 @@ def test_a_mistake_gets_one_warning(save, check, caplog, items, words):
         [obj(type="spawn", x=8, y=48), obj(type="goal", x=88, y=50)],  # points on the surface
         [SPAWN, seven("goal", 3, 1)],  # A goal may hang over a pit.
         [SPAWN, GOAL, obj(x=80, **PLATFORM | {"y": 4})],  # a platform overhead
+        [SPAWN, GOAL, obj(x=0, **LIFT)],  # flush with the floor
+        [SPAWN, GOAL, obj(x=80, **LIFT)],
+        [GOAL, seven("spawn", 3, 2), obj(x=48, **LIFT)],  # in a gap in the floor
+        [SPAWN, GOAL, obj(x=0, **PLATFORM | {"y": 4}, properties={"dy": 2.5})],  # it comes down
         [SPAWN, GOAL, *(seven(kind, 4, 2, properties={"link": 1}) for kind in ("switch", "door"))],
         [SPAWN, GOAL, seven("blade", 0, 0)],  # a blade overhead
         hint("Press {Jump}"),
@@ -198,6 +201,28 @@ def test_a_layer_of_a_type_that_tiled_never_writes_is_named(write):
     assert [one for one in warnings if "left out" in one] == [
         "layer 'a' is left out: its type is 'Tile Layer'"
     ]
+
+
+@pytest.mark.parametrize(
+    ("picture", "ends", "words"),
+    [
+        ("...... 11.... .1.... 111111", [SPAWN], "sealed in by walls, in a space of only 1 cell"),
+        ("...... 111... ..1... 111111", [SPAWN, GOAL], "in a space of only 2 cells"),
+        ("11111. ....1. ....1. 111111", [SPAWN, GOAL], "is walled off from every goal"),
+        ("....1. ....1. ....1. 111111", [SPAWN, GOAL], ""),  # The way is over the top.
+        ("111111 111111 ...... 111111", [SPAWN, GOAL], ""),
+        ("111111 ...... ...... 111111", [SPAWN], ""),  # a whole room
+    ],
+)
+def test_a_start_that_is_walled_in_gets_a_warning(load, picture, ends, words):
+    level = load(tiles("", picture.replace(" ", "")), objects("", *ends))
+    about_start = [one for one in level.warnings if one.startswith("spawn 1 (column 0, row 2)")]
+    assert [words in one for one in about_start] == [True] * bool(words)
+
+
+def test_a_spawn_above_a_lift_in_a_pit_lands_on_it(save, play):
+    rig = play(save(GOAL, seven("spawn", 3, 2), obj(x=48, **LIFT)), "3 sample", fps=10)
+    assert rig.run()["deaths"] == 0
 
 
 def test_a_map_that_is_all_rock_says_how_to_open_it(load):
