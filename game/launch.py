@@ -72,8 +72,8 @@ def launch(flags: Namespace, started: float) -> int:
             try:
                 end_ns = _ending(app, flags.seconds, script)
                 _start(app, end_ns(), started)
-                with _showing_progress(app, end_ns) as end_ns:
-                    app.run(end_ns, stopped=lambda: bool(signals))
+                with _showing_progress(app, end_ns) as shown_end_ns:
+                    app.run(shown_end_ns, stopped=lambda: bool(signals))
             except BadInput:
                 raise
             except Exception as error:
@@ -95,31 +95,35 @@ def _check_outputs(flags: Namespace, level: Path, script: Sequence[Line]) -> Non
     if flags.report == STANDARD_OUTPUT:
         print_result("", end="")
     report = None if flags.report == STANDARD_OUTPUT else flags.report
-    pictures = dict.fromkeys(what.file for _, what in script if isinstance(what, TakeSample))
-    if outputs := [path for path in (report, flags.record, *pictures) if path]:
+    if outputs := [path for path in (report, flags.record, *_pictures(script)) if path]:
         inputs = *files_of_map(level), flags.script, flags.replay, flags.frame_times
         check_outputs(outputs, filter(None, inputs))
         remove_output_drafts(outputs)
 
 
+def _pictures(script: Sequence[Line]) -> list[Path]:
+    """The files that a script's samples save, each once."""
+    files = (what.file for _, what in script if isinstance(what, TakeSample) and what.file)
+    return list(dict.fromkeys(files))
+
+
 def _tour() -> Sequence[Line]:
     script = load_script(ASSETS / "scripts" / "tour.txt")
-    pictures = [what.file for _, what in script if isinstance(what, TakeSample) and what.file]
     folder = Path(_TOUR_FOLDER)
     try:
         folder.mkdir(exist_ok=True)
-        for picture in pictures:
+        for picture in _pictures(script):
             check_writable(folder / picture)
     except (OSError, BadInput):
         folder = Path(tempfile.mkdtemp(prefix=f"{_TOUR_FOLDER}-"))
     say(f"running the tour; its pictures go to {folder.resolve()}")
-    return [
-        Line(
-            at_ns,
-            TakeSample(folder / what.file) if isinstance(what, TakeSample) and what.file else what,
-        )
-        for at_ns, what in script
-    ]
+    return [_saved_in(folder, line) for line in script]
+
+
+def _saved_in(folder: Path, line: Line) -> Line:
+    if isinstance(line.what, TakeSample) and line.what.file:
+        return Line(line.at_ns, TakeSample(folder / line.what.file))
+    return line
 
 
 def _backend(flags: Namespace) -> tuple[Backend, Store]:

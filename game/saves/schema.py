@@ -33,11 +33,12 @@ class Reader:
     """
 
     def __init__(self) -> None:
-        self.wrong: list[str] = []
-        self.misspelt: list[str] = []
+        self.wrong: list[str] = []  # a message for each value that was not used
+        self.misspelt: list[str] = []  # and for each unknown key that is close to a known one
 
     def read(self, kind: Any, value: Any, name: str = "") -> Any:
-        origin, args = get_origin(kind), get_args(kind)
+        origin = get_origin(kind)
+        args = get_args(kind)
         if origin is Annotated:
             return args[1](self.read(args[0], value, name))
         if type(None) in args:

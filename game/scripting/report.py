@@ -38,7 +38,8 @@ class Report:
 
     def frame_began(self) -> None:
         self.frames += 1
-        self._began, self._began_cpu = time.perf_counter(), _cpu_time()
+        self._began = time.perf_counter()
+        self._began_cpu = _cpu_time()
 
     @property
     def elapsed_ms(self) -> float:
