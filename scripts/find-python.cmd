@@ -1,9 +1,17 @@
 @echo off
-rem Shared by play.cmd and test.cmd: sets PYTHON, unless the user has.
-if defined PYTHON exit /b 0
+rem Shared by play.cmd and test.cmd: sets RUN_PYTHON to a command that starts Python.
+if not defined PYTHON goto search
+rem PYTHON is a command such as py -3.13, or a file, whose name needs quotes if it has spaces.
+set RUN_PYTHON=%PYTHON%
+set "UNQUOTED=%PYTHON:"=%"
+if exist "%UNQUOTED%" set RUN_PYTHON="%UNQUOTED%"
+if exist "%UNQUOTED%.exe" set RUN_PYTHON="%UNQUOTED%.exe"
+exit /b 0
+
+:search
 rem Each is run, because Windows has a python.exe that only offers to install Python.
 for %%p in (py python) do (
-    set PYTHON=%%p
+    set RUN_PYTHON=%%p
     %%p -c "import venv" >nul 2>&1
     if not errorlevel 1 exit /b 0
 )

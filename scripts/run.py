@@ -17,6 +17,7 @@ VENV = ROOT / ".venv"
 WINDOWS = sys.platform == "win32"
 PYTHON = str(VENV / ("Scripts/python.exe" if WINDOWS else "bin/python"))
 PLAIN_PYGAME = VENV / "plain-pygame"  # apart, because it would overwrite pygame-ce
+IDENTITY = "import os, sys; print(ascii(os.path.realpath(sys.base_prefix)), sys.version)"
 
 
 def python(*arguments: str) -> None:
@@ -32,14 +33,28 @@ def works(*arguments: str) -> bool:
         return False
 
 
+def made_by_another_python() -> bool:
+    """Only a Python that the user has chosen replaces the one that made the environment."""
+    if not os.environ.get("PYTHON"):
+        return False
+    ours = subprocess.check_output([sys.executable, "-c", IDENTITY])
+    return not works("-c", IDENTITY) or subprocess.check_output([PYTHON, "-c", IDENTITY]) != ours
+
+
 def make_venv() -> None:
+    replace = VENV.exists() and made_by_another_python()
     # An environment that another tool made may lack only pip.
-    if works("-c", "import pip") or works("-m", "ensurepip"):
+    if not replace and (works("-c", "import pip") or works("-m", "ensurepip")):
         return
     if sys.version_info < (3, 11):  # noqa: UP036 (any Python may run this script)
         print("Block Dash needs Python 3.11 or later. Set PYTHON to one.", file=sys.stderr)
         sys.exit(2)
-    subprocess.run([sys.executable, "-m", "venv", "--clear", str(VENV)], check=True)
+    if replace:
+        print(f"Making .venv again, with {sys.executable}", file=sys.stderr, flush=True)
+    if VENV.is_symlink():
+        VENV.unlink()  # `--clear` would empty the environment that it points to.
+    if status := subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+        sys.exit(status)
 
 
 def install(name: str, *commands: "list[str]") -> None:
@@ -51,7 +66,7 @@ def install(name: str, *commands: "list[str]") -> None:
         return
     print("Installing Python packages into .venv", file=sys.stderr, flush=True)
     for words in commands:
-        pip = [PYTHON, "-m", "pip", "install", "-q", *words]
+        pip = [PYTHON, "-m", "pip", "install", "-q", "--prefer-binary", *words]
         if status := subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
             sys.exit(status)
     stamp.write_bytes(wanted)

@@ -2,7 +2,15 @@
 
 GAME_PACKAGES="libegl1 libgl1 libgl1-mesa-dri libx11-6 libxext6 libxi6 libxrandr2"
 python=$root/.venv/bin/python
-"$python" -c 'import pip' 2>/dev/null || python=${PYTHON:-python3}
+if [ -n "${PYTHON:-}" ]; then
+    python=$PYTHON
+    command -v "$python" >/dev/null || {
+        echo "PYTHON is '$python', but there is no such program." >&2
+        exit 2
+    }
+elif ! "$python" -c 'import pip' 2>/dev/null; then
+    python=python3
+fi
 
 # need_packages PACKAGE...: install the missing ones when root; otherwise say how, and stop.
 need_packages() {
