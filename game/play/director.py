@@ -161,9 +161,7 @@ class Director:
         if event.kind is EventKind.KILL and self._live and self.kills_stop_time:
             self._hitstop(event)
         elif event.kind in (EventKind.KILL, EventKind.DEATH):
-            # A death has no hitstop. Scripts are timed in real seconds, so adding one would shift
-            # everything after a death in the scripts that people already have.
-            self.impacts.add(event, hitstop=None)
+            self.impacts.add(event)
         elif self._live and event.kind is EventKind.CLEARED:
             self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
         elif event.kind is EventKind.WIN:
@@ -171,7 +169,8 @@ class Director:
 
     def _hitstop(self, hit: Event | Player) -> None:
         self.attempt.hitstops += 1
-        self.impacts.add(hit, self.clock.hitstop(HITSTOP_SECONDS))
+        self.clock.hitstop(HITSTOP_SECONDS)
+        self.impacts.add(hit)
 
     def _wants_focus(self) -> bool:
         return self._focus_toggled if self.focus_toggles else Action.FOCUS in self.held

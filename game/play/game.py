@@ -204,6 +204,7 @@ class Game:
         elif not self.menu_stack.pauses:
             self.playthrough.pause()
         self.director.attempt.assisted = True
+        self.director.impacts.age_by(self.clock.fixed_dt)
         self.clock.step_once(self.step)
         self.menu_stack.hidden = self.menu_stack.pauses
         self.glass.hide()

@@ -1,7 +1,7 @@
-"""What a hitstop looks like. The world stands still, but the impact moves, on real time.
+"""What a hitstop looks like. The world stands still, but the impact moves, on play time.
 
-An impact's age is the real time that its hitstop has used up, plus the world time since. Both stop
-in a pause and neither depends on the frame rate, so nothing here needs updating each frame.
+Play time runs at full speed through a hitstop or slow motion, and stops in a pause. An impact is
+drawn from its age, so nothing here needs updating each frame.
 
 The shake option removes the shake, the shudder and the zoom. The flashes option removes the white,
 the rays and the dimming.
@@ -11,7 +11,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from dashclock import Clock, Hold
+from dashclock import Clock
 from game.view import palette
 from game.view.draw import Frustum, Sprites, faded, glow, shape
 from game.view.scene import sprites
@@ -44,32 +44,32 @@ class Impacts:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        # Each with the world time at which it began, its hitstop, and that hitstop's length.
-        self._recent: deque[tuple[Impact, float, Hold | None, float]] = deque(maxlen=8)
+        self._recent: deque[tuple[Impact, float]] = deque(maxlen=8)  # each with when it began
         self._flashed_at = -math.inf
 
-    def add(self, hit: Event | Player, hitstop: Hold | None) -> None:
+    def add(self, hit: Event | Player) -> None:
         may_flash = self._clock.real_time - self._flashed_at >= SECONDS_BETWEEN_FLASHES
         if may_flash:
             self._flashed_at = self._clock.real_time
         event = hit if isinstance(hit, Event) else None
         impact = Impact(event, hit.x / TILE, hit.y / TILE, 0.0, may_flash)
-        self._recent.append((impact, self._clock.world_time, hitstop, _remaining(hitstop)))
+        self._recent.append((impact, self._clock.play_time))
+
+    def age_by(self, seconds: float) -> None:
+        """For frame advance, which takes a step while play time stands still."""
+        aged = [(impact, began - seconds) for impact, began in self._recent]
+        self._recent.clear()
+        self._recent.extend(aged)
 
     def clear(self) -> None:
         self._recent.clear()
 
     def now(self) -> list[Impact]:
-        world_time = self._clock.world_time
         return [
             impact._replace(age=age)
-            for impact, began, hitstop, length in self._recent
-            if (age := length - _remaining(hitstop) + world_time - began) < SECONDS
+            for impact, began in self._recent
+            if (age := self._clock.play_time - began) < SECONDS
         ]
-
-
-def _remaining(hitstop: Hold | None) -> float:
-    return (hitstop and hitstop.remaining) or 0.0
 
 
 def punched_in(view: Frustum, impacts: list[Impact]) -> Frustum:
