@@ -57,9 +57,9 @@ class App:
         while self.game.running and not stopped() and self.now_ns != (last_ns := end_ns()):
             self.frame(last_ns)
 
-    def handle(self, event: Input) -> None:
+    def handle(self, event: Input, *, scripted: bool = False) -> None:
         if not self.lab.handle(event):
-            self.game.handle(event)
+            self.game.handle(event, scripted=scripted)
 
     def _advance_to(self, instant_ns: int) -> None:
         """Update the game up to that instant of real time, unless the player has quit."""
@@ -84,7 +84,7 @@ class App:
         if isinstance(line.what, TakeSample):
             self._take_sample(line.what)
         else:
-            self.handle(line.what)
+            self.handle(line.what, scripted=True)
 
     def _end_update(self) -> None:
         if self.backend.graphics_lost:

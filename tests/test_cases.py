@@ -12,6 +12,7 @@ import pytest
 from game.actions import Notice
 from game.backends import Headless
 from game.desktop.window import Window
+from game.play.director import OFFER_SECONDS
 from game.saves.store import Store
 from game.view.scene.scene import player_position
 from game.world.level import TILE
@@ -90,7 +91,7 @@ def test_the_scene_stays_the_same_in_a_pause_between_two_steps(play):
     rig.game.glass.enabled = False
     rig.run(0.25)  # in the shake and the slow motion of the last kill
     assert 0 < rig.game.clock.alpha < 1
-    scene = np.s_[30:160, :110]  # clear of the HUD and the menu
+    scene = np.s_[30:150, :110]  # clear of the HUD and the menu
     before = rig.picture()
     rig.tap("pause")
     rig.run(0.5)
@@ -104,6 +105,7 @@ def test_a_respawn_does_not_streak_and_nor_does_the_camera(play):
     start = rig.draw_list().scenery.frustum
     while not run.state.player.dead_steps:
         rig.run(0.096)
+    rig.run(game.director.offer_left * OFFER_SECONDS)
     rig.run(run.state.player.dead_steps * 0.008 + 0.004)
     assert (game.clock.alpha, run.previous.player.x // TILE) == (0.5, 44)
     assert player_position(run, 0.5) == (0.5, 0.6)

@@ -14,6 +14,14 @@ __all__ = ["DEFAULT_LABELS", "Controls"]
 
 # Each press of these counts, even while another key for the same action is still down.
 _REPEATABLE = (Action.JUMP, Action.DASH)
+# In a menu these keep their usual meaning, whatever the player has bound them to.
+_MENU_KEYS = {
+    "Up": Action.UP,
+    "Down": Action.DOWN,
+    "Left": Action.LEFT,
+    "Right": Action.RIGHT,
+    "Keypad Enter": Action.CONFIRM,
+}
 # A key pressed with one of these is a shortcut of the desktop's, unless the player has bound it.
 _DESKTOP_MODIFIERS = {
     "Left Alt": pygame.KMOD_LALT,
@@ -34,6 +42,7 @@ class Controls:
         window_size: Callable[[], tuple[int, int]],
         now: Callable[[], int] = time.perf_counter_ns,
     ) -> None:
+        self.in_menu = False  # A menu or the replay viewer has the keys.
         self._window_size = window_size
         self._pointers = Pointers(window_size)
         self._pads = Gamepads(now)
@@ -129,6 +138,8 @@ class Controls:
             return
         elif self._on_key:
             self._end_capture(None if name == "Escape" else name)
+        elif self.in_menu and name in _MENU_KEYS:
+            yield from self._press(held, _MENU_KEYS[name])
         elif name in self._actions:
             yield from self._press(held, self._actions[name])
 

@@ -45,12 +45,10 @@ class Attract:
         yield from self._run_to(51)
         self.caption = _SLOW_MOTION
         yield from self._jump_to(57.4, Button.FOCUS)
-        while not self._run.state.player.dead_steps:  # The jump falls short, onto the spikes.
-            yield Button.RIGHT
-        self.caption = None
-        yield from repeat(0, 40)
 
         self.caption = _REWIND
+        while not self._run.state.player.dead_steps:  # The jump falls short, onto the spikes.
+            yield Button.RIGHT
         while self._run.state.player.x > 38 * TILE:
             yield Button.REWIND
         self.caption = None

@@ -21,6 +21,9 @@ MAX_SUB_STEPS = 16  # at normal speed: a frame of more than 128 ms is a stall
 SLOW_SCALE = 0.3
 SLOW_SECONDS = 1.5
 HITSTOP_SECONDS = 0.08
+OFFER_SECONDS = (
+    0.56  # With the respawn's 0.4 s, a death that is left to stand takes under a second.
+)
 FAST_FORWARD = 2
 
 _HELD = {
@@ -30,6 +33,8 @@ _HELD = {
     Action.REWIND: Button.REWIND,
 }
 _PRESSED = {Action.JUMP: Button.JUMP_PRESSED, Action.DASH: Button.DASH_PRESSED}
+PLAY_ACTIONS = frozenset({*_HELD, *_PRESSED, Action.FOCUS})
+"""The actions that a step reads."""
 
 
 def game_clock(now: Callable[[], int]) -> Clock:
@@ -66,6 +71,7 @@ class Director:
         self._focus_toggled = False
         self._source_focuses = False  # The command source's last command held focus.
         self._focus: Hold | None = None
+        self._offer: Hold | None = None  # from a death until its rewind or its respawn
         self._update_speed()
 
     @property
@@ -92,6 +98,11 @@ class Director:
         return self._focus is not None
 
     @property
+    def offer_left(self) -> float | None:
+        """How much is left of the wait in which a death offers a rewind, from 1 down to 0."""
+        return None if self._offer is None else (self._offer.remaining or 0) / OFFER_SECONDS
+
+    @property
     def slowed(self) -> bool:
         return any(0 < hold.scale < 1 for hold in self.clock.holds)
 
@@ -113,17 +124,20 @@ class Director:
     def press(self, action: Action, *, for_world: bool = True) -> None:
         """A press that was meant for a menu counts as held, but starts no jump or dash."""
         self.held.add(action)
-        self.attempt.pressed_a_key |= for_world and action in (*_HELD, *_PRESSED, Action.FOCUS)
+        self.attempt.pressed_a_key |= for_world and action in PLAY_ACTIONS
         if for_world and action is Action.FOCUS and self.focus_toggles:
             self._focus_toggled = not self._focus_toggled
         elif for_world:
             # Keep the press for the next step. It then counts once, however many steps a frame has.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
-        self.attempt.assisted |= action in (Action.SLOW_MOTION, Action.HITSTOP)
+        if action in (Action.SLOW_MOTION, Action.HITSTOP) and not self.attempt.teaches_time_keys:
+            self.attempt.assisted = True
         if action is Action.SLOW_MOTION:
             self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
             self._hitstop(self.run.state.player)
+        elif action is Action.REWIND and for_world and self._offer and self.run.can_rewind:
+            self._offer.cancel()
         self._update_speed()
 
     def release(self, *actions: Action) -> None:
@@ -138,6 +152,10 @@ class Director:
             self.run.rest()
             return None
         events = self.run.step(command)
+        if self._offer:
+            self._offer.cancel()  # Frame advance can take a step during the wait.
+            if self.run.rewinding or not self.run.state.player.dead_steps:
+                self._offer = None
         if self.command_source:
             self._source_focuses = self._live and bool(command & Button.FOCUS)
         else:
@@ -157,11 +175,13 @@ class Director:
         return command
 
     def _react_to(self, event: Event) -> None:
-        """A replay shows its impacts too, but has no hitstops or slow motion."""
+        """A replay shows its impacts too, but has no hitstops, slow motion or offers."""
         if event.kind is EventKind.KILL and self._live and self.kills_stop_time:
             self._hitstop(event)
         elif event.kind in (EventKind.KILL, EventKind.DEATH):
             self.impacts.add(event)
+            if self._live and event.kind is EventKind.DEATH:
+                self._offer = self.clock.hitstop(OFFER_SECONDS)
         elif self._live and event.kind is EventKind.CLEARED:
             self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
         elif event.kind is EventKind.WIN:

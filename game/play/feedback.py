@@ -60,7 +60,7 @@ class Feedback:
             away = event.x - player.x
             if event.kind in _SOUNDS and max(abs(away), abs(event.y - player.y)) < _EARSHOT:
                 audio.play(_SOUNDS[event.kind], away / _EARSHOT, _pitch(run, event))
-            if event.kind is EventKind.KILL:
+            if event.kind in (EventKind.KILL, EventKind.DEATH):
                 audio.play_menu("hit")  # on real time, as a hitstop silences world sounds
             if event.kind in _RUMBLES and self.rumbles and not attract:
                 self._devices.controls.rumble(*_RUMBLES[event.kind])

@@ -2,11 +2,11 @@
 
 from copy import deepcopy
 
-from dashclock import Clock
+from dashclock import Clock, Timer
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop.controls import DEFAULT_LABELS
 from game.play.devices import Devices
-from game.play.director import Director
+from game.play.director import PLAY_ACTIONS, Director
 from game.play.feedback import Feedback
 from game.play.hooks import BugHooks
 from game.play.modes import Title
@@ -18,12 +18,16 @@ from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.interface.canvas import Canvas, Labels
 from game.view.interface.hud import Hud, Keys, RunStatus
 from game.view.interface.menu_stack import MenuStack
+from game.view.interface.rewind_offer import draw_offer
 from game.view.interface.signs import signs
+from game.view.interface.toast import Toast
 from game.view.scene.scene import Scene, player_position
-from game.world.level import Level
+from game.world.level import Kind, Level
 from game.world.run import Run
 
 _FROST_DIFFUSION = 2e-4  # how fast wipes spread, if they do: picture heights squared a second
+_CONFIRM_SECONDS = 2  # in which a second press of the restart key counts
+_WORK_IN_FRAME_ADVANCE = PLAY_ACTIONS | {Action.SLOW_MOTION, Action.HITSTOP, Action.FAST_FORWARD}
 
 
 class Game:
@@ -55,6 +59,7 @@ class Game:
             self.director, self.scene, self._feedback, self.menu_stack, store, self._options
         )
         self._button_down = False
+        self._restart_asked: Timer | None = None
         self._apply_settings()
 
     @property
@@ -101,16 +106,18 @@ class Game:
         if self.store.settings != self._applied_settings:
             self._apply_settings()
         menus, run = self.menu_stack, self.director.run
-        paused = menus.pauses or (self.playthrough.stopped and menus.on_title)
-        if paused or self.playthrough.stopped:
+        if menus.pauses or self.playthrough.stopped:
             self.clock.pause()
         else:
             self.clock.resume()
         self.director.ignores_input = menus.top is not None and not menus.pauses
+        if self._devices:
+            self._devices.controls.in_menu = not self._keys_play
 
         celsius = run.state.millicelsius / 1000
         clearings = self.scene.clearings(self.size, self.clock.alpha) if celsius < 0 else []
-        frosted = paused and not menus.hidden
+        demo_paused = menus.on_title and self.playthrough.stopped  # A stopped replay stays clear.
+        frosted = (menus.pauses or demo_paused) and not menus.hidden
         number = self.playthrough.run_number
         self.glass.update(self.clock.real_time, frosted, celsius, clearings, number)
 
@@ -130,7 +137,8 @@ class Game:
 
     # Input
 
-    def handle(self, event: Input) -> None:
+    def handle(self, event: Input, *, scripted: bool = False) -> None:
+        """A script's restart is never a slip of the finger, so it needs no second press."""
         match event:
             case Press(Action.FULLSCREEN):
                 self._options.set("fullscreen", not self.store.settings.fullscreen)
@@ -140,12 +148,10 @@ class Game:
                 self.glass.history_paused = not self.glass.history_paused
             case Press(Action.FROST_STEP):
                 self.glass.step_history()
+            case Press(Action.RESTART) if not self.menu_stack.on_title:
+                self._restart(sure=scripted)
             case Press(action):
-                playing = not self.menu_stack.top and not self.playthrough.viewer
-                self.director.press(action, for_world=playing)
-                if playing:
-                    self.playthrough.mark_lesson_tried(action)
-                self._step_once() if action is Action.STEP else self._press_in_menus(action)
+                self._press(action)
             case Release(action):
                 self.director.release(action)
                 self.menu_stack.key_repeat.release(action)
@@ -172,15 +178,41 @@ class Game:
         if not held:
             self.handle(Release(action))
 
+    @property
+    def _keys_play(self) -> bool:
+        """Whether the keys move the block, as they also do in frame advance."""
+        menus = self.menu_stack
+        return (menus.top is None or menus.hidden) and not self.playthrough.viewer
+
+    def _press(self, action: Action) -> None:
+        playing = self._keys_play
+        self.director.press(action, for_world=playing)
+        if playing and not self.menu_stack.top:
+            self.playthrough.mark_lesson_tried(action)
+        if action is Action.STEP:
+            self._step_once()
+        elif not (playing and action in _WORK_IN_FRAME_ADVANCE):
+            self._press_in_menus(action)
+
+    def _restart(self, *, sure: bool) -> None:
+        """Once a flag has been passed there is something to lose, so it takes a second press."""
+        run = self.director.run
+        at_the_start = run.layout.objects[run.state.checkpoint].kind is Kind.SPAWN
+        nothing_to_lose = at_the_start or run.state.won_at or self.playthrough.viewer
+        if sure or nothing_to_lose or (self._restart_asked and self._restart_asked.active):
+            self.playthrough.restart()
+        else:
+            self._restart_asked = self.clock.schedule_real(_CONFIRM_SECONDS)
+            words = f"Press {self.labels[Action.RESTART]} again to restart the level"
+            self.playthrough.toast = Toast(words, seconds=_CONFIRM_SECONDS)
+
     def _press_in_menus(self, action: Action) -> None:
         menus, menu = self.menu_stack, self.menu_stack.top
         was_hidden, menus.hidden = menus.hidden, False
         # The dash key also closes a menu page. It never closes the pause menu, or a dash that was
         # pressed just after pausing would resume the game.
         goes_back = action is Action.PAUSE or (action is Action.DASH and menu and not menu.pauses)
-        if action is Action.RESTART and not menus.on_title:
-            self.playthrough.restart()
-        elif was_hidden:  # Frame advance hid the menu. A key shows it again, and chooses nothing.
+        if was_hidden:  # Frame advance hid the menu. A key shows it again, and chooses nothing.
             if action is Action.PAUSE:
                 menus.resume()
                 self._menu_answered("back")
@@ -244,9 +276,14 @@ class Game:
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
-        hints = signs(under, run, scenery.frustum, player_position(run, alpha)[0], self.labels)
+        offer_left = self.director.offer_left
+        hints = []
+        if offer_left is None:  # The offer lasts only a moment, so it is all there is to read.
+            hints = signs(under, run, scenery.frustum, player_position(run, alpha)[0], self.labels)
         if viewer and under.opacity:
             viewer.draw(under, self.labels)
+        if offer_left is not None and under.opacity:
+            draw_offer(under, run, scenery.frustum, offer_left, self.labels)
         under.opacity = 1
         self.playthrough.toast.draw(under, low=self.menu_stack.top is not None)
         keys = None if viewer else Keys(self.labels, self.director.held)
@@ -257,6 +294,8 @@ class Game:
         ]
         if (lessons := self.playthrough.lessons) and not lessons.done and not self.hud.compact:
             layers.append(self.hud.checklist(size, lessons.tried, self.labels))
+        if self.menu_stack.hidden and not viewer and not self.hud.compact:
+            layers.append(self.hud.frame_advance(size, self.labels))
         mode, menu = self.playthrough.mode, self.menu_stack.top
         caption = mode.attract.caption if isinstance(mode, Title) else None
         if caption and menu and menu.banner and not self.hud.compact:

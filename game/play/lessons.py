@@ -3,6 +3,7 @@
 from game.actions import Action
 
 _ANSWERS = {
+    Action.REWIND: "Rewind: while you hold it WORLD runs backwards, even through a death",
     Action.HITSTOP: "Hitstop: WORLD stood still for 80 ms, while the ring spread on REAL time",
     Action.SLOW_MOTION: "Slow motion: WORLD gains only 0.3 s for each second of REAL",
     Action.PAUSE: "Pause: WORLD stops, while REAL and the frost go on",
@@ -18,7 +19,7 @@ class Lessons:
         return len(self.tried) == len(_ANSWERS)
 
     def press(self, action: Action) -> str:
-        """What to tell the player, if this is the first use of one of the three keys."""
+        """What to tell the player, if this is the first use of one of the keys."""
         if action not in _ANSWERS or action in self.tried:
             return ""
         self.tried |= {action}

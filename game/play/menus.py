@@ -76,13 +76,13 @@ class Menus:
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
         menu.footer = lambda: "Drag to wipe the frost     {step} Take one step"
         if not self._menu_stack.on_title:
-            menu.facts = partial(self._times, run, decimals=1)
+            menu.facts = partial(self._times, run)
         self._menu_stack.push(menu)
 
-    def _times(self, run: Run, decimals: int) -> list[tuple[str, str]]:
+    def _times(self, run: Run) -> list[tuple[str, str]]:
         return [
-            ("World", in_seconds(world_seconds(run), decimals)),
-            ("Real", in_seconds(self._game.real_seconds(), decimals)),
+            ("World", in_seconds(world_seconds(run), decimals=1)),
+            ("Real", in_seconds(self._game.real_seconds(), decimals=1)),
         ]
 
     def levels(self) -> None:
@@ -119,14 +119,15 @@ class Menus:
             ("Time", run_time(run.timer_steps)),
             ("Coins", f"{score.coins}/{len(run.layout.all[Kind.COIN])}"),
             ("Deaths", str(score.deaths)),
-            ("Best", "none" if best is None else run_time(best)),
-            *self._times(run, decimals=2),
         ]
+        if best is not None and best != run.timer_steps:
+            facts.append(("Best", run_time(best)))
         if (spare_steps := steps_left(level, run.state)) is not None:
-            spare = (
-                f"You stopped the clock with {in_seconds(spare_steps / STEPS_PER_SECOND)} to spare"
-            )
-            remark = f"{spare}\n{remark}"
+            spare = in_seconds(spare_steps / STEPS_PER_SECOND)
+            if run.state.extra_steps:
+                remark = f"The clock struck, and you stopped it on a retry\n{remark}"
+            else:
+                remark = f"You stopped the clock with {spare} to spare\n{remark}"
         items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
         menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=RESULTS_WIDTH)
         menu.dismissable, menu.ignore_jump_seconds = False, _IGNORE_JUMP_SECONDS

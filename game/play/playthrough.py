@@ -23,11 +23,13 @@ from game.play.viewer import Viewer
 from game.saves.best_runs import BestRuns
 from game.saves.replays import load_replay
 from game.saves.store import Store
+from game.view.interface.hud import in_seconds
 from game.view.interface.menu import Item
 from game.view.interface.menu_stack import MenuStack
 from game.view.interface.toast import Toast
 from game.view.scene.scene import DAWN_SECONDS, Scene
-from game.world.level import Level
+from game.world.deadline import steps_left
+from game.world.level import STEPS_PER_SECOND, Level
 from game.world.replay import Diverged, Playback, Recorder, Replay
 from game.world.run import Run
 from game.world.state import Event, EventKind
@@ -175,9 +177,12 @@ class Playthrough:
                     ghost.step()
                 if self._director.attempt.recorder.missed_steps == 1:
                     self._complain("Recording has stopped: a replay holds two hours")
-                if events and any(event.kind is EventKind.WIN for event in events):
-                    self.mode.lessons = None
-                    self._won()
+                for event in events:
+                    if event.kind is EventKind.SPAWN:
+                        self._explain_retry()
+                    elif event.kind is EventKind.WIN:
+                        self.mode.lessons = None
+                        self._won()
             case Watching(viewer) if viewer.playback.finished:
                 self._director.run.rest()
                 self._clock.end_tick()  # so that it stops on its last state, at this very instant
@@ -185,6 +190,14 @@ class Playthrough:
                 again = partial(self._change_screen, self._repeat_attract)
                 self._clock.schedule_real(PAUSE_SECONDS, again, repeat=True)
                 self._clock.end_tick()  # so that the pause begins at this very instant
+
+    def _explain_retry(self) -> None:
+        """A respawn after the deadline winds the countdown back, which would look like a fault."""
+        run = self._director.run
+        left = steps_left(run.layout.level, run.state)
+        if left and run.state.extra_steps != run.previous.extra_steps:
+            given = in_seconds(left / STEPS_PER_SECOND, decimals=1)
+            self.toast = Toast(f"Time ran out. You have {given} to try again from here", seconds=3)
 
     def follow_viewer(self) -> bool:
         """Carry out a seek that the replay viewer has asked for. Return whether there was one."""
@@ -224,13 +237,13 @@ class Playthrough:
     def _play(self) -> None:
         run = Run(self._level)
         mode = Playing()
-        if not self._watcher:
-            if best := self._best_runs.ghost(self._level, run.layout.tuning):
-                mode.ghost = Ghost(best)
-            first = campaign.CAMPAIGN[0]
-            if self._level.name == first and not self._store.records.of(first).finished:
-                mode.lessons = self.lessons or Lessons()  # A restart keeps what is ticked off.
+        if not self._watcher and (best := self._best_runs.ghost(self._level, run.layout.tuning)):
+            mode.ghost = Ghost(best)
+        is_first = not self._watcher and self._level.name == campaign.CAMPAIGN[0]
+        if is_first and not self._store.records.of(self._level.name).finished:
+            mode.lessons = self.lessons or Lessons()  # A restart keeps what is ticked off.
         self._begin(mode, run)
+        self._director.attempt.teaches_time_keys = is_first
 
     def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error

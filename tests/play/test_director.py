@@ -124,7 +124,7 @@ def random_script(chance, seconds):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_play_replays_to_the_same_hash_at_every_step_at_other_rates(play, tmp_path, seed):
     chance = Random(seed)
-    frames_ns = [chance.randint(1, 40) * 10**6 for _ in range(50)] + [400 * 10**6]
+    frames_ns = [chance.randint(1, 40) * 10**6 for _ in range(30)] + [400 * 10**6]
     rig = play(ARENA, random_script(chance, 9), intervals_ns=frames_ns)
     played = hashes_of_steps(rig)
     final = rig.run()

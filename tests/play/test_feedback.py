@@ -8,8 +8,8 @@ from tests.world.maps import box, flat
 
 def test_each_event_is_heard_once_and_a_rewind_adds_nothing(play, devices):
     rig = play(flat("So.F.C..^"), "0 tap dash\n0 press right\n1.7 release right", fps=20)
-    rig.run(2.3)
-    heard = ["dash", "coin", "kill", "hit", "focus", "checkpoint", "death", "spawn"]
+    rig.run(2.9)
+    heard = ["dash", "coin", "kill", "hit", "focus", "checkpoint", "death", "hit", "spawn"]
     assert sorted(devices.heard) == sorted(heard)
     rig.press("rewind")
     assert rig.run(2)["kills"] == 0

@@ -54,10 +54,10 @@ def test_the_pause_menu_shows_both_times_and_real_time_goes_on(play):
     assert {"0.2 s", "3.5 s"} <= set(shown(rig))
 
 
-def test_the_results_card_and_the_hud_keep_both_times_at_the_goal(play):
+def test_the_hud_keeps_both_times_at_the_goal(play):
     rig = play(SPRINT, "0 tap hitstop\n0.2 tap pause\n1.2 tap pause", fps=10, size=(640, 360))
     win(rig, wait=1.28)
-    assert (facts(rig)["World"], facts(rig)["Real"]) == times(rig) == ("0.61 s", "1.69 s")
+    assert times(rig) == ("0.61 s", "1.69 s")
     by_keyboard(rig, "Watch replay")
     rig.run(2)
     rig.tap("pause")
@@ -96,7 +96,7 @@ def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
     rig.release("rewind")
     assert "11.2 s" in shown(rig) and devices.heard == []
     rig.run(11.3)
-    assert devices.heard == ["tick"] * 10 + ["toll", "death"]
+    assert devices.heard == ["tick"] * 10 + ["toll", "death", "hit"]
 
 
 def test_winning_against_a_deadline_stops_the_clock(play):

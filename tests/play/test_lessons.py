@@ -1,10 +1,17 @@
-"""The first level's checklist of the three kinds of time."""
+"""The first level's checklist of the kinds of time."""
+
+from dataclasses import replace
 
 import pytest
 
 from tests.play.hands import SPRINT, shown, win
 
-KEYS = {"hitstop": "Try Hitstop", "slow_motion": "Try Slow", "pause": "Try Pause"}
+KEYS = {
+    "rewind": "Try Rewind",
+    "hitstop": "Try Hitstop",
+    "slow_motion": "Try Slow",
+    "pause": "Try Pause",
+}
 
 
 def asked(rig):
@@ -25,7 +32,12 @@ def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
         first.tap(key)
         toasts.append(first.game.playthrough.toast.words)
     assert asked(first) == []
-    assert [words.partition(":")[0] for words in toasts] == ["Hitstop", "Slow motion", "Pause"]
+    assert [words.partition(":")[0] for words in toasts] == [
+        "Rewind",
+        "Hitstop",
+        "Slow motion",
+        "Pause",
+    ]
     assert shown(first).count("Hitstop") == 1  # The checklist has gone; this is the row of keys.
 
     first.tap("restart", "hitstop")
@@ -34,14 +46,29 @@ def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
 
 def test_a_key_pressed_in_a_menu_does_not_count(first):
     first.tap("pause", "slow_motion")
-    assert asked(first) == ["Try Hitstop", "Try Slow"]
+    assert asked(first) == ["Try Rewind", "Try Hitstop", "Try Slow"]
 
 
 def test_it_is_only_in_the_first_level_and_only_until_that_is_won(play):
     assert asked(play("impact")) == []
     rig = play(SPRINT)
-    assert len(asked(rig)) == 3
+    assert len(asked(rig)) == 4
     win(rig)
     assert asked(rig) == []
     rig.tap("restart")
     assert asked(rig) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "timed"),
+    [
+        ("first_steps", "hitstop", True),
+        ("first_steps", "slow_motion", True),
+        ("first_steps", "fast_forward", False),
+        ("impact", "hitstop", False),
+    ],
+)
+def test_the_keys_that_it_asks_for_cost_no_best_time(play, name, key, timed):
+    rig = play(replace(SPRINT, name=name))
+    rig.press(key)
+    assert (win(rig, wait=2).subtitle == "New best time") == timed

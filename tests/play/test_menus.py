@@ -85,7 +85,7 @@ def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play)
     assert (rig.reading["menu"], rig.reading["paused"]) == ("Block Dash", False)
 
 
-@pytest.mark.parametrize("key", ["jump", "confirm", "up", "dash"])
+@pytest.mark.parametrize("key", ["confirm", "up", "down"])
 def test_a_key_only_reveals_a_menu_that_a_step_has_hidden(play, key):
     rig = play()
     rig.tap("pause", "up")

@@ -24,14 +24,7 @@ def test_the_card_gives_the_results_and_counts_down_aloud_on_real_time(play, dev
     assert rig.run(2.6)["menu"] is None  # The win is at step 52, and the card 113 steps later.
     assert rig.run(0.4)["menu"] == "Sketch"
     card = rig.game.menu_stack.top
-    assert dict(card.facts()) == {
-        "Time": "0:00.41",
-        "Coins": "1/1",
-        "Deaths": "0",
-        "Best": "0:00.41",
-        "World": "0.41 s",
-        "Real": "0.83 s",
-    }
+    assert dict(card.facts()) == {"Time": "0:00.41", "Coins": "1/1", "Deaths": "0"}
     assert {"New best time", "Next level in 6"} <= set(shown(rig))
     assert rig.run(5.63)["level"] == "first_steps"
     assert (rig.run(0.02)["level"], rig.reading["menu"]) == ("impact", None)
@@ -167,12 +160,20 @@ def test_the_best_run_races_after_a_restart_of_the_game_and_can_be_switched_off(
     assert len(rig.draw_list().scenery.shapes) == shapes - 1
 
 
+def test_the_card_shows_the_best_time_only_when_it_is_another_one(play):
+    rig = play(SPRINT, fps=8)
+    assert "Best" not in dict(win(rig).facts())
+    rig.tap("restart")
+    facts = dict(win(rig, wait=1).facts())
+    assert (facts["Time"], facts["Best"]) == ("0:01.41", "0:00.41")
+
+
 def test_the_best_run_of_a_changed_level_does_not_race_and_can_always_be_watched(play, home):
     win(play(SPRINT, fps=8, store=Store(home, home)))
     rig = play(LONGER, fps=8, store=Store(home, home))
     assert rig.game.playthrough.ghost is None
     card = win(rig)
-    assert (card.subtitle, dict(card.facts())["Best"]) == ("New best time", "0:00.62")
+    assert (card.subtitle, dict(card.facts())["Time"]) == ("New best time", "0:00.62")
 
     rig = play(LONGER, fps=8, store=Store(home, home))
     assert rig.game.playthrough.ghost.layout.level == LONGER

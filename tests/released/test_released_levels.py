@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from game.levels.loading import load_level
+from game.play import director
 
 HERE = Path(__file__).parent
 FIELDS = "kind x y width height text celsius flying dx dy period_steps delay_steps"
@@ -33,6 +34,8 @@ def test_a_released_map_reads_as_it_did(name):
 
 
 @pytest.mark.parametrize("name", RELEASED)
-def test_a_released_script_ends_in_the_state_that_it_did(play, name):
+def test_a_released_script_ends_in_the_state_that_it_did(play, monkeypatch, name):
+    if name == "clockwork":  # It dies, and is timed for a death that does not wait.
+        monkeypatch.setattr(director, "OFFER_SECONDS", 0)
     final = play(HERE / f"{name}.tmx", HERE / f"{name}.txt", fps=10).run()
     assert (final["won"], final["state_hash"]) == (True, RELEASED[name][1])

@@ -32,8 +32,13 @@ _ABOVE_BAR = _MARGIN + 15
 _BELOW_BAR = _MARGIN + 55
 _CAPTIONS = _MARGIN + 19
 _FIGURES = _MARGIN + 44
-_CHECKLIST = {Action.HITSTOP: "Hitstop", Action.SLOW_MOTION: "Slow", Action.PAUSE: "Pause"}
-_CHECKLIST_COLUMN = 86
+_CHECKLIST = {
+    Action.REWIND: "Rewind",
+    Action.HITSTOP: "Hitstop",
+    Action.SLOW_MOTION: "Slow",
+    Action.PAUSE: "Pause",
+}
+_CHECKLIST_COLUMN = 92  # at most
 _INK_ALARM = (1.0, 0.42, 0.32, 1.0)
 
 
@@ -110,6 +115,9 @@ class Hud:
     def checklist(self, size: Size, tried: frozenset[Action], labels: Labels) -> Layer:
         return _checklist(size, self._typeface, tried, tuple(labels[key] for key in _CHECKLIST))
 
+    def frame_advance(self, size: Size, labels: Labels) -> Layer:
+        return _frame_advance(size, self._typeface, tuple(labels.items()))
+
     def caption(self, size: Size, caption: Caption, labels: Labels) -> Layer:
         return _caption(size, self._typeface, caption, tuple(labels.items()))
 
@@ -122,6 +130,8 @@ def _why_untimed(status: RunStatus) -> str:
 
 def _speed(clock: Clock, run: Run, status: RunStatus) -> tuple[str, float]:
     scale = clock.effective_scale
+    if scale == 0 and run.state.player.dead_steps and clock.time_scale and not clock.paused:
+        return "WAITING", 0
     if scale == 0:
         return "PAUSED" if clock.paused else "HITSTOP" if clock.time_scale else "FROZEN", 0
     if run.rewinding:
@@ -201,13 +211,15 @@ def _checklist(
 ) -> Layer:
     canvas = Canvas(size, typeface)
     middle = _between_panels(canvas)
-    width = _CHECKLIST_COLUMN * len(_CHECKLIST) + 16
+    room = canvas.width - _ENERGY_WIDTH - _CLOCKS_WIDTH - 4 * _MARGIN
+    pitch = min(_CHECKLIST_COLUMN, room / len(_CHECKLIST))
+    width = pitch * len(_CHECKLIST) + 16
     canvas.panel((middle - width / 2, _MARGIN, width, _PANEL_HEIGHT))
     for column, ((action, name), cap) in enumerate(zip(_CHECKLIST.items(), caps, strict=True)):
-        x = middle + (column - 1) * _CHECKLIST_COLUMN
+        x = middle + (column - (len(_CHECKLIST) - 1) / 2) * pitch
         done = action in tried
         words, ink = (name, palette.INK_CYAN) if done else (f"Try {name}", palette.INK_AMBER)
-        canvas.text(words, x, _CAPTIONS - 2, 13, ink, bold=True, align=CENTRE)
+        canvas.text(words, x, _CAPTIONS - 2, pitch / 7, ink, bold=True, align=CENTRE)
         canvas.key(cap, x - canvas.key_width(cap, 15) / 2, _FIGURES, 15, lit=done)
     return canvas.layer
 
@@ -229,6 +241,19 @@ def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool, compac
     canvas.panel((left, _MARGIN, _DEADLINE_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, middle, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
     canvas.text(f"{tenths / 10:.1f} s", middle, _FIGURES, 28, ink, bold=True, align=CENTRE)
+    return canvas.layer
+
+
+@lru_cache(maxsize=1)
+def _frame_advance(size: Size, typeface: Typeface, keys: tuple[tuple[Action, str], ...]) -> Layer:
+    """With the pause menu hidden, this is all that says why the world stands still."""
+    canvas = Canvas(size, typeface)
+    labels = dict(keys)
+    words = "Frame advance     {step} Next step     {pause} Resume"
+    width = canvas.prose_width(words, 16, labels) + 44
+    top = canvas.height - 100
+    canvas.panel(((canvas.width - width) / 2, top, width, 42), radius=21)
+    canvas.prose(words, canvas.width / 2, top + 21, 16, labels, palette.INK_AMBER)
     return canvas.layer
 
 
