@@ -216,6 +216,9 @@ def _add_marked_objects(draft: Draft, tiles: _TileMarks, objects: Objects) -> No
 
 def _as_objects(draft: Draft, mark: Role, kind: Kind) -> Iterator[Found]:
     for left, top, cells in draft.patches:
-        for row, column in np.argwhere(cells == mark).tolist():
+        marked = cells == mark
+        if kind in (Kind.SPAWN, Kind.CHECKPOINT, Kind.GOAL):  # A column of these tiles is one flag.
+            marked[:-1] &= ~marked[1:]
+        for row, column in np.argwhere(marked).tolist():
             obj = LevelObject(kind, (left + column) * TILE, (top + row) * TILE, TILE, TILE)
             yield Found(obj, f"the {kind} in layer {quote(draft.layer.name)}")

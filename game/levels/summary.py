@@ -7,8 +7,7 @@ from game.levels.objects import Objects
 from game.world.level import Cell
 
 _SOLID = {cell.name.lower() for cell in Cell if cell >= Cell.SOLID}
-_MOST_LAYERS = 2  # With these limits, the line fits below the pause menu.
-_MOST_LETTERS = 16
+_MOST_LETTERS = 13  # of a name, so that the line fits below the pause menu
 
 
 def guesses_line(guessing: bool, reports: list[LayerReport], objects: Objects) -> str:
@@ -26,8 +25,9 @@ def guesses_line(guessing: bool, reports: list[LayerReport], objects: Objects) -
 
 def _ground(reports: list[LayerReport]) -> str:
     names = [_short(report.name) for report in reports if _SOLID.intersection(report.read_as)]
-    more = f" and {len(names) - _MOST_LAYERS} more" if len(names) > _MOST_LAYERS else ""
-    return ", ".join(names[:_MOST_LAYERS]) + more or "none"
+    if len(names) > 2:
+        return f"{names[0]} and {len(names) - 1} more"
+    return ", ".join(names) or "none"
 
 
 def _start(objects: Objects) -> str:
@@ -43,4 +43,4 @@ def _name(end: Candidate) -> str:
 def _short(name: str) -> str:
     if len(name) > _MOST_LETTERS:
         name = name[: _MOST_LETTERS - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    return quote(name) if name else "an unnamed layer"
+    return quote(name) if name else "(no name)"

@@ -268,6 +268,11 @@ def test_a_tile_that_marks_a_place_is_no_rock(load, layer, class_, kind):
     assert level.objects[0][:3] == (kind, 4 * TILE, 2 * TILE)
 
 
+def test_a_column_of_goal_tiles_is_one_goal(load):
+    level = load(tiles("Collision", ".....2" * 3 + "1" * 6), tileset=tile(2, type="level_end"))
+    assert (rows(level), describe(level)["objects"]) == (ONLY_FLOOR, {"goal": 1})
+
+
 @pytest.mark.parametrize("class_", ["grass_end", "left_start", "bridge_begin", "slime block"])
 def test_a_tile_that_starts_or_ends_something_else_is_ground(load, class_):
     level = load(tiles("Collision", MARKED), tileset=tile(2, type=class_))

@@ -104,7 +104,8 @@ def test_another_games_deadline_and_camera_are_not_ours_until_the_map_says_so(lo
         ([objects("", obj(name="Hero"))], "Start: 'Hero'. To overrule"),
         ([objects("begin", obj())], "Start: in 'begin'. To overrule"),
         ([objects("", SPAWN)], "Start: the map's spawn. To overrule"),
-        ([tiles("Walls " * 99, MIDDLE)] * 3, "'ground', 'Walls Walls Wal…' and 2 more. Start"),
+        ([tiles("Walls " * 99, MIDDLE)] * 3, "'ground' and 3 more. Start"),
+        ([tiles("Walls " * 99, MIDDLE)], "'ground', 'Walls Walls …'. Start"),
     ],
 )
 def test_the_screen_and_the_check_say_what_was_guessed(write, play, capsys, layers, words):

@@ -68,7 +68,8 @@ def test_a_map_keeps_its_boxes_apart_from_its_objects_and_warns_of_a_bad_size(wr
     cameras = "".join(
         f'<object type="camera" width="{width}" height="8"/>' for width in (80, 0, 45 * 8)
     )
-    text = f"""<map width="50" height="2" tilewidth="8" tileheight="8"><objectgroup>
+    text = f"""<map width="50" height="2" tilewidth="8" tileheight="8">
+        <properties><property name="guess" value="false"/></properties><objectgroup>
         {cameras}<object type="spawn" x="8"/><object type="goal" x="80"/></objectgroup></map>"""
     level = load_level(write(text, "boxes.tmx"))
     assert [found.kind for found in level.objects] == [Kind.SPAWN, Kind.GOAL]
