@@ -157,6 +157,7 @@ def test_text_is_made_safe_to_draw(write):
     ("old", "new", "cause"),
     [
         ('"orthogonal"', '"isometric"', "must be orthogonal"),
+        ('"orthogonal"', '"oblique"', "must be orthogonal"),
         ('"orthogonal"', '"hexagonal"', "must be orthogonal"),
         ("props.tsx", "gone.tsx", "tileset 'gone.tsx': cannot be read"),
         ("props.tsx", "everything.tmx", "not a Tiled tileset"),
