@@ -17,9 +17,13 @@ from pyglet.text import Label
 
 from dashclock import Clock
 
-WIDTH, HEIGHT, ORBIT = 720, 405, 110
-NIGHT, RING = (10 / 255, 20 / 255, 40 / 255, 1), (30, 58, 104)
-CYAN, AMBER, TEXT = (26, 209, 235), (255, 179, 71), (180, 200, 230)
+WIDTH, HEIGHT = 720, 405
+ORBIT_PX = 110
+NIGHT = (10 / 255, 20 / 255, 40 / 255, 1)
+RING = (30, 58, 104)
+CYAN = (26, 209, 235)
+AMBER = (255, 179, 71)
+TEXT = (180, 200, 230)
 KEYS = "P pause      S slow motion      H hitstop      Esc quit"
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -30,7 +34,7 @@ clock = Clock()
 window = pyglet.window.Window(WIDTH, HEIGHT, "The clock in pyglet")
 pyglet.gl.glClearColor(*NIGHT)
 batch = pyglet.graphics.Batch()
-ring = Arc(360, 230, ORBIT, segments=96, thickness=2, color=RING, batch=batch)
+ring = Arc(360, 230, ORBIT_PX, segments=96, thickness=2, color=RING, batch=batch)
 planet = Circle(0, 0, 16, segments=48, color=CYAN, batch=batch)
 world_lamp = Circle(110, 230, 28, segments=48, color=CYAN, batch=batch)
 real_lamp = Circle(610, 230, 28, segments=48, color=AMBER, batch=batch)
@@ -38,7 +42,8 @@ speed, world_time, real_time, keys = (
     Label(KEYS, x, y, anchor_x="center", font_size=13, color=TEXT, batch=batch)
     for x, y in [(360, 224), (110, 170), (610, 170), (360, 36)]
 )
-angle = previous_angle = 0.0
+angle = 0.0  # the planet's, after the last step
+previous_angle = 0.0  # and before it
 
 
 def step() -> None:
@@ -70,7 +75,8 @@ def on_draw() -> None:
     global frames_left
     _steps, alpha = clock.tick(step)  # pyglet decides when to draw; the clock, when to step
     shown = previous_angle + (angle - previous_angle) * alpha
-    planet.position = ring.x + ORBIT * math.sin(shown), ring.y + ORBIT * math.cos(shown)
+    planet.x = ring.x + ORBIT_PX * math.sin(shown)
+    planet.y = ring.y + ORBIT_PX * math.cos(shown)
     speed.text = "paused" if clock.paused else f"speed {clock.effective_scale:g}x"
     world_time.text = f"world {clock.world_time:.2f} s"
     real_time.text = f"real {clock.real_time:.2f} s"

@@ -80,7 +80,6 @@ class Windowed:
         saved = saved or Settings()
         self._window = Window(
             size or saved.window_size or DEFAULT_SIZE,
-            "Block Dash",
             fit=size is None,
             position=saved.window_position,
             maximised=saved.window_maximised and size is None,

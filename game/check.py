@@ -51,7 +51,7 @@ def _any_context() -> Iterator[Context]:
         yield ctx
         ctx.release()
         return
-    with closing(Window(_BAR_SIZE, "Block Dash")):
+    with closing(Window(_BAR_SIZE)):
         yield window_context()
 
 

@@ -5,8 +5,11 @@ from pathlib import Path
 import pygame
 
 SIZE = 128  # Four times the final size, for smooth edges.
-STONE, EDGE, DIM = "#23365f", "#4fd8f0", "#1a2542"
-WARM, PALE = "#ff8a4c", "#e4f6ff"
+STONE = "#23365f"
+EDGE = "#4fd8f0"
+DIM = "#1a2542"
+WARM = "#ff8a4c"
+PALE = "#e4f6ff"
 
 sheet = pygame.Surface((5 * SIZE, SIZE), pygame.SRCALPHA)
 solid, spikes, decor, left, right = (sheet.subsurface(i * SIZE, 0, SIZE, SIZE) for i in range(5))

@@ -10,10 +10,18 @@ from pathlib import Path
 from dashclock import Clock, FakeTime
 
 PICTURE = Path(__file__).parents[1] / "docs/images/timeline.svg"
-END_MS, STALL_MS = 1200, (800, 1100)
-WIDTH, HEIGHT, LEFT, RIGHT = 960, 470, 130, 925
-NIGHT, GRID, TEXT, DIM = "#0a1428", "#1e3a68", "#dce8fa", "#8ba3c9"
-CYAN, AMBER, VIOLET, ROSE = "#1ad1eb", "#ffb347", "#a394ff", "#ff7a90"
+END_MS = 1200
+STALL_MS = (800, 1100)
+WIDTH, HEIGHT = 960, 470
+LEFT, RIGHT = 130, 925  # the plot's edges
+NIGHT = "#0a1428"
+GRID = "#1e3a68"
+TEXT = "#dce8fa"
+DIM = "#8ba3c9"
+CYAN = "#1ad1eb"
+AMBER = "#ffb347"
+VIOLET = "#a394ff"
+ROSE = "#ff7a90"
 
 
 @dataclass
@@ -27,7 +35,8 @@ class Run:
 
 
 def play(fps: int) -> Run:
-    time, run = FakeTime(), Run()
+    time = FakeTime()
+    run = Run()
     clock = Clock(fixed_step_us=10_000, now=time)
     dropped = 0.0
 
@@ -93,7 +102,8 @@ def curve(run: Run) -> list[str]:
     for ms in 0, 200, 400:
         shapes.append(f'<path d="M{LEFT} {y_of(ms):g}H{RIGHT}" stroke="{GRID}"/>')
         shapes.append(text(LEFT - 14, y_of(ms) + 4, f"{ms} ms", DIM, "end"))
-    corners, ms = [0], 0
+    corners = [0]
+    ms = 0
     slopes = (round(run.world_ms[n + 1] - run.world_ms[n], 2) for n in range(END_MS))
     for slope, stretch in groupby(slopes):
         start, ms = ms, ms + len(list(stretch))

@@ -66,9 +66,11 @@ def captioned(picture, at):
     _, name, detail = max(caption for caption in CAPTIONS if caption[0] <= at)
     bold = ImageFont.truetype(font_manrope.font_files["ManropeExtraBold"], 46)
     plain = ImageFont.truetype(font_manrope.font_files["ManropeSemiBold"], 34)
-    page, name_width = Image.new("RGB", (1280, 800), "#0a1226"), bold.getlength(name) + 28
+    page = Image.new("RGB", (1280, 800), "#0a1226")
+    name_width = bold.getlength(name) + 28
     page.paste(picture)
-    left, pen = (1280 - name_width - plain.getlength(detail)) / 2, ImageDraw.Draw(page)
+    left = (1280 - name_width - plain.getlength(detail)) / 2
+    pen = ImageDraw.Draw(page)
     pen.text((left, 776), name, "#35dcf2", bold, anchor="ls")
     pen.text((left + name_width, 776), detail, "#e8f0ff", plain, anchor="ls")
     return page.resize((720, 450), Image.Resampling.LANCZOS)

@@ -24,13 +24,13 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from dashclock.audio import Audio
 from game import gc_control
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.app import App
 from game.backends import Headless, at_rate
 from game.desktop import pygame
 from game.desktop.controls import Controls
+from game.desktop.sounds import Sounds
 from game.levels.loading import find_level, load_level
 from game.play import campaign
 from game.render.frost.glass import FrostView
@@ -44,9 +44,11 @@ from game.world.level import STEP_US
 # The C allocator keeps some freed memory, so the resident size may grow a little.
 MOST_GROWTH_MB = 25
 MOST_LIVE_GROWTH_MB = 2
-_FIRST_MINUTES, _MINUTES_A_READING = 10, 5
+_FIRST_MINUTES = 10
+_MINUTES_A_READING = 5
 _KEPT_REPLAYS = Path(__file__).parents[1] / "tests" / "replays"
-_FPS, _DRAWN_EVERY = 30, 8
+_FPS = 30
+_DRAWN_EVERY = 8
 _SIZES = (320, 180), (400, 170), (256, 200)
 _GL_KINDS = "Buffer", "Framebuffer", "Program", "Shader", "Texture", "VertexArray"
 _GL_NAMES = 100_000  # Drivers count up from 1, and an hour uses a few thousand.
@@ -93,7 +95,9 @@ class _Backend(Headless):
     def __init__(self) -> None:
         super().__init__(_SIZES[0], at_rate(_FPS))
         pygame.display.init()
-        self.devices, self.audio, self.controls = self, Audio(), Controls(lambda: self.size)
+        self.devices = self
+        self.audio = Sounds()
+        self.controls = Controls(lambda: self.size)
         self.inputs: list[Input] = []
 
     def apply(self, settings: Settings) -> None:
@@ -129,7 +133,8 @@ class Player:
         self._backend = _Backend()
         level = load_level(find_level(campaign.PLAYGROUND))
         self.app = App(self._backend, level, Store(folder, folder))
-        self._game, self._playthrough = self.app.game, self.app.game.playthrough
+        self._game = self.app.game
+        self._playthrough = self.app.game.playthrough
         self._playthrough.show_title()
         self.app.draw()
         self.app.renderer.warm_up()
@@ -162,7 +167,8 @@ class Player:
     def _win(self, name: str = "") -> None:
         name = name or self._chance.choice(campaign.ALL)
         self._start(name)
-        script, start_ns = load_script(ASSETS / "scripts" / f"{name}.txt"), self.app.now_ns
+        script = load_script(ASSETS / "scripts" / f"{name}.txt")
+        start_ns = self.app.now_ns
         lines = [
             Line(start_ns + at, what) for at, what in script if not isinstance(what, TakeSample)
         ]
@@ -210,7 +216,8 @@ class Player:
         """As in a new game: with default options, and on a step's edge. Scripts need both."""
         if self.app.lab.timeline:
             self.app.lab.close()
-        self._game.glass.view, self._game.glass.history_paused = FrostView.FINAL, False
+        self._game.glass.view = FrostView.FINAL
+        self._game.glass.history_paused = False
         self._playthrough.play(name)
         for option in Settings.__slots__:
             value = options.get(option, getattr(Settings(), option))
@@ -241,7 +248,8 @@ class Player:
             self._wait(self._chance.expovariate(6))
 
     def _drag(self, seconds: float) -> None:
-        down, u, v = False, 0.5, 0.5
+        down = False
+        u, v = 0.5, 0.5
         for _ in range(round(seconds * _FPS)):
             down ^= self._chance.random() < 0.1
             u, v = ((at + self._chance.gauss(0, 0.08)) % 1 for at in (u, v))
@@ -257,7 +265,9 @@ class Player:
             self._frame()
 
     def _frame(self, *inputs: Input, drawn: bool = False) -> None:
-        app, game, run = self.app, self._game, self._game.director.run
+        app = self.app
+        game = self._game
+        run = self._game.director.run
         self._backend.inputs += inputs
         self._backend.visible = drawn or app.report.frames % _DRAWN_EVERY == 0
         app.frame()

@@ -3,6 +3,7 @@
 One that opens a window must quit after that many frames. Any other may ignore the flag.
 """
 
+import ast
 import os
 import runpy
 import subprocess
@@ -56,3 +57,18 @@ def test_a_hit_in_the_example_of_children_freezes_only_its_two_blocks():
     for _ in range(60):
         example["clock"].step_once(example["step"])
     assert [block.clock.steps for block in example["blocks"]] == [42, 42, 60, 18]
+
+
+@every_example
+def test_an_example_imports_only_public_names_of_the_demo(path):
+    imported = set()
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            imported |= {f"{node.module}.{name.name}" for name in node.names}
+        elif isinstance(node, ast.Import):
+            imported |= {name.name for name in node.names}
+    assert {name for name in imported if name.split(".")[0] == "game"} <= {
+        "game.render.frost.FrostFilter",
+        "game.render.frost.FrostHistory",
+        "game.render.gl.headless_context",
+    }

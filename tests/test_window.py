@@ -212,7 +212,7 @@ def test_playing_and_pausing_in_a_window_give_no_gl_error(live):
 def test_a_real_french_layout_gives_french_labels(each_pygame, xvfb):
     need_program("setxkbmap")
     subprocess.run(["setxkbmap", "fr"], env=xvfb, check=True)
-    code = "from game.desktop.window import *; c = Window((64, 36), '').controls"
+    code = "from game.desktop.window import *; c = Window((64, 36)).controls"
     line = [sys.executable, "-c", f"{code}; print(c.printed_keys('left')[1], c.labels['rewind'])"]
     assert subprocess.check_output(line, env=xvfb, cwd=ROOT, text=True) == "Q W\n"
 

@@ -1,4 +1,4 @@
-"""The only code that imports pygame: the window, the controls, sound and fonts."""
+"""The demo's only code that imports pygame: the window, the controls and the fonts."""
 
 import os
 

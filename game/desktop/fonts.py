@@ -73,7 +73,8 @@ def _split(words: str) -> list[str]:
     style = None
     for token in _NUMBER_OR_LETTER.findall(words):
         letter = token[0]
-        family, direction = families.get(letter, OWN), _direction(letter)
+        family = families.get(letter, OWN)
+        direction = _direction(letter)
         joins = category(letter).startswith("M") or letter in "\u200c\u200d"  # accents, joiners
         if pieces and (joins or (direction != "." and style == (family, direction))):
             pieces[-1] += token
@@ -99,7 +100,9 @@ def _reversed(pieces: list[str]) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _lay_out(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int], ...], int]:
-    pieces, x, tabular = [], 0, _TIME_OR_DECIMAL.search(words)
+    pieces = []  # each with its x
+    x = 0
+    tabular = _TIME_OR_DECIMAL.search(words)
     for piece in _split(words):
         width = _advance(piece, size_px, bold)
         pitch = (

@@ -58,12 +58,12 @@ class HeldInput(NamedTuple):
 class Gamepads:
     def __init__(self, now: Callable[[], int]) -> None:
         self._now = now
-        self._pads: dict[int, controller.Controller] = {}
-        self._types: dict[int | None, int] = {}
-        self._pushed: set[HeldInput] = set()
-        self._wipe_axes: dict[tuple[int, int], float] = {}
-        self._point = (0.5, 0.5)
-        self._wiped_ns: int | None = None
+        self._pads: dict[int, controller.Controller] = {}  # by SDL's instance id
+        self._types: dict[int | None, int] = {}  # each pad's make, as SDL numbers them
+        self._pushed: set[HeldInput] = set()  # the directions of axes that count as held
+        self._wipe_axes: dict[tuple[int, int], float] = {}  # right sticks, by (pad, axis)
+        self._point = (0.5, 0.5)  # where the right stick's cursor is
+        self._wiped_ns: int | None = None  # when it last moved; None while the stick is at rest
         try:
             controller.init()  # pads that are already plugged in now arrive as events
         except pygame.error as error:
@@ -73,7 +73,8 @@ class Gamepads:
         try:
             pad = controller.Controller(index)
             instance = pad.as_joystick().get_instance_id()
-            self._pads[instance], self._types[instance] = pad, sdl.gamepad_type(index)
+            self._pads[instance] = pad
+            self._types[instance] = sdl.gamepad_type(index)
         except pygame.error as error:
             _log.warning("Cannot open gamepad %d: %s", index, error)
 

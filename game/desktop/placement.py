@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pygame import Rect
 
 # Desktops give a title bar's height only once the window is open. Usual ones are in this range.
-_THINNEST_TITLE_BAR, _THICKEST_TITLE_BAR = 16, 40
+_THINNEST_TITLE_BAR = 16
+_THICKEST_TITLE_BAR = 40
 
 
 class Placement(NamedTuple):

@@ -13,8 +13,8 @@ _MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONU
 _FINGER_EVENTS = (pygame.FINGERMOTION, pygame.FINGERDOWN, pygame.FINGERUP)
 _SDL_MOUSE_TOUCH_ID = -1
 
-# SDL's (device, finger), or None for the mouse.
-_Contact = tuple[int, int] | None
+_Contact = tuple[int, int] | None  # SDL's (device, finger), or _MOUSE
+_MOUSE: _Contact = None
 
 
 def is_mouse(event: Input) -> bool:
@@ -25,9 +25,9 @@ def is_mouse(event: Input) -> bool:
 class Pointers:
     def __init__(self, window_size: Callable[[], tuple[int, int]]) -> None:
         self._window_size = window_size
-        self._down: dict[_Contact, Touch] = {}
-        self._sampled: set[_Contact] = set()
-        self._pointing_finger: _Contact = None
+        self._down: dict[_Contact, Touch] = {}  # the latest touch of each contact
+        self._sampled: set[_Contact] = set()  # the contacts that moved in this poll
+        self._pointing_finger: _Contact = None  # the first finger down, which works the menus
 
     def handle(self, event: pygame.event.Event) -> Iterator[Input]:
         # SDL also sends touches as mouse events, and the reverse. Ignore those duplicates.
@@ -43,24 +43,26 @@ class Pointers:
         return touches
 
     def lift_all(self) -> Iterator[Input]:
-        if None in self._down or self._pointing_finger:
+        if _MOUSE in self._down or self._pointing_finger:
             yield Pointer(-1.0, -1.0, False)  # released outside the picture, so nothing is clicked
         yield from (Lift(touch.finger) for touch in self._down.values())
         self._down.clear()
         self._pointing_finger = None
 
     def _mouse(self, event: pygame.event.Event) -> Iterator[Input]:
-        was_down = down = None in self._down
+        was_down = _MOUSE in self._down
+        down = was_down
         if event.type != pygame.MOUSEMOTION:
             down = event.type == pygame.MOUSEBUTTONDOWN
             if event.button != pygame.BUTTON_LEFT or down == was_down:
                 return
         # Both are in points, so their ratio holds at any pixel density.
-        (x, y), (width, height) = event.pos, self._window_size()
+        x, y = event.pos
+        width, height = self._window_size()
         u, v = x / max(width, 1), y / max(height, 1)
         yield Pointer(u, v, down)
         if down or was_down:
-            yield from self._sample(None, Touch(MOUSE_FINGER, u, v, 1.0), down)
+            yield from self._sample(_MOUSE, Touch(MOUSE_FINGER, u, v, 1.0), down)
 
     def _finger(self, event: pygame.event.Event) -> Iterator[Input]:
         contact = (event.touch_id, event.finger_id)

@@ -8,7 +8,9 @@ import pygame
 from dashclock.sdl import hushed as hushed
 from dashclock.sdl import library as library
 
-WINDOW_FULLSCREEN, WINDOW_MINIMISED, WINDOW_MAXIMISED = 0x1, 0x40, 0x80
+WINDOW_FULLSCREEN = 0x1
+WINDOW_MINIMISED = 0x40
+WINDOW_MAXIMISED = 0x80
 GL_CONTEXT_RESET_NOTIFICATION = 25
 
 
@@ -52,7 +54,8 @@ def refresh_rate(window: "pygame.Window") -> int:
 
 def usable_areas() -> list[pygame.Rect]:
     """Each screen without its task bar, dock or menu bar, in points. The main one is first."""
-    areas, bounds = [], (ctypes.c_int * 4)()
+    areas = []
+    bounds = (ctypes.c_int * 4)()
     if sdl := library():
         for display in range(sdl.SDL_GetNumVideoDisplays()):
             if sdl.SDL_GetDisplayUsableBounds(display, bounds) == 0 and all(bounds[2:]):

@@ -16,6 +16,7 @@ from game.desktop.pointers import is_mouse
 from game.desktop.pygames import open_window
 from game.errors import BadInput
 
+_TITLE = "Block Dash"
 _GL_ATTRIBUTES = {
     pygame.GL_CONTEXT_MAJOR_VERSION: 3,
     pygame.GL_CONTEXT_MINOR_VERSION: 3,
@@ -67,7 +68,6 @@ class Window:
     def __init__(
         self,
         size: tuple[int, int],
-        title: str,
         *,
         fit: bool = False,
         position: tuple[int, int] | None = None,
@@ -82,7 +82,7 @@ class Window:
             high_dpi = sdl.library() is not None
             if not high_dpi:
                 _log.warning("SDL is out of reach, so vsync and HiDPI are not set up")
-            self._window, self._flip = open_window(title, rect.size, rect.topleft, high_dpi)
+            self._window, self._flip = open_window(_TITLE, rect.size, rect.topleft, high_dpi)
         except pygame.error as error:
             pygame.display.quit()
             raise BadInput(
@@ -103,10 +103,10 @@ class Window:
         """True from the poll that learns of a reset of the GPU, until `replace_context`."""
         self._reset_status = sdl.reset_status_function()
         self._context: int | None = None  # pygame owns the first context, and we own later ones
-        self._vsync = False
-        self._shown = True
+        self._vsync = False  # as last asked for; a new context must be asked again
+        self._shown = True  # neither minimised nor hidden
         self._now = now
-        self._pointer_used_ns = now()
+        self._pointer_used_ns = now()  # when the mouse last moved or was held
 
     @property
     def size(self) -> tuple[int, int]:
@@ -134,7 +134,7 @@ class Window:
                 if self.placement.maximised:  # On X11, SDL forgets this while in fullscreen.
                     self._window.maximize()
         except pygame.error as error:
-            logging.getLogger(__name__).warning("Cannot switch fullscreen: %s", error)
+            _log.warning("Cannot switch fullscreen: %s", error)
         self._keep_context()
 
     def set_vsync(self, on: bool) -> None:
@@ -149,7 +149,8 @@ class Window:
         except pygame.error as error:
             raise BadInput(f"Cannot make a new OpenGL context ({error}).") from error
         sdl.delete_context(self._context)
-        self._context, self.graphics_reset = new, False
+        self._context = new
+        self.graphics_reset = False
         self._reset_status = sdl.reset_status_function()
         self.set_vsync(self._vsync)
 

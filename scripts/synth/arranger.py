@@ -55,7 +55,8 @@ def arrange(song):
     bar_seconds = eighth * len(bars[0][0].bass)
     rhythm, chords, voices = np.zeros((3, 2, round(len(bars) * bar_seconds * RATE)))
     for number, (style, root, chord, tune) in enumerate(bars):
-        start, notes = number * bar_seconds, chord.split()
+        start = number * bar_seconds
+        notes = chord.split()
 
         for name, pattern in style.drums.items():
             samples, pan, levels = DRUMS[name]
@@ -73,7 +74,8 @@ def arrange(song):
 
         patterns = style.arpeggio.split()
         for at, _, mark in spans(patterns[number % len(patterns)]):
-            voice, level = style.strings(notes[int(mark)]), 1 if at % 3 == 0 else 0.65
+            voice = style.strings(notes[int(mark)])
+            level = 1 if at % 3 == 0 else 0.65
             put(voices, start + at * eighth, voice, level, 0.5 * (-1) ** at)
 
         for at, length, note in spans(tune.split()):

@@ -31,7 +31,7 @@ def video_ends():
 def window(monkeypatch, now):
     monkeypatch.setenv("SDL_VIDEODRIVER", UNSEEN_DRIVER)
     monkeypatch.setenv("SDL_WINDOWS_DPI_SCALING", "0")
-    window = Window((320, 180), "test", now=lambda: now[0])
+    window = Window((320, 180), now=lambda: now[0])
     window.poll()
     yield window
     window.close()
@@ -56,7 +56,7 @@ def test_an_invisible_display_counts_only_when_asked_for(monkeypatch, tmp_path, 
 def test_a_driver_without_gl_is_bad_input(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with pytest.raises(BadInput, match=r"OpenGL 3\.3.*--headless"):
-        Window((320, 180), "test")
+        Window((320, 180))
 
 
 def test_a_pygame_that_is_too_old_is_named_with_its_cure():
@@ -109,7 +109,7 @@ def test_a_window_of_no_height_is_not_visible_and_still_polls(window, monkeypatc
 def test_without_sdls_own_calls_the_window_still_works(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", UNSEEN_DRIVER)
     monkeypatch.setattr(sdl, "library", lambda: None)
-    window = Window((320, 180), "test")
+    window = Window((320, 180))
     window.set_vsync(True)
     assert (window.size, window.refresh_rate) == ((320, 180), None)
     assert window.controls.labels[Action.DASH] == "X"
@@ -159,7 +159,7 @@ def use_a_real_window():
 
     assert hasattr(pygame, "IS_CE") == (sys.argv[1] == "pygame-ce")
     assert has_display()
-    window = Window((400, 200), "Real window")
+    window = Window((400, 200))
     assert window_context().version_code >= 330
     assert not pygame.mixer.get_init()
     seen = []
