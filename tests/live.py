@@ -172,10 +172,12 @@ def _watched_main():
     from game.cli import main
     from game.scripting.samples import sample_of
     from game.view.interface.canvas import Canvas
+    from tests.gpu_resets import GpuResets
 
     import pygame  # isort: skip (game.desktop hushes its greeting)
 
     frame, gl_errors, contexts = App.frame, set(), []
+    gpu = GpuResets()
 
     def watched_frame(app, last_ns=None):
         frame(app, last_ns)
@@ -191,7 +193,7 @@ def _watched_main():
                 signal.raise_signal(int(request.name.rpartition("-")[2]))
         if Path("reset-the-gpu").exists():
             Path("reset-the-gpu").unlink()
-            pygame.event.post(pygame.event.Event(pygame.RENDER_DEVICE_RESET))
+            gpu.reset()
         if not contexts or contexts[-1] is not app.backend.ctx:
             contexts.append(app.backend.ctx)
         gl_errors.add(app.backend.ctx.error)

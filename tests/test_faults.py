@@ -169,7 +169,7 @@ def test_the_labs_button_rebuilds_the_graphics_in_mid_play_and_nothing_else_chan
     assert not np.array_equal(*kept[::2])
 
 
-def test_a_window_rebuilds_its_graphics_when_sdl_reports_a_reset(live, tmp_path):
+def test_a_window_rebuilds_its_graphics_when_opengl_reports_a_reset(live, tmp_path):
     rig = live(f"{WINDOW} --quality high")
     before = rig.until(lambda status: status["steps"] > 20)
     picture = rig.screenshot()

@@ -10,6 +10,9 @@ _HINTS = {
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
     # By default SDL switches off the desktop's compositor, even for a game in a window.
     "SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR": "0",
+    # macOS's green button would go fullscreen without telling SDL, and so leave the Fullscreen
+    # option wrong. With this it maximises the window.
+    "SDL_VIDEO_MAC_FULLSCREEN_SPACES": "0",
     # What the task bar calls the game, instead of "main.py".
     "SDL_VIDEO_X11_WMCLASS": "block-dash",
     "SDL_VIDEO_WAYLAND_WMCLASS": "block-dash",

@@ -44,12 +44,23 @@ def window_flags(window: "pygame.Window") -> int:
 
 
 def refresh_rate(window: "pygame.Window") -> int:
-    """The rate in Hz of the monitor that shows most of the window, or 0."""
+    """The rate in Hz of the window's monitor, or 0."""
+    return int(_display_mode(window).refresh_rate)
+
+
+def screen_size(window: "pygame.Window") -> tuple[int, int]:
+    """The size in points of the window's monitor, or (0, 0)."""
+    mode = _display_mode(window)
+    return mode.width, mode.height
+
+
+def _display_mode(window: "pygame.Window") -> _DisplayMode:
+    """That of the monitor that shows most of the window."""
     mode = _DisplayMode()
     if sdl := library():
         display = sdl.SDL_GetWindowDisplayIndex(_handle(window))
         sdl.SDL_GetCurrentDisplayMode(display, ctypes.byref(mode))
-    return int(mode.refresh_rate)
+    return mode
 
 
 def usable_areas() -> list[pygame.Rect]:

@@ -32,7 +32,6 @@ _GL_ATTRIBUTES = {
 _VANISHED = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
 _APPEARED = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN)
 _MOVED = (pygame.WINDOWMOVED, pygame.WINDOWSIZECHANGED, *_APPEARED)
-_RESET = (pygame.RENDER_DEVICE_RESET, pygame.RENDER_TARGETS_RESET)
 _POINTER_IDLE_NS = 2 * 10**9
 
 _log = logging.getLogger(__name__)
@@ -163,7 +162,7 @@ class Window:
                 self._shown = event.type in _APPEARED
         if any(event.type in _MOVED for event in events):
             self._note_placement()
-        if any(event.type in _RESET for event in events) or self._reset_status():
+        if self._reset_status():  # SDL's own reset events come only from Direct3D and Android.
             self.graphics_reset = True
         inputs = self.controls.translate(events)
         self._hide_idle_pointer(inputs)
@@ -183,9 +182,16 @@ class Window:
         """On every resize, pygame makes its first context current, even if we have replaced it."""
         sdl.make_current(self._window, self._context)
 
+    def _is_fullscreen(self) -> bool:
+        """SDL's flag is not set if the desktop's own shortcut made the window fill its screen."""
+        flags = sdl.window_flags(self._window)
+        fills_screen = self._window.size == sdl.screen_size(self._window)
+        maximised = flags & sdl.WINDOW_MAXIMISED
+        return bool(flags & sdl.WINDOW_FULLSCREEN or (fills_screen and not maximised))
+
     def _note_placement(self) -> None:
         flags = sdl.window_flags(self._window)
-        if flags & (sdl.WINDOW_FULLSCREEN | sdl.WINDOW_MINIMISED):
+        if flags & sdl.WINDOW_MINIMISED or self._is_fullscreen():
             return
         if flags & sdl.WINDOW_MAXIMISED:
             self.placement = self.placement._replace(maximised=True)
@@ -198,7 +204,7 @@ class Window:
         if any(map(is_mouse, inputs)):
             self._pointer_used_ns = now_ns
         idle = now_ns - self._pointer_used_ns >= _POINTER_IDLE_NS
-        visible = not (idle and sdl.window_flags(self._window) & sdl.WINDOW_FULLSCREEN)
+        visible = not (idle and self._is_fullscreen())
         if visible != pygame.mouse.get_visible():
             pygame.mouse.set_visible(visible)
 

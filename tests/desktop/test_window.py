@@ -12,6 +12,7 @@ from game.actions import Action, Lift, Notice, Pointer, Press, Release, Touch
 from game.desktop import sdl
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
+from tests.gpu_resets import GpuResets
 from tests.needs import need_opengl
 from tests.xvfb import SCREEN_SIZE, UNSEEN_DRIVER, WINDOWS, windows_lacks
 
@@ -127,9 +128,15 @@ def test_the_refresh_rate_is_that_of_the_windows_monitor(window, monkeypatch, re
     assert window.refresh_rate == rate
 
 
-def test_a_reset_that_only_the_gl_reports_is_noticed_until_the_context_is_replaced(window):
-    window._reset_status = iter([0, 0x8254, 0]).__next__  # GL_INNOCENT_CONTEXT_RESET, once
-    assert [window.poll() or window.graphics_reset for _ in range(3)] == [False, True, True]
+@pytest.fixture
+def gpu(monkeypatch):
+    return GpuResets(monkeypatch.setattr)
+
+
+def test_a_reset_of_the_gpu_is_noticed_until_the_context_is_replaced(gpu, window):
+    assert not window.graphics_reset
+    gpu.reset()
+    assert [window.poll() or window.graphics_reset for _ in range(2)] == [True, True]
     window.replace_context()
     window.poll()
     assert not window.graphics_reset
@@ -154,11 +161,28 @@ def test_an_idle_pointer_hides_in_fullscreen_only_and_returns_when_it_moves(wind
     assert shown_after(0)
 
 
+def test_a_window_that_the_desktop_makes_fullscreen_hides_its_pointer_and_keeps_its_size(
+    window, now
+):
+    window._window.size = pygame.display.get_desktop_sizes()[0]
+    window.poll()
+    now[0] += 3 * 10**9
+    pygame.event.clear()
+    window.poll()
+    assert window.placement.size == (320, 180)
+    assert not pygame.mouse.get_visible()
+
+
+def test_sdl_is_told_to_keep_the_green_button_of_macos_from_going_fullscreen():
+    assert not sdl.library().SDL_GetHintBoolean(b"SDL_VIDEO_MAC_FULLSCREEN_SPACES", True)
+
+
 def use_a_real_window():
     from game.render.gl import window_context
 
     assert hasattr(pygame, "IS_CE") == (sys.argv[1] == "pygame-ce")
     assert has_display()
+    gpu = GpuResets()
     window = Window((400, 200))
     assert window_context().version_code >= 330
     assert not pygame.mixer.get_init()
@@ -208,7 +232,7 @@ def use_a_real_window():
 
     for _ in range(2):
         assert not window.graphics_reset
-        pygame.event.post(pygame.event.Event(pygame.RENDER_TARGETS_RESET))
+        gpu.reset()
         until(lambda: window.graphics_reset)
         old = [window_context().buffer(reserve=4) for _ in range(2)][-1]
         window.replace_context()
