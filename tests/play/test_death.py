@@ -31,6 +31,7 @@ def test_the_world_stands_while_the_ring_runs_down_and_play_resumes_within_a_sec
     for _ in range(3):
         assert rig.run(0.18)["state_hash"] == at_death["state_hash"]
         assert {OFFER, "Z", "WAITING"} <= set(shown(rig))
+        assert not rig.draw_list().scenery.sparks.bursts, "the block is still whole"
         ring.append(len(rig.draw_list().layers[0].shapes))
     assert ring[0] > ring[1] > ring[2]
     rig.run(0.44)

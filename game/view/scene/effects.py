@@ -122,10 +122,16 @@ _EPOCH_STEPS = 4096
 
 def sparks(moment: Moment, seed: int) -> Sparks:
     """The bursts are the same object until one begins or ends."""
-    live = tuple(e for e in moment.recent if moment.age(e) < _LONGEST_SECONDS.get(e.kind, 0))
+    live = tuple(event for event in moment.recent if _is_bursting(event, moment.age(event)))
     # Times count from a recent step, so the shader's float32 never sees a large one.
     epoch = int(moment.steps) // _EPOCH_STEPS * _EPOCH_STEPS
     return Sparks(_bursts(live, epoch, seed), (moment.steps - epoch) / STEPS_PER_SECOND)
+
+
+def _is_bursting(event: Event, age: float) -> bool:
+    if event.kind is EventKind.DEATH and age == 0:
+        return False  # The block stays whole while the death waits, so that its cause can be seen.
+    return age < _LONGEST_SECONDS.get(event.kind, 0)
 
 
 @lru_cache(maxsize=1)
