@@ -91,7 +91,9 @@ def _expand(name: str, files: list[str]) -> str:
     first = len(files) * _LINES_PER_FILE + 1
     files.append(name)
     lines = [f"#line {first}"]
-    for number, line in enumerate((SHADERS / name).read_text("utf-8").splitlines(), first):
+    # GLSL 3.30 allows only ASCII, even in a comment. Any other character becomes a question mark.
+    text = (SHADERS / name).read_text("utf-8-sig", "replace").encode("ascii", "replace").decode()
+    for number, line in enumerate(text.splitlines(), first):
         if found := _INCLUDE.match(line):
             line = f"{_expand(found[1], files)}\n#line {number + 1}"
         lines.append(line)
@@ -139,12 +141,16 @@ def set_uniforms(shader: Shader, uniforms: dict[str, object]) -> None:
 
 
 class Target:
-    """A texture to draw into. It clamps at its edges and filters bilinearly."""
+    """A texture to draw into. It clamps at its edges and filters bilinearly.
+
+    It starts as zeros. OpenGL allows a new texture to hold anything, and a NaN would survive all
+    blending, even under an opaque colour.
+    """
 
     def __init__(self, ctx: Context, size: Size, dtype: str, components: int = 4) -> None:
         self.size = size
         self.bytes = size[0] * size[1] * components * int(dtype[-1])
-        self.texture = ctx.texture(size, components, dtype=dtype)
+        self.texture = ctx.texture(size, components, bytes(self.bytes), dtype=dtype)
         self.texture.repeat_x = self.texture.repeat_y = False
         self.framebuffer = ctx.framebuffer(self.texture)
 

@@ -3,6 +3,8 @@
 import math
 from collections import deque
 
+from game.render.gl import Size
+
 # How many times smaller than the window the scene is, each way. Only `auto` goes down to LEAST,
 # which also leaves out the gears in the ground.
 HIGH, LOW, LEAST = 1, 2, 3
@@ -12,6 +14,7 @@ HIGH, LOW, LEAST = 1, 2, 3
 _BUDGETS_MS = {HIGH: 11.0, LOW: 17.0, LEAST: math.inf}
 _ROOM_MS = 4.0  # Frames must be this quick before a step up is tried, so that it never flickers.
 _FRAMES = 32
+_LEAST_ROWS = 240  # of a 16:9 scene. With fewer, the player's eyes are too small to see.
 
 
 class Quality:
@@ -21,8 +24,8 @@ class Quality:
         self.choice = choice
         self.auto_shrink = HIGH
         self._times_ms: deque[float] = deque(maxlen=_FRAMES)
-        self._since_change = 0
-        self._patience = _FRAMES
+        self._since_change = 0  # frames
+        self._patience = _FRAMES  # frames to wait before trying a step up
 
     @property
     def shrink(self) -> int:
@@ -31,6 +34,15 @@ class Quality:
     @property
     def name(self) -> str:
         return {HIGH: "high", LOW: "low", LEAST: "least"}[self.shrink]
+
+    def scene_size(self, window: Size) -> Size:
+        """`auto` never shrinks the scene below its least size, however slow the frames are."""
+        width, height = window
+        shrink: float = self.shrink
+        if self.choice == "auto":
+            rows = min(height, width * 9 / 16)  # In a narrow window the width sets the scale.
+            shrink = max(min(shrink, rows / _LEAST_ROWS), 1)
+        return math.ceil(width / shrink), math.ceil(height / shrink)
 
     def took(self, frame_ms: float) -> None:
         """It goes by the upper quartile, which shows steady lateness but ignores one hitch."""
@@ -48,5 +60,6 @@ class Quality:
             self._change(self.shrink - 1)
 
     def _change(self, shrink: int) -> None:
-        self.auto_shrink, self._since_change = shrink, 0
+        self.auto_shrink = shrink
+        self._since_change = 0
         self._times_ms.clear()

@@ -35,19 +35,22 @@ class Renderer:
         screen: moderngl.Framebuffer | None = None,
         quality: Quality | None = None,
     ) -> None:
-        self._screen, self._quality = screen, quality or Quality()
+        self._screen = screen
+        self._quality = quality or Quality()
         self._ctx = ctx
         ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # All is premultiplied.
         self.scenery = SceneryPainter(ctx, game_atlas())
         self.layers = LayerPainter(ctx, typeface)
         self._bar = EnergyBarPainter(ctx)
-        self._output, self._enlarge = Pass(ctx, "output.frag"), Pass(ctx, "enlarge.frag", "QUAD")
+        self._enlarge = Pass(ctx, "enlarge.frag", "QUAD")
+        self._output = Pass(ctx, "output.frag")
         self._plain_output = Pass(ctx, "output.frag", "NO_GRADE")
         self.frost = Frost(ctx, size)
         self.timer = self.frost.timer
         self._targets: dict[str, Target] = {}
-        self._in_scene: Scenery | None = None
-        self._picture_is_kept = self._frosted = False
+        self._in_scene: Scenery | None = None  # what the "scene" target holds
+        self._picture_is_kept = False  # whether the "picture" target is of that scene
+        self._frosted = False  # whether the last frame had frost
 
     def draw(
         self, frame: DrawList, overlay: Sequence[Layer] = (), *, off_screen: bool = False
@@ -56,8 +59,7 @@ class Renderer:
         screen = None if off_screen else self._screen
         screen = screen or self._target("screen", frame.size, "f1").framebuffer
         screen.viewport = screen.scissor = 0, 0, *frame.size  # A window's go stale on a resize.
-        shrink = self._quality.shrink
-        size = -(-frame.size[0] // shrink), -(-frame.size[1] // shrink)
+        size = self._quality.scene_size(frame.size)
         scene = self._target("scene", size, "f2")
         self.frost.resize(size)
 
@@ -69,8 +71,9 @@ class Renderer:
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
             with self.timer.timing("scene"):
-                self.scenery.draw(frame.scenery, scene, ornaments=shrink < LEAST)
-            self._in_scene, self._picture_is_kept = frame.scenery, False
+                self.scenery.draw(frame.scenery, scene, ornaments=self._quality.shrink < LEAST)
+            self._in_scene = frame.scenery
+            self._picture_is_kept = False
 
         by_compute = frame.glass.visible and self.frost.computes
         if scene_changed and size == frame.size and not by_compute:

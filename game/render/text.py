@@ -22,13 +22,18 @@ class TextAtlas:
     def __init__(self, ctx: Context, typeface: Typeface) -> None:
         self._ctx = ctx
         self._typeface = typeface
-        self.texture = ctx.texture((_FIRST_SIDE, _FIRST_SIDE), 1)
+        self.texture = self._blank(_FIRST_SIDE)
         self._empty()
 
+    def _blank(self, side: int) -> moderngl.Texture:
+        texture = self._ctx.texture((side, side), 1, bytes(side * side))
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        return texture
+
     def _empty(self) -> None:
-        self.texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
-        self._x = self._y = self._shelf_height = 0
+        self._x, self._y = 0, 0  # where the next image goes
+        self._shelf_height = 0  # of the tallest image in that row
         self._quads: dict[tuple[object, ...], bytes] = {}  # for each word or digit in each place
         # By id. Holding the layer as well keeps that id from being reused.
         self._layers: dict[int, tuple[Layer, bytes]] = {}
@@ -49,7 +54,7 @@ class TextAtlas:
                         return [packed(layer.shapes) for layer in layers]
                     side = 2 * self.texture.width
                     self.texture.release()
-                    self.texture = self._ctx.texture((side, side), 1)
+                    self.texture = self._blank(side)
                 emptied = True
                 self._empty()
 

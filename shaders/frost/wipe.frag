@@ -14,7 +14,7 @@ out vec2 next;
 
 const vec3 GAUSS_AT = 0.5 + vec3(-0.3872983346, 0.0, 0.3872983346);
 const vec3 GAUSS_WEIGHT = vec3(5.0, 8.0, 5.0) / 18.0;
-// Treating c as constant for p seconds gives an error of about decay * deposit * p² / 12.
+// Treating c as constant for p seconds gives an error of about decay * deposit * p^2 / 12.
 const float TOLERANCE = 1e-4;
 const float MAX_PIECES = 256.0;
 

@@ -259,6 +259,23 @@ def test_a_huge_map_draws_only_the_part_near_the_camera_and_looks_the_same(play)
     assert np.abs(small[2] - huge[2]).mean() < 0.1
 
 
+@pytest.mark.parametrize("quality", ["high", "low"])
+def test_the_picture_does_not_depend_on_what_a_new_texture_held(play, monkeypatch, quality):
+    def pictures():
+        rig = play(script="1 tap pause\n2 touch 0 0 1\n2.5 touch 1 1 1", fps=4)
+        rig.backend.quality.choice = quality
+        return np.array([(rig.run(0.75), rig.picture())[1] for _ in range(4)])
+
+    def spoilt(ctx, size, components, data=None, dtype="f1", **options):
+        nan = b"\xff" * (size[0] * size[1] * components * int(dtype[-1]))
+        return texture(ctx, size, components, nan if data is None else data, dtype=dtype, **options)
+
+    clean = pictures()
+    texture = moderngl.Context.texture
+    monkeypatch.setattr(moderngl.Context, "texture", spoilt)
+    assert (pictures() == clean).all()
+
+
 def settled(frame_ms, frames=1200):
     """The sizes that `auto` goes through, on a machine that takes `frame_ms(shrink, frame)`."""
     quality, sizes = Quality("auto"), [HIGH]
@@ -283,6 +300,25 @@ def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_know
     rig.backend.quality.choice, rig.backend.quality.auto_shrink = "auto", LEAST
     assert 0 < np.abs(rig.picture() - high).mean() < 4
     assert rig.reading == state
+
+
+@pytest.mark.parametrize(
+    ("window", "scene"),
+    [
+        ((1920, 1080), (640, 360)),
+        ((1280, 720), (427, 240)),
+        ((640, 360), (427, 240)),
+        ((1600, 300), (1280, 240)),
+        ((640, 1200), (427, 800)),
+        ((320, 180), (320, 180)),
+        ((0, 0), (0, 0)),
+    ],
+)
+def test_auto_quality_keeps_a_least_size_in_a_small_window(window, scene):
+    quality = Quality("auto")
+    for _ in range(200):
+        quality.took(100)
+    assert quality.scene_size(window) == scene
 
 
 def test_auto_quality_returns_when_the_machine_has_room_again():
