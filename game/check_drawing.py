@@ -10,7 +10,6 @@ from game.levels.loading import find_level, load_level
 from game.play.campaign import PLAYGROUND
 from game.play.director import game_clock
 from game.play.game import Game
-from game.render.frost import compute
 from game.render.frost.glass import FrostView
 from game.render.gl import Context
 from game.render.renderer import Renderer
@@ -36,7 +35,7 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
 
     try:
         drawn = []
-        renderer.frost.computes = False
+        renderer.frost.computes = False  # check_frost.py has the compute shader.
         for game.size in _SIZES[::-1]:
             drawn.append(draws())
             renderer.warm_up()  # This draws with each program that play can need.
@@ -48,11 +47,5 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
         for game.glass.diffusion, game.glass.view in product((0.0, 2e-4), FrostView):
             drawn.append(draws())
         yield "The pause, in every view of the frost", all(drawn)
-
-        if compute.is_offered(ctx):
-            game.glass.view, renderer.frost.computes = FrostView.FINAL, True
-            good = draws()
-            # Where it does not compile, the game logs that and uses the fragment passes.
-            yield "The frost as a compute shader", good
     finally:
         renderer.release()

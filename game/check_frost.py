@@ -1,6 +1,6 @@
 """The frost's part of `--check`: the real shaders against a float64 reference, on fake time.
 
-The frost's tolerances and budgets are all here.
+The frost's tolerances and budgets are here, but for its time, which benchmarks/gpu.py limits.
 """
 
 import math
@@ -10,23 +10,24 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from game.render.frost import compute
 from game.render.frost.filter import FrostFilter
 from game.render.frost.glass import Contact, GlassFrame, Sample
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
-from game.render.gl import Context, Target
+from game.render.gl import Context, Size, Target
 
 Stroke = list[tuple[float, float, float, float]]  # time, u, v, pressure
 Field = NDArray[np.float64]  # channel, row from the top, column
 
 TOLERANCE = 1e-3  # of the history, which runs from 0 to 1
 DIFFUSION_TOLERANCE = 1e-2  # wider, as diffusion runs in ticks and the reference does not
+COMPUTE_TOLERANCE = 0.25  # of a picture's 255 levels, on average
 
 BUDGET_SIZE = (1280, 720)  # the picture that the budgets are for
 HISTORY_BUDGET_MIB = 1
 TARGETS_BUDGET_MIB = 32  # the frost's targets, the scene, the kept picture and the screen
 TRAFFIC_BUDGET_MB = 48  # read and written in the costliest normal frame
-TIME_BUDGET_BASELINES = 2.5  # a frame with a moving wipe, in empty frames; see benchmarks/frames.py
 
 SIZE = (96, 54)
 DECAY = 0.2
@@ -41,6 +42,7 @@ STROKES: list[Stroke] = [
     [(4 / 6, 0.9, 0.1, 1.0), (5 / 6, -0.1, 0.9, 1.0)],
     [(5 / 6, 0.6, 0.85, 0.2), (1, 0.6, 0.85, 0.2)],
 ]
+ACROSS = Sample(0.0, 0, Contact(0.0, 0.0, 1.0)), Sample(0.1, 0, Contact(1.0, 1.0, 1.0))
 
 
 def frost_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
@@ -67,6 +69,9 @@ def frost_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
 
     yield from _budgets(ctx)
     yield within("FrostFilter keeps pixels with no ice", _filter_error(ctx), 0)
+    if compute.is_offered(ctx):
+        error = _compute_error(ctx)
+        yield within("the compute shader matches the fragment passes", error, COMPUTE_TOLERANCE)
 
 
 def wiped(
@@ -148,13 +153,32 @@ def _filter_error(ctx: Context) -> float:
     return float(max(change[:16, :16].max(), change[248:264, 248:264].max()))
 
 
+def _compute_error(ctx: Context, size: Size = (320, 180)) -> float:
+    """How far the two ways of drawing the ice differ. The game may use either."""
+    frost = Frost(ctx, size)
+    scene = Target(ctx, size, "f2")
+    picture = Target(ctx, size, "f1")
+    frame = GlassFrame(time=0.1, growth=0.7, samples=ACROSS)
+    frost.update(frame)
+    drawn = []
+    for computes in False, True:
+        frost.computes = computes
+        picture.texture.write(bytes(picture.bytes))
+        frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
+        drawn.append(np.frombuffer(picture.framebuffer.read(), np.uint8).astype(int))
+    for owned in frost, scene, picture:
+        owned.release()
+    if not frost.computes:  # It did not compile. The frost logged why, and used the other way.
+        return math.inf
+    return float(np.abs(drawn[0] - drawn[1]).mean())
+
+
 def _budgets(ctx: Context) -> Iterator[tuple[str, bool]]:
     """Memory and traffic in the costliest normal frame: a new scene, and a wipe right across it."""
     frost = Frost(ctx, BUDGET_SIZE)
     scene = Target(ctx, BUDGET_SIZE, "f2")
     picture = Target(ctx, BUDGET_SIZE, "f1")
-    across = (Sample(0.0, 0, Contact(0.0, 0.0, 1.0)), Sample(0.1, 0, Contact(1.0, 1.0, 1.0)))
-    frame = GlassFrame(time=0.1, growth=1.0, samples=across)
+    frame = GlassFrame(time=0.1, growth=1.0, samples=ACROSS)
     frost.update(frame)
     frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
     counters = frost.counters

@@ -11,19 +11,22 @@ const int REACH = 5;
 const float WEIGHT[REACH + 1] = float[](0.32, 0.19, 0.075, 0.042, 0.023, 0.010);
 
 void main() {
-    ivec2 last = textureSize(source, 0) - 1;
-    vec3 sum = vec3(0.0);
+    ivec2 here = ivec2(gl_FragCoord.xy);
+    ivec2 first = ivec2(0);
+#ifdef UNGRADED
+    first.y = uv.y < 0.5 ? 0 : int(BLUR_ROWS);  // The source is two pictures, one above the other.
+#endif
+    ivec2 last = first + ivec2(textureSize(source, 0).x, BLUR_ROWS) - 1;
+    colour = vec4(0.0);
     for (int n = -REACH; n <= REACH; n++) {
-        ivec2 texel = clamp(ivec2(gl_FragCoord.xy) + n * axis, ivec2(0), last);
-        sum += WEIGHT[abs(n)] * texelFetch(source, texel, 0).rgb;
+        colour += WEIGHT[abs(n)] * texelFetch(source, clamp(here + n * axis, first, last), 0);
     }
 
-    // Alpha stores the distance to the nearest clearing, which saves the composite a texture fetch.
-    float outside = 1.0;
 #ifdef COLD
+    // Alpha stores the distance to the nearest clearing, which saves the composite a texture fetch.
+    colour.a = 1.0;
     for (int n = 0; n < 8; n++) {
-        outside = min(outside, distance(uv * heights, clearings[n].xy) - clearings[n].z);
+        colour.a = min(colour.a, distance(uv * heights, clearings[n].xy) - clearings[n].z);
     }
 #endif
-    colour = vec4(sum, outside);
 }

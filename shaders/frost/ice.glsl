@@ -32,6 +32,33 @@ float ramp(float x) {
     return clamp(x, 0.0, 1.0);
 }
 
+#ifdef UNGRADED
+// A pixel that can be seen takes no colour from transparent ones: it reads the blur that is weighted
+// by alpha, which is the upper half of `blurred`. A transparent pixel reads the plain blur in the
+// lower half, because many programs leave alpha at 0 and show their picture anyway.
+vec4 blurred_at(vec2 at, vec2 uv) {
+    vec4 own = texture(scene, uv);
+    at.y = clamp(at.y, 0.5 / BLUR_ROWS, 1.0 - 0.5 / BLUR_ROWS);
+    vec4 soft = texture(blurred, vec2(at.x, 0.5 * (at.y + sign(own.a))));
+    soft += 1e-6 * vec4(to_light(own.rgb), 1.0);  // for where all around is transparent
+    return soft / soft.a;
+}
+
+vec3 scene_at(vec2 at, vec2 uv) {
+    vec4 own = texture(scene, uv), there = texture(scene, at);
+    return to_light(there.a >= own.a ? there.rgb : mix(own.rgb, there.rgb, there.a / own.a));
+}
+#else
+// What the pixel at `uv` sees at the place `at`.
+vec4 blurred_at(vec2 at, vec2 uv) {
+    return texture(blurred, at);
+}
+
+vec3 scene_at(vec2 at, vec2 uv) {
+    return texture(scene, at).rgb;
+}
+#endif
+
 Ice ice_at(vec2 uv) {
     Ice ice;
     vec4 crystal = texture(crystals, uv);
@@ -53,7 +80,7 @@ Ice ice_at(vec2 uv) {
     ice.bend = vec2(0.0);
 #endif
     vec2 away = ice.bend + jitter * (1.0 / BLUR_ROWS);
-    vec4 soft = texture(blurred, uv + away * per_height);
+    vec4 soft = blurred_at(uv + away * per_height, uv);
     ice.soft = soft.rgb;
 
     // Ice grows in from the edges. The higher a texel's melt resistance, the sooner it freezes.
@@ -87,7 +114,7 @@ Ice ice_at(vec2 uv) {
 
 vec3 light_through(Ice ice, vec2 uv) {
     // Refraction clamps at the picture's edges. With no bend this is the scene's own texel.
-    vec3 sharp = to_light(texture(scene, uv + 0.12 * ice.bend * per_height).rgb);
+    vec3 sharp = scene_at(uv + 0.12 * ice.bend * per_height, uv);
     vec3 behind = sharp + (ice.soft + VEIL - sharp) * (0.86 * ice.veil);
 
     float grazing = 1.0 - inversesqrt(1.0 + 9.0 * dot(ice.slope, ice.slope));

@@ -101,6 +101,31 @@ def test_the_check_names_a_broken_shader_that_the_first_frame_does_not_use(
     assert "shaders/frost/views.frag:" in capfd.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("void main", "garbage void main"), ("ivec2(PIXEL)", "ivec2(0)")]
+)
+def test_the_check_fails_with_a_broken_compute_shader_though_the_game_could_do_without_it(
+    checked, tmp_path, monkeypatch, capfd, old, new
+):
+    if not checked.has_compute:
+        pytest.skip("this OpenGL has no compute shaders")
+    monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
+    monkeypatch.setattr("game.check.drawing_checks", lambda ctx: [])
+    shader = gl.SHADERS / "frost/composite.comp"
+    shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
+    assert main(["--check"]) == 1
+    assert "FAIL  the compute shader" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_a_shader_reaches_the_driver_as_ascii(ctx, tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
+    for path in gl.SHADERS / "output.frag", gl.SHADERS / "grade.glsl":
+        path.write_text("// p² at 5 °C\n" + path.read_text("utf-8"), encoding)
+    [sources] = record(lambda: gl.Pass(ctx, "output.frag")).compiled
+    assert all(source.isascii() for source in sources)
+
+
 def glslang(folder, sources, *flags):
     names = ["x.comp"] if len(sources) == 1 else ["x.vert", "x.frag"]
     for name, source in zip(names, sources, strict=True):

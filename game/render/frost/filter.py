@@ -1,14 +1,12 @@
 """Frost for any moderngl program: an ordinary picture goes in, and comes out behind ice."""
 
-import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import moderngl
 
+from game.render.frost.caller import filtered, finite, keeping_state, require_context
 from game.render.frost.glass import Contact, Glass
 from game.render.frost.passes import Frost
-from game.render.frost.targets import filtered
 from game.render.gl import Pass, Target
 
 
@@ -22,8 +20,7 @@ class FrostFilter:
     """
 
     def __init__(self, ctx: moderngl.Context) -> None:
-        if not isinstance(ctx, moderngl.Context):
-            raise TypeError(f"ctx must be a moderngl Context, not {ctx!r}")
+        require_context(ctx)
         self._ctx = ctx
         self._glass = Glass()
         self._frost = Frost(ctx, (1, 1), graded=False)
@@ -49,10 +46,7 @@ class FrostFilter:
         if self._released:
             raise RuntimeError("this FrostFilter has been released")
         self._check(texture, target)
-        if not isinstance(time, int | float):
-            raise TypeError(f"time must be a number, not {time!r}")
-        if not 0 <= time < math.inf:
-            raise ValueError(f"time must be finite and not negative, not {time!r}")
+        time = finite("time", time)
 
         if pointer is None:
             self._glass.lift(time)
@@ -60,7 +54,7 @@ class FrostFilter:
             self._glass.touch(time, *_contact(pointer, texture))
         self._glass.update(time, bool(frozen))
         frame = self._glass.take_frame()
-        with _keeping_state(self._ctx, target):
+        with keeping_state(self._ctx, target):
             if texture.size != self._iced.size:
                 self._iced.release()
                 self._iced = Target(self._ctx, texture.size, "f1")
@@ -97,21 +91,7 @@ class FrostFilter:
 def _contact(pointer: Sequence[float], texture: moderngl.Texture) -> Contact:
     try:
         x, y = pointer
-        finite = math.isfinite(x) and math.isfinite(y)
     except (TypeError, ValueError):
         raise TypeError(f"pointer must be two numbers or None, not {pointer!r}") from None
-    if not finite:
-        raise ValueError(f"pointer must be finite, not {pointer!r}")
+    x, y = finite("pointer x", x), finite("pointer y", y)
     return Contact(x / texture.width, y / texture.height, 1.0)
-
-
-@contextmanager
-def _keeping_state(ctx: moderngl.Context, target: moderngl.Framebuffer) -> Iterator[None]:
-    """A scope is moderngl's only way to restore the enable flags. It leaves `ctx.fbo` to us."""
-    bound, scope = ctx.fbo, ctx.scope(target, moderngl.NOTHING)
-    try:
-        with scope:
-            yield
-    finally:
-        ctx.fbo = bound
-        scope.release()

@@ -20,6 +20,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from game.render.frost.caller import finite, keeping_state, not_negative, require_context
 from game.render.frost.diffusion import Diffuser, ticks_at, time_of
 from game.render.frost.strokes import (
     BIN_SEGMENTS,
@@ -53,7 +54,7 @@ class Stats:
 
 
 class FrostHistory:
-    """Drawing leaves blending off and one of the history's own framebuffers bound.
+    """Times may have any origin. The bound framebuffer and the enable flags stay as they were.
 
     Two samples with equal times wipe nothing. The part of a segment that is later than `advance`
     waits for its time. `generation` goes up whenever the history is cleared. `sparse=False` redraws
@@ -75,19 +76,22 @@ class FrostHistory:
         *,
         sparse: bool = True,
     ) -> None:
-        _require_amounts(decay=decay, deposit=deposit, radius=radius, diffusion=diffusion)
-        size = _usable(size)
+        require_context(ctx)
         self._ctx = ctx
-        self._decay = decay
-        self._deposit = deposit
-        self._radius = radius
-        self._diffusion = diffusion
+        self._decay = not_negative("decay", decay)
+        self._deposit = not_negative("deposit", deposit)
+        self._radius = not_negative("radius", radius)
+        self.diffusion = diffusion
+        size = _usable(size)
         self._sparse = sparse
-        self._time = 0.0
+        self._time = 0.0  # of the last `advance`
+        self._begun = False  # whether there has been one
         self._released = False
         self._program = program(ctx, "frost/tiles.vert", "frost/wipe.frag")
-        radii = radius, SMOOTH_RADIUS * radius
-        set_uniforms(self._program, {"decay": decay, "deposit": deposit, "radii": radii})
+        radii = self._radius, SMOOTH_RADIUS * self._radius
+        set_uniforms(
+            self._program, {"decay": self._decay, "deposit": self._deposit, "radii": radii}
+        )
         self.generation = 0
         self._allocate(size)
 
@@ -97,8 +101,7 @@ class FrostHistory:
 
     @diffusion.setter
     def diffusion(self, value: float) -> None:
-        _require_amounts(diffusion=value)
-        self._diffusion = value
+        self._diffusion = not_negative("diffusion", value)
 
     @property
     def size(self) -> Size:
@@ -130,12 +133,10 @@ class FrostHistory:
 
     def touch(self, t: float, u: float, v: float, pressure: float, finger: int = 0) -> None:
         """Add one sample to a finger's stroke. `u` and `v` run from 0 to 1, from the top left."""
-        _require_amounts(time=t, pressure=pressure)
-        if not (math.isfinite(u) and math.isfinite(v)):
-            raise ValueError(f"position must be finite, not ({u!r}, {v!r})")
-        u, v = min(max(u, -FAR), FAR), min(max(v, -FAR), FAR)
-        x, y = u * self.size[0] / self.size[1], 1 - v
-        self._strokes.add(finger, Point(t, x, y, min(pressure, MAX_PRESSURE)))
+        t = finite("time", t)
+        u, v = (min(max(finite("position", each), -FAR), FAR) for each in (u, v))
+        pressure = min(not_negative("pressure", pressure), MAX_PRESSURE)
+        self._strokes.add(finger, Point(t, u * self.size[0] / self.size[1], 1 - v, pressure))
 
     def lift(self, finger: int = 0) -> None:
         """End the stroke at its last sample."""
@@ -143,9 +144,13 @@ class FrostHistory:
 
     def advance(self, t: float) -> None:
         """Bring the history up to time `t`, wiping along the lines between the samples so far."""
-        _require_amounts(time=t)
+        t = finite("time", t)
         if self._released:
             raise RuntimeError("this frost history has been released")
+        if not self._begun:
+            self._begun = True
+            self._time = min(t, self._strokes.first_time)
+            self._clear()
         self.stats = Stats(self.stats.bytes)
         if t != self._time:  # a paused history goes on showing its last update
             self._drawn = np.zeros(self._tiles.shape, bool)
@@ -166,7 +171,7 @@ class FrostHistory:
         self._wipe(self._spread(due))
 
     def read(self, channel: int = 0) -> NDArray[np.float32]:
-        """For tests: a channel as of the last `advance`, with row 0 at the top."""
+        """A channel as of the last `advance`, with row 0 at the top."""
         if channel not in (0, 1):
             raise ValueError(f"channel must be 0 or 1, not {channel!r}")
         stored = np.frombuffer(self.texture.read(), np.float32).reshape(*self.size[::-1], 2)
@@ -211,9 +216,11 @@ class FrostHistory:
 
     def _clear(self) -> None:
         for target in (self._front, self._back):
-            target.framebuffer.clear()
+            with keeping_state(self._ctx, target.framebuffer):  # or another's scissor would apply
+                target.framebuffer.clear()
         self.generation += 1
-        self._epoch = self._back_epoch = self._time
+        self._epoch = self._time  # when the front texture's values were unfaded
+        self._back_epoch = self._time
         self._ticks = ticks_at(self._time)
         self._ceilings = np.zeros(self._tiles.shape)
         self._waiting = []
@@ -249,8 +256,8 @@ class FrostHistory:
         self._ceilings[:] = self._ceilings.max()
         everywhere = np.ones_like(self._stale)
         for axis in (0, 1):
-            self._bind_back()
-            self._diffuser.draw(self.texture, axis, self._diffusion, ticks)
+            with keeping_state(self._ctx, self._back.framebuffer):
+                self._diffuser.draw(self.texture, axis, self._diffusion, ticks)
             self._swap(everywhere, everywhere, self._epoch)
 
     def _wipe(self, segments: list[Segment]) -> None:
@@ -287,19 +294,15 @@ class FrostHistory:
             (self._decay * (start.time - epoch), *start[1:], end.time - start.time, *end[1:])
             for start, end in batch
         ]
-        self._bind_back()
         uniforms: dict[str, object] = {
             "previous": self.texture,
             "rebase": math.exp(-self._decay * (epoch - self._epoch)),
             "ends": ends.tobytes(),
         }
         set_uniforms(self._program, uniforms)
-        self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(instances))
+        with keeping_state(self._ctx, self._back.framebuffer):
+            self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(instances))
         self._swap(drawn, changed, epoch)
-
-    def _bind_back(self) -> None:
-        self._ctx.enable_only(moderngl.NOTHING)
-        self._back.framebuffer.use()
 
     def _swap(self, drawn: NDArray[np.bool_], changed: NDArray[np.bool_], epoch: float) -> None:
         self._front, self._back = self._back, self._front
@@ -310,13 +313,7 @@ class FrostHistory:
         self.stats.texels += int(self._tiles.texels[drawn].sum())
 
 
-def _require_amounts(**amounts: float) -> None:
-    for name, value in amounts.items():
-        if not (math.isfinite(value) and value >= 0):
-            raise ValueError(f"{name} must be finite and not negative, not {value!r}")
-
-
 def _usable(size: Size) -> Size:
     """At least 1 by 1: a minimised window has size 0, which a texture cannot have."""
-    _require_amounts(width=size[0], height=size[1])
-    return max(size[0], 1), max(size[1], 1)
+    width, height = not_negative("width", size[0]), not_negative("height", size[1])
+    return max(math.ceil(width), 1), max(math.ceil(height), 1)

@@ -16,10 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.render.frost import compute, crystals, regions
+from game.render.frost.caller import filtered
 from game.render.frost.glass import MAX_CLEARINGS, Clearing, Contact, FrostView, GlassFrame, Sample
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE_TEXELS
-from game.render.frost.targets import BLUR_ROWS, Targets, filtered
+from game.render.frost.targets import BLUR_ROWS, Targets
 from game.render.gl import Context, Pass, ShaderError, Size
 from game.render.pass_timer import PassTimer
 
@@ -54,9 +55,11 @@ class Frost:
     """Drawing leaves blending off. Shaders and targets are made when they are first needed.
 
     `graded=False` is for FrostFilter, whose scene is in display colours and gets no colour grade.
+    That scene may have transparent pixels, so it gets a second blur, which is weighted by alpha.
     """
 
     def __init__(self, ctx: Context, size: Size, *, graded: bool = True) -> None:
+        self._graded = graded
         self._defines = _CONSTANTS if graded else (*_CONSTANTS, "UNGRADED")
         self.timer = PassTimer(ctx)
         self.computes = compute.pays_off(ctx)  # where the target is a texture, not a window
@@ -70,10 +73,12 @@ class Frost:
         self._targets: Targets | None = None
         self._sheet: moderngl.Texture | None = None
         self._frame = GlassFrame()
-        self._look: object = None
+        self._look: object = None  # all that decides how the ice looks, as of the last `update`
+        # The last draw's look, and the tiles that were wiped in it.
         self._drawn: tuple[object, NDArray[np.bool_]] | None = None
         self._blurred_with: tuple[Clearing, ...] | None = None  # None: there is no blur to keep
-        self._passes = self._traffic_bytes = 0
+        self._passes = 0
+        self._traffic_bytes = 0
         crystals.sheet()
 
     @property
@@ -106,7 +111,8 @@ class Frost:
         for held in self._compute, self._sheet:
             if held:
                 held.release()
-        self._compute = self._sheet = None
+        self._compute = None
+        self._sheet = None
         while self._shaders:
             self._shaders.popitem()[1].release()
 
@@ -128,7 +134,8 @@ class Frost:
         """Bring the history up to `frame`, and say whether the ice now looks any different."""
         if frame == self._frame and frame.samples:
             return False
-        self._passes = self._traffic_bytes = 0
+        self._passes = 0
+        self._traffic_bytes = 0
         self.timer.begin_frame()
         with self.timer.timing("history"):
             if frame.epoch != self._frame.epoch:
@@ -148,7 +155,8 @@ class Frost:
         if self.history.ceilings.max() > MELTS_WEAKEST or frame.view is not FrostView.FINAL:
             wipes = (frame.time, self.history.generation, frame.samples)
         look = (frame.growth, frame.chill, frame.clearings, frame.view, wipes)
-        before, self._look = self._look, look if frame.visible else None
+        before = self._look
+        self._look = look if frame.visible else None
         return self._look != before
 
     def draw(
@@ -225,7 +233,7 @@ class Frost:
         return self._compute
 
     def _make_targets(self) -> Targets:
-        self._targets = Targets.make(self._ctx, self._size)
+        self._targets = Targets.make(self._ctx, self._size, blurs=1 if self._graded else 2)
         self._sheet = self._sheet or crystals.upload(self._ctx)
         crystals.fit(self._sheet, self._shader("fit"), self._targets.field)
         return self._targets
@@ -233,20 +241,27 @@ class Frost:
     def _release_targets(self) -> None:
         for target in self._targets or ():
             target.release()
-        self._targets = self._look = self._blurred_with = None
+        self._targets = None
+        self._look = None
+        self._blurred_with = None
 
     def _blur(
         self, scene: moderngl.Texture, targets: Targets, clearings: tuple[Clearing, ...]
     ) -> None:
-        """The scene is opaque, so the blur has no alpha to weigh."""
         _, blur_x, blur_y = targets
         heights = self._heights
         circles = [struct.pack("3f", u * heights[0], 1 - v, radius) for u, v, radius in clearings]
         packed = b"".join([*circles, *[_NO_CLEARING] * MAX_CLEARINGS][:MAX_CLEARINGS])
         with self.timer.timing("shrink"), filtered(scene, moderngl.LINEAR):
+            size = blur_y.size[0], BLUR_ROWS
+            taps = f"TAPS {min(math.ceil(scene.height / BLUR_ROWS / 2), _MOST_TAPS)}"
             blur_y.framebuffer.use()
-            taps = min(math.ceil(scene.height / blur_y.size[1] / 2), _MOST_TAPS)
-            self._shader("shrink", f"TAPS {taps}").draw(scene=scene, size=blur_y.size)
+            blur_y.framebuffer.viewport = 0, 0, *size
+            self._shader("shrink", taps).draw(scene=scene, size=size)
+            if not self._graded:
+                blur_y.framebuffer.viewport = 0, BLUR_ROWS, *size
+                self._shader("shrink", taps, "BY_ALPHA").draw(scene=scene, size=size)
+                blur_y.framebuffer.viewport = 0, 0, *blur_y.size
             self._count(8 * math.prod(scene.size) + blur_y.bytes)
         for name, source, result, axis, defines in (
             ("blur_x", blur_y, blur_x, (1, 0), []),

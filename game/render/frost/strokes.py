@@ -59,6 +59,11 @@ class Strokes:
         return segments, went_back
 
     @property
+    def first_time(self) -> float:
+        """Of the samples not yet joined."""
+        return min((point.time for _, point in self._queue if point), default=math.inf)
+
+    @property
     def known_until(self) -> float:
         """The time up to which all input is known: that of the stalest unfinished stroke."""
         return min((head.time for head in self._heads.values()), default=math.inf)

@@ -1,8 +1,11 @@
 """FrostFilter, as a stranger's moderngl program would use it."""
 
 import math
+import os
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 import moderngl
@@ -60,6 +63,60 @@ def test_pixels_with_no_ice_keep_all_256_levels_exactly(ctx, components, origin)
     assert program.iced(origin + 3).mean() > 0.99
     wiped = program.wipe(origin + 3)
     assert not wiped[ON_THE_WIPE].any() and wiped[70:].mean() > 0.99
+
+
+@pytest.mark.parametrize(
+    ("number", "origin"),
+    [
+        (float, -1e6),
+        (float, -3),
+        (np.float32, -64),
+        (np.float64, 1.8e9),
+        (np.uint8, 200),
+        (np.int64, -5),
+        (np.array, 2),
+        (Fraction, 1),
+        (Decimal, 1),
+    ],
+)
+def test_time_and_pointer_may_be_any_kind_of_number_from_any_origin(ctx, program, number, origin):
+    other = Program(ctx)
+    for time, pointer in (0, None), (1, None), (2, (0, 40)), (4, (250, 40)), (9, None):
+        expected = program.show(time, pointer).astype(int)
+        shown = other.show(number(origin + time), pointer and [number(each) for each in pointer])
+        assert np.abs(shown - expected).max() <= 1
+
+
+def frozen(ctx, pixels):
+    """The colours of these RGBA pixels behind fully grown ice, with a wipe to bend the light."""
+    program = Program(ctx, pixels.shape[1::-1])
+    program.pixels = pixels
+    program.texture.write(pixels[::-1].tobytes())
+    program.show(0)
+    program.wipe(3)
+    shown = program.show(6)
+    assert (shown[..., 3] == pixels[..., 3]).all()
+    return shown[..., :3].astype(int)
+
+
+@pytest.mark.parametrize("size", [SIZE, (101, 57), (400, 900)])
+def test_the_colour_of_transparent_pixels_never_reaches_the_others(ctx, size):
+    y, x = np.indices(size[::-1])
+    opaque = (x < size[0] // 3) | (y % 41 == 0) | (x % 53 == 0)  # a block, and hairlines
+    plain = np.full((*opaque.shape, 4), (40, 90, 160, 255), np.uint8)
+    holed = plain.copy()
+    for hidden in (255, 0, 0, 0), (0, 0, 0, 0):
+        holed[~opaque] = hidden
+        assert np.abs(frozen(ctx, holed) - frozen(ctx, plain))[opaque].max() <= 1
+
+
+@pytest.mark.parametrize("alpha", [0, 100])
+def test_a_picture_whose_alpha_is_the_same_everywhere_is_blurred_as_an_opaque_one(ctx, alpha):
+    pixels = Program(ctx).pixels
+    pixels[..., 3] = 255
+    expected = frozen(ctx, pixels)
+    pixels[..., 3] = alpha
+    assert np.abs(frozen(ctx, pixels) - expected).max() <= 1
 
 
 def test_the_ice_grows_back_and_thaws_when_told(program):
@@ -131,7 +188,7 @@ def test_bad_input_is_refused_by_name_and_changes_nothing(ctx, program):
     bad = {
         "texture": [None, program.pixels, gone, ctx.texture(SIZE, 4, dtype="u1")],
         "target": [None, program.texture, ctx.framebuffer(program.texture)],
-        "time": [None, "1", -1, math.nan, math.inf],
+        "time": [None, "1", 1j, math.nan, math.inf],
         "pointer": [3, (1,), (1, 2, 3), "xy", (1, None), (math.nan, 1), (1, math.inf)],
     }
     twin = Program(ctx)
@@ -164,6 +221,22 @@ def test_release_frees_every_gl_object(ctx, program, monkeypatch):
     assert all(isinstance(each.mglo, moderngl.InvalidObject) for each in made)
     with pytest.raises(RuntimeError, match="released"):
         program.show(4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to be old")
+@pytest.mark.parametrize("call", ["FrostFilter(ctx)", "FrostHistory(ctx, (8, 8))"])
+def test_an_old_context_is_refused_with_the_cure(ctx, call):
+    program = f"""
+import moderngl, pygame
+from game.render.frost import FrostFilter, FrostHistory
+pygame.display.set_mode((8, 8), pygame.OPENGL)
+ctx = moderngl.get_context()
+{call}
+"""
+    env = os.environ | {"MESA_GL_VERSION_OVERRIDE": "2.1", "SDL_VIDEODRIVER": "offscreen"}
+    command = [sys.executable, "-c", program]
+    ran = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=120)
+    assert "ctx is older than OpenGL 3.3. Ask for a 3.3 core" in ran.stderr
 
 
 def test_importing_the_frost_loads_nothing_of_the_game_but_the_opengl_helpers():

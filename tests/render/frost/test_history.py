@@ -1,5 +1,7 @@
 import math
+from fractions import Fraction
 
+import moderngl
 import numpy as np
 import pytest
 
@@ -37,7 +39,7 @@ def differ(a, b):
 def test_every_tolerance_holds_and_the_control_fails(ctx):
     results = list(frost_checks(ctx))
     assert [result for result in results if not result[1]] == []
-    assert len(results) == 10
+    assert len(results) >= 10
 
 
 @pytest.mark.parametrize("seconds", [1 / 144, 0.3, 4.0])
@@ -149,7 +151,9 @@ def test_a_finger_held_through_a_suspend_costs_bounded_work(ctx, diffusion):
 
 
 def test_rebasing_keeps_the_recent_wipes(ctx):
-    history = after(ctx, later(STROKE, 78), 79)
+    history = after(ctx, [], 0)
+    draw(history, later(STROKE, 78))
+    history.advance(79)
     other = [(0.0, 0.1, 0.9, 1.0), (0.1, 0.2, 0.9, 1.0)]
     for start in (81, 82):
         draw(history, later(other, start))
@@ -217,6 +221,39 @@ def test_reset_and_resize_clear_both_textures_and_end_the_strokes(ctx, restart):
     assert not any(history.previous[0].read())
 
 
+@pytest.mark.parametrize("origin", [-1000, -0.125, np.float32(-8), np.int64(2**31), Fraction(7)])
+def test_time_may_be_any_number_from_any_origin(ctx, origin):
+    moved = after(ctx, later(STROKE, origin), origin + 1, diffusion=np.float32(2**-10))
+    assert differ(moved.read(), after(ctx, STROKE, 1, diffusion=2**-10).read()) < 1e-5
+
+
+def test_the_callers_framebuffer_scissor_and_blending_are_neither_lost_nor_obeyed(ctx):
+    expected = after(ctx, STROKE, 1, diffusion=1e-3).read()
+    own = ctx.simple_framebuffer((4, 4))
+    own.use()
+    own.scissor = 0, 0, 2, 4
+    ctx.enable(moderngl.BLEND)
+    ctx.blend_func = moderngl.ONE, moderngl.ONE
+    triangle = ctx.vertex_array(
+        ctx.program(
+            "#version 330\nvoid main() {"
+            "gl_Position = vec4(4 * (gl_VertexID & 1) - 1, 4 * (gl_VertexID / 2) - 1, 0, 1); }",
+            "#version 330\nout vec4 c; void main() { c = vec4(0.2); }",
+        ),
+        [],
+    )
+    own.clear()
+    triangle.render(vertices=3)
+
+    history = after(ctx, STROKE, 1, diffusion=1e-3)
+    assert differ(history.read(), expected) == 0
+    history.reset()
+    assert not history.read().any()
+    triangle.render(vertices=3)
+    assert ctx.fbo is own
+    assert list(own.read(components=1, alignment=1)) == [102, 102, 0, 0] * 4
+
+
 def test_a_history_of_no_size_works(ctx):
     assert after(ctx, STROKE, 1, size=(0, 0), diffusion=1e-3).read().shape == (1, 1)
 
@@ -243,10 +280,10 @@ def test_bad_input_is_refused_by_name_and_leaves_the_history_whole(ctx, bad):
     history = FrostHistory(ctx, SIZE)
     history.touch(*STROKE[0])
     for name, call in (
-        ("time", lambda: history.touch(bad, 0.5, 0.5, 1)),
+        ("time", lambda: history.touch(bad * math.inf, 0.5, 0.5, 1)),
         ("pressure", lambda: history.touch(0.1, 0.5, 0.5, bad)),
         ("position", lambda: history.touch(0.1, 0.5, math.nan, 1)),
-        ("time", lambda: history.advance(bad)),
+        ("time", lambda: history.advance(bad * math.inf)),
         ("width", lambda: history.resize((bad, 10))),
         ("diffusion", lambda: setattr(history, "diffusion", bad)),
     ):

@@ -10,7 +10,7 @@ from tests.needs import need_opengl
 
 ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "frost.md").read_text("utf-8")
-TEN_LINES, HISTORY = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+FILTER, HISTORY = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 # Each frame takes a second, and the last prints how many colours the plain picture has gained.
 WATCHER = """
@@ -22,6 +22,8 @@ def flip():
     global seconds
     seconds += 1
     if seconds == 3:
+        profile = pygame.display.gl_get_attribute(pygame.GL_CONTEXT_PROFILE_MASK)
+        assert profile == pygame.GL_CONTEXT_PROFILE_CORE
         print(len(set(ctx.screen.read())))
         pygame.event.post(pygame.event.Event(pygame.QUIT))
 
@@ -35,10 +37,9 @@ def last_word_printed(program):
     return subprocess.check_output(command, cwd=ROOT, env=env, text=True, timeout=120).split()[-1]
 
 
-def test_ten_lines_frost_a_program():
+def test_the_filter_sample_frosts_a_program_in_a_core_context():
     need_opengl()
-    assert len([line for line in TEN_LINES.splitlines() if line]) == 10
-    assert int(last_word_printed(WATCHER + TEN_LINES)) > 100
+    assert int(last_word_printed(WATCHER + FILTER)) > 100
 
 
 def test_the_history_sample_prints_what_it_says():
