@@ -66,7 +66,7 @@ def test_an_impact_is_the_same_at_every_frame_rate(play):
     assert np.array_equal(pictures(24), pictures(240))
 
 
-def test_a_death_gets_an_impact_but_no_hold(play):
+def test_a_death_gets_an_impact_and_its_wait_is_not_counted_as_a_hitstop(play):
     rig = play(arena(cells={(22, FLOOR - 1): Cell.SPIKES}), "0 press right")
     width = scenery(rig).frustum.width
     while not rig.run(0.008)["deaths"]:
@@ -74,7 +74,7 @@ def test_a_death_gets_an_impact_but_no_hold(play):
     found = rig.run(0.05)
     assert scenery(rig).frustum.width < 0.95 * width
     assert scenery(rig).sky.brightness < 0.5
-    assert (found["effective_scale"], found["hitstops"]) == (1, 0)
+    assert (found["effective_scale"], found["hitstops"]) == (0, 0)
 
 
 def test_with_shake_and_flashes_off_only_the_rings_are_left(play):
