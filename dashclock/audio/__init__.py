@@ -52,6 +52,7 @@ class Audio:
         self._changes: list[Callable[[], None]] = []  # to make in the mixers, at the next update
         self._files: dict[Path, Samples] = {}
         self._sounds: WeakKeyDictionary[pygame.mixer.Sound, Samples] = WeakKeyDictionary()
+        self._music: Voice | None = None
         self._retry_music: Callable[[], None] | None = None  # if decoding it needs a device
         self._updates = 0
         self._device: AudioDevice | None = None
@@ -103,16 +104,24 @@ class Audio:
         samples = self._decode(sound)
         self.stop_music()
         if len(samples):
-            music = Voice(samples, plays, _own_volume(sound), widen=widen, brighten=brighten)
-            self._change(partial(self._world.set_music, music))
+            self._music = Voice(samples, plays, _own_volume(sound), widen=widen, brighten=brighten)
+            self._change(partial(self._world.set_music, self._music))
         else:
             self._retry_music = partial(
                 self.play_music, sound, loops, widen=widen, brighten=brighten
             )
 
     def stop_music(self) -> None:
+        self._music = None
         self._retry_music = None
         self._change(partial(self._world.set_music, None))
+
+    @property
+    def music_playing(self) -> bool:
+        """True from `play_music` until it is stopped or has all been heard, in a pause too."""
+        if self._music:
+            return not self._world.has_finished(self._music)
+        return self._retry_music is not None
 
     def set_volumes(self, music: float = 1.0, effects: float = 1.0) -> None:
         """Each from 0 to 1. They apply to what is already playing too."""

@@ -40,11 +40,14 @@ class Voice:
     widen: bool = False
     brighten: bool = False
     start: int = 0
-    stopped_at: float = math.inf
+    end: float = math.inf
+    stopped: bool = False  # whether `end` was brought forward
 
-    @property
-    def end(self) -> float:
-        return min(self.start + self.plays * len(self.samples) / self.pitch, self.stopped_at)
+    def place(self, start: int) -> None:
+        """Play in full, from `start`."""
+        self.start = start
+        self.end = start + self.plays * len(self.samples) / self.pitch
+        self.stopped = False
 
 
 class Mixer:
@@ -74,7 +77,10 @@ class Mixer:
         """Start it at the playhead, in place of the music that was playing."""
         self._music = music
         if music:
-            music.start = math.floor(self._playhead)
+            music.place(math.floor(self._playhead))
+
+    def has_finished(self, music: Voice) -> bool:
+        return music is self._music and self._playhead >= music.end
 
     def set_speed(self, speed: float) -> None:
         # Stopping, starting and reversing do not glide, so that sound stays in sync with the world.
@@ -84,15 +90,16 @@ class Mixer:
 
     def add(self, effect: Voice) -> None:
         """Start an effect at the playhead, unless the same one already starts there."""
-        effect.start = math.floor(self._playhead)
+        effect.place(math.floor(self._playhead))
         together = (old for old in self._effects if old.start == effect.start < old.end)
         if not any(old.samples is effect.samples for old in together):
             self._effects.append(effect)
 
     def stop(self, samples: Samples) -> None:
         for effect in self._effects:
-            if effect.samples is samples:
-                effect.stopped_at = min(effect.stopped_at, math.floor(self._playhead))
+            if effect.samples is samples and effect.end > self._playhead:
+                effect.end = math.floor(self._playhead)
+                effect.stopped = True
 
     def clear(self) -> None:
         self._effects = []
@@ -110,8 +117,8 @@ class Mixer:
         oldest = self._playhead - self._kept_frames
         self._effects = [e for e in self._effects if e.start <= self._playhead and e.end > oldest]
         for effect in self._effects:
-            if effect.stopped_at > self._playhead:  # A rewind undoes a stop too.
-                effect.stopped_at = math.inf
+            if effect.stopped and effect.end > self._playhead:  # A rewind undoes a stop too.
+                effect.place(effect.start)
 
     def block(self) -> Stereo:
         """Mix the next block of output, without moving the playhead."""
@@ -136,6 +143,8 @@ class Mixer:
             if low < high:
                 mix[low - first : high - first] = self._read_music(music, low, high - low)
         for effect in self._effects:
+            if effect.end <= first:  # Most have ended, and are kept only for a rewind.
+                continue
             low = max(effect.start, first)
             high = int(min(effect.end, last))
             if low < high:

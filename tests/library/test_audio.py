@@ -396,6 +396,20 @@ def test_music_plays_on_through_a_restart_and_new_music_starts_at_its_beginning(
     assert not hear(0.1, 1).any()
 
 
+def test_music_is_playing_until_its_last_loop_has_been_heard(audio, hear):
+    for _ in range(2):
+        audio.play_music("jump.wav", loops=1)
+        assert audio.music_playing
+        hear(1.1, 1)
+        hear(1, 0)
+        assert audio.music_playing
+        hear(0.2, 1)
+        assert not audio.music_playing
+    audio.play_music("jump.wav")
+    audio.stop_music()
+    assert not audio.music_playing
+
+
 def test_an_effect_repeats_as_in_pygame(audio, hear):
     audio.play("jump.wav", 1)
     assert melody(hear(1.5, 1)) == [400, 800, 1200, 400, 800, 1200, 0]
