@@ -6,6 +6,7 @@ from benchmarks.timing import Row
 
 GROUPS = {
     "clock": "timing.rows",
+    "rewind": "rewind.rows",
     "world": "world.rows",
     "frames": "frames.rows",
     "smoothness": "smoothness.rows",

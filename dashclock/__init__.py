@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from .clock import Clock, FakeTime, Hold, Timer
 from .effects import EffectClock, Progress, UvFlow, flow_offset
 from .pacer import Pacer
+from .rewind import Rewind
 from .smooth import SmoothTime
 from .tween import Tween, ease_in_out, ease_out, linear
 
@@ -25,6 +26,7 @@ __all__ = [
     "Hold",
     "Pacer",
     "Progress",
+    "Rewind",
     "SmoothTime",
     "Timer",
     "Tween",

@@ -104,6 +104,8 @@ class Clock:
         self._holds = _Holds()  # the slow motions and hitstops in force
         self._speed = _SCALE * _SCALE  # the base speed times the slowest hold's scale
         self._fine_per_ns = self._speed  # what one real nanosecond adds to the accumulator
+        self._direction = 1  # -1 in a rewind, and 0 when a rewind has nothing left to undo
+        self._rewind_step: Callable[[Callback], None] | None = None  # a Rewind's _take_step
 
         # What is waiting, on each of the three times
         self._real_timers = _Timers(self._real_now_ns)
@@ -142,7 +144,8 @@ class Clock:
             world_ns = self.world_ns
             self._world_dt_ns = world_ns - self._last_world_ns
             self._last_world_ns = world_ns
-        return self._steps - steps_before, self.alpha
+        steps = self._steps - steps_before
+        return steps if steps > 0 else 0, self.alpha
 
     def _run_frame(self, step: Callback) -> None:
         """Go through the frame, from one instant at which something happens to the next."""
@@ -191,7 +194,7 @@ class Clock:
         if self._accumulator_fine >= self._step_fine:
             self._accumulator_fine -= self._step_fine
             self._showing_hit = False
-            self._take_step(step)
+            (self._rewind_step or self._take_step)(step)
 
     def _dt_to_next_event_ns(self, until_ns: int) -> int:
         """The real time to `until_ns`, or to a hold's change, a play timer or a step before it."""
@@ -257,7 +260,7 @@ class Clock:
         self._begin_tick(step)
         try:
             self._fire_world_timers()
-            self._take_step(step)
+            (self._rewind_step or self._take_step)(step)
         finally:
             self._finish_tick()
 
@@ -339,7 +342,14 @@ class Clock:
     def _update_speed(self) -> None:
         self._speed = self._time_scale * self._holds.slowest_scale()
         # At most a step a nanosecond, so that at any scale each step can stop the next.
-        self._fine_per_ns = min(self._speed, self._step_fine)
+        self._fine_per_ns = min(self._speed, self._step_fine) if self._direction else 0
+
+    def _set_direction(self, direction: int) -> None:
+        """In a rewind the accumulator is mirrored: it fills as time goes back to the last step."""
+        if (direction < 0) != (self._direction < 0):
+            self._accumulator_fine = self._step_fine - 1 - self._accumulator_fine
+        self._direction = direction
+        self._update_speed()
 
     def _inside_a_step(self) -> bool:
         return self._stepping or (self._parent is not None and self._parent._inside_a_step())
@@ -424,8 +434,8 @@ class Clock:
 
     @property
     def world_dt(self) -> float:
-        """The world time that the last tick added. Move visual effects by it, once a frame."""
-        return self._world_dt_ns / _NS
+        """The world time that the last tick added. Move visual effects by it. 0 in a rewind."""
+        return max(self._world_dt_ns, 0) / _NS
 
     @property
     def fixed_dt(self) -> float:
@@ -475,6 +485,8 @@ class Clock:
     @property
     def accumulator_us(self) -> int:
         """The world time since the last step, in whole microseconds."""
+        if self._direction < 0:
+            return (self._step_fine - 1 - self._accumulator_fine) // _FINE_PER_US
         return self._accumulator_fine // _FINE_PER_US
 
     @property
@@ -484,8 +496,8 @@ class Clock:
 
     @property
     def effective_scale(self) -> float:
-        """The world's speed now, with the pause and the holds. A child's includes its parent's."""
-        scale = 0.0 if self._paused else self._speed / _SCALE**2
+        """The world's speed now: negative in a rewind. A child's includes its parent's."""
+        scale = 0.0 if self._paused else self._direction * self._speed / _SCALE**2
         return scale if self._parent is None else scale * self._parent.effective_scale
 
     @property
@@ -499,9 +511,13 @@ class Clock:
         return f"<Clock {times} {speed}>"
 
     def __getstate__(self) -> dict[str, object]:
-        """A copied or unpickled clock counts real time again from its next tick."""
-        last_now_ns = self._last_now_ns if self._parent else None  # a child's source is copied too
-        return self.__dict__ | {"_last_now_ns": last_now_ns, "_ticking": False, "_stepping": False}
+        """A copy counts real time again from its next tick, and leaves a Rewind behind."""
+        twin = object.__new__(Clock)
+        twin.__dict__.update(self.__dict__, _ticking=False, _stepping=False, _rewind_step=None)
+        twin._set_direction(1)
+        if self._parent is None:  # A child's time source is copied along with it.
+            twin._last_now_ns = None
+        return twin.__dict__
 
 
 class Hold:

@@ -5,7 +5,8 @@ another frame rate. These go by steps. This file joins the parts, and checks wha
 It works on pygame 2.6 and on pygame-ce.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter_ns
 from typing import Any, Self
 
@@ -182,3 +183,30 @@ class PygameClock(Clock):
 
     def _paused_at(self) -> float | None:
         return self.real_time if self.paused else None
+
+    # For Rewind
+
+    def _save_for_rewind(self) -> list[tuple[object, dict[str, Any]]]:
+        parts = self._input, self._event_timers, self._sprite_moves, self._place_moves
+        return [(part, _copy_fields(vars(part))) for part in parts]
+
+    def _load_for_rewind(self, saved: list[tuple[object, dict[str, Any]]]) -> None:
+        for part, fields in saved:
+            vars(part).update(_copy_fields(fields))
+
+    @contextmanager
+    def _keeping_input(self) -> Iterator[None]:
+        """Around a step back: the game's idea of the keys goes back, but the keys do not."""
+        present = _copy_fields(vars(self._input))
+        yield
+        held_in_the_past = self._input.held
+        vars(self._input).update(present)
+        self._input.catch_up_from(held_in_the_past)
+
+
+def _copy_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """An object's fields, with copies of its own lists, dicts and sets."""
+    return {
+        name: value.copy() if type(value) in (list, dict, set) else value
+        for name, value in fields.items()
+    }

@@ -158,11 +158,12 @@ class StepInput:
         self._released_early: set[Control] = set()  # their release has been made up already
         self._menu_presses: set[Control] = set()  # they ended a pause, so the steps never see them
         self._down_at_pause: set[Control] = set()  # on the device, when the last pause began
+        self._rewind_presses: set[Control] = set()  # held in a rewind, and no step has seen them
 
         # The front of the queue, as the present step sees it.
         self.in_step = False
         self.events: list[Event] = []
-        self._held: set[Control] = set()
+        self.held: dict[Control, Event] = {}  # what is down, with the event that pressed it
         self._changed: dict[Control, bool] = {}  # whether each went down (True) or up in this step
 
     # Events arrive
@@ -177,6 +178,10 @@ class StepInput:
             elif down:
                 self._note_press(control, event)
             elif down is False and not self._note_release(control):
+                return
+            elif down is False and control in self._rewind_presses:  # such as the rewind key
+                self._rewind_presses.remove(control)
+                self._waiting = [item for item in self._waiting if item.control != control]
                 return
             if is_menu_press:
                 return
@@ -257,6 +262,19 @@ class StepInput:
             self._note_press(control, Event(kind, key=control[1], button=control[1]))
             self._menu_presses.add(control)
 
+    # A rewind
+
+    def catch_up_from(self, held: dict[Control, Event]) -> None:
+        """The game has gone back to when `held` were down. Queue the changes from then to now."""
+        down = {c: press for c, press in self._presses.items() if c not in self._menu_presses}
+        self.held = held
+        self._rewind_presses = down.keys() - held.keys()
+        self._waiting = [
+            *(_Input(_release_of(held[c]), c, False, None) for c in held if c not in down),
+            *(_Input(down[c], c, True, None) for c in down if c not in held),
+            *(item for item in _lasting(self._waiting) if item.control and item.down is None),
+        ]
+
     # A step takes its share
 
     def begin_step(self, paused_at: float | None) -> None:
@@ -269,6 +287,7 @@ class StepInput:
         self.events = []
         if self._on_device:
             self._add_missed_releases(paused_at)
+        self._rewind_presses.clear()
         left: list[_Input] = []
         for item in self._waiting:
             changes_again = item.down is not None and item.control in self._changed
@@ -279,9 +298,9 @@ class StepInput:
             if item.control is not None and item.down is not None:
                 self._changed[item.control] = item.down
                 if item.down:
-                    self._held.add(item.control)
+                    self.held[item.control] = item.event
                 else:
-                    self._held.discard(item.control)
+                    self.held.pop(item.control, None)
         self._waiting = left
 
     def end_step(self) -> None:
@@ -297,7 +316,7 @@ class StepInput:
         known = {code: down for (kind, code, *_), down in self._known().items() if kind == "key"}
         # A game may keep this result for its steps. A tap must then not outlast its own step.
         taps = {
-            control[1]: lambda control=control: not self.in_step or control in self._held
+            control[1]: lambda control=control: not self.in_step or control in self.held
             for control in self._waiting_presses()
             if control[0] == "key"
         }
@@ -328,7 +347,7 @@ class StepInput:
             # The device is ahead of this step wherever a change is still waiting.
             waiting = [i.control for i in self._waiting if i.control and i.down is not None]
             up = {*waiting, *self._changed, *self._menu_presses}
-            return dict.fromkeys(up, False) | dict.fromkeys(self._held, True)
+            return dict.fromkeys(up, False) | dict.fromkeys(self.held, True)
         posted = self._presses.keys() - self._on_device
         return dict.fromkeys(posted, True) | dict.fromkeys(self._menu_presses, False)
 
@@ -355,7 +374,7 @@ class StepInput:
             return bool(self._device_keys()[control[1]])
         if control[0] == "mouse button" and control[1] in _MOUSE_BUTTONS:
             return self._device_mouse_buttons()[_MOUSE_BUTTONS.index(control[1])]
-        return self._parent is not None and control in self._parent._held
+        return self._parent is not None and control in self._parent.held
 
     def _all_down_on_device(self) -> set[Control]:
         keys = self._device_keys()
