@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 import pytest
 
-from dashclock import Clock, FakeTime
+from dashclock import FakeTime, PygameClock
 
 PATH = Path(__file__).parents[1] / "examples" / "minimal.py"
 BAR, RING, MENU = np.s_[480:496, 32:228], np.s_[470:522, 254:306], np.s_[240:400, 330:630]
@@ -25,7 +25,7 @@ class Demo:
         spec.loader.exec_module(self.code)
         self.time, self.fps = FakeTime(), fps
         pygame.key.get_pressed().clear()
-        self.clock = self.code.clock = Clock(now=self.time)
+        self.clock = self.code.clock = PygameClock(now=self.time)
         self.game, self.menu = self.code.Game(), self.code.Menu()
         self.screen = ctx.simple_framebuffer((960, 540))
         self.screen.use()
@@ -60,6 +60,7 @@ class Demo:
     def tap(self, key):
         self.hold(key)
         pygame.key.get_pressed()[key] = False
+        pygame.event.post(pygame.event.Event(pygame.KEYUP, key=key))
         self.frame()
 
     def picture(self):
@@ -156,7 +157,7 @@ def test_the_enemy_patrols(demo):
     assert np.count_nonzero(np.diff(np.sign(np.diff(places)))) >= 3
 
 
-def test_coins_spin_pop_at_their_own_speed_and_are_dealt_again(demo):
+def test_coins_spin_pop_on_world_time_and_are_dealt_again(demo):
     game = demo.game
     gold = [demo.run(0.2) or demo.picture()[COINS][..., 0] > 200 for _ in range(2)]
     assert len(game.coins) == 9 and (gold[0] != gold[1]).sum() > 500
@@ -166,7 +167,7 @@ def test_coins_spin_pop_at_their_own_speed_and_are_dealt_again(demo):
     (_, pop), began = game.pops[0], demo.clock.world_time
     demo.tap(pygame.K_m)
     demo.run(3, until=lambda: pop.done)
-    assert demo.clock.world_time - began == pytest.approx(pop.duration / 2, abs=0.02)
+    assert demo.clock.world_time - began == pytest.approx(pop.duration, abs=0.02)
     game.coins.clear()
     demo.run(3)
     assert len(game.coins) == 9
@@ -193,7 +194,7 @@ def test_a_tap_during_a_hitstop_is_not_lost(demo):
     assert demo.game.player.position.y > 200
 
 
-def test_slow_motion_eases_and_its_cooldown_ring_fills_on_real_time(demo):
+def test_slow_motion_eases_and_its_cooldown_ring_fills_on_play_time(demo):
     def ring():
         return (demo.picture()[RING][..., 0] > 200).sum()
 
@@ -205,6 +206,10 @@ def test_slow_motion_eases_and_its_cooldown_ring_fills_on_real_time(demo):
     assert 0.35 < ring() / ready < 0.55
     demo.tap(pygame.K_m)
     assert not demo.clock.holds
+    demo.clock.pause()
+    demo.run(5)
+    demo.clock.resume()
+    assert demo.game.cooldown.progress == 0.5
     demo.run(2)
     demo.tap(pygame.K_m)
     assert demo.clock.holds
@@ -230,7 +235,7 @@ def test_in_the_pause_the_menu_moves_and_the_world_stands(demo):
     demo.tap(pygame.K_p)
     for title, played in ("3", "2.0"), ("2", "2.5"), ("1", "3.0"):
         demo.tap(pygame.K_p)  # starts no second countdown
-        assert {title, f"time played {played} s", "world 1.0 s"} <= set(demo.texts)
+        assert {title, f"real time {played} s", "world 1.0 s"} <= set(demo.texts)
         demo.run(0.5)
     demo.run(0.5)
     assert (demo.clock.world_time, demo.menu.fade.value, demo.game.energy) == (1.5, 0, 1)
