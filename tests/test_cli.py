@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+import dashclock
+import game
 from game import check
 from game.cli import main
 from game.desktop import pygame
@@ -357,3 +359,10 @@ def test_a_picture_that_fails_in_mid_run_is_named_and_the_rest_is_saved(capfd):
     assert capfd.readouterr().err == message
     assert json.loads(Path("out.json").read_text())["final"]["steps"] == 25
     assert len(load_replay(Path("out.replay")).commands) == 25
+
+
+def test_version_names_both_packages(capsys):
+    with pytest.raises(SystemExit) as ended:
+        main(["--version"])
+    expected = f"block-dash {game.__version__} (dashclock {dashclock.__version__})\n"
+    assert (ended.value.code, capsys.readouterr().out) == (0, expected)

@@ -5,32 +5,31 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
+import pygame
 import pytest
 
+from dashclock import Clock
 from game.lab.bugs import BUGS
 from game.saves.store import Store
 from tests.needs import need_opengl
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "CHANGELOG.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 EXCERPT = re.compile(r"(?:#|//) From (\S+)\n(.*)", re.DOTALL)
 
-# The test that runs each kind of block on a page, apart from the excerpts.
-RUN_BY = {
-    ("README.md", "python"): "test_docs.py",
-    ("command-line.md", "sh"): "test_docs.py",
-    ("levels.md", "sh"): "test_docs.py",
-    ("files.md", "text"): "test_docs.py",
-    ("files.md", "json"): "test_docs.py",
-    ("time.md", "python"): "library/test_manual.py",
-    ("convert.md", "diff"): "library/test_manual.py",
-    ("frost.md", "python"): "render/frost/test_manual.py",
-    ("CONTRIBUTING.md", "diff"): "test_recipes.py",
-}
+# Besides this file, these run the manual's samples. Each test takes its sample as a parameter.
+RUNNERS = ["library.test_manual", "render.frost.test_manual", "test_recipes"]
 # These install packages, and then run the tests themselves or the benchmarks.
 RUN_BY_HAND = {("CONTRIBUTING.md", "sh"), ("CONTRIBUTING.md", "bat"), ("performance.md", "sh")}
 
@@ -59,9 +58,26 @@ pygame.time.Clock = Limiter
 """
 
 
+def sample(page, kind, number):
+    return pytest.param(blocks(page, kind)[number], id=f"{page} {kind} {number}")
+
+
+@pytest.mark.parametrize("lines", [sample("README.md", "python", 1)])
+def test_the_readmes_three_lines_rewind_a_game(lines, monkeypatch):
+    clock, level = Clock(), []
+    keys = {pygame.K_z: False}
+    monkeypatch.setattr(pygame.key, "get_pressed", lambda: keys)
+    names = {"pygame": pygame, "clock": clock, "level": level}
+    exec(lines, names)
+    for keys[pygame.K_z] in False, False, False, True:
+        exec(lines.splitlines()[-1], names)
+        clock.step_once(lambda: level.append(clock.steps))
+    assert level == [1, 2]
+
+
 @pytest.mark.parametrize("fps", [30, 240])
-def test_the_readme_program_works_beside_a_copy_of_the_clock(tmp_path, fps):
-    (program,) = blocks("README.md", "python")
+@pytest.mark.parametrize("program", [sample("README.md", "python", 0)])
+def test_the_readme_program_works_beside_a_copy_of_the_clock(tmp_path, program, fps):
     (tmp_path / "demo.py").write_text(HANDS.format(fps=fps) + program)
     shutil.copy(ROOT / "dashclock" / "clock.py", tmp_path / "dashclock.py")
     env = os.environ | {"SDL_VIDEODRIVER": "dummy"}
@@ -78,26 +94,38 @@ def test_every_block_is_run_or_is_an_excerpt_of_a_file(page):
             for part in excerpt[2].split("...\n"):
                 assert f"\n{part}" in source
         elif (page.name, kind) not in RUN_BY_HAND:
-            assert page.name in (ROOT / "tests" / RUN_BY[page.name, kind]).read_text("utf-8")
+            assert code in samples_given_to_tests()
 
 
-@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/levels.md"])
-def test_the_commands_succeed(page, tmp_path):
+@cache
+def samples_given_to_tests():
+    modules = [globals(), *(vars(import_module(f"tests.{name}")) for name in RUNNERS)]
+    tests = [test for each in modules for name, test in each.items() if name.startswith("test_")]
+    marks = [mark for test in tests for mark in getattr(test, "pytestmark", [])]
+    cases = [case for mark in marks if mark.name == "parametrize" for case in mark.args[1]]
+    return [value for case in cases for value in getattr(case, "values", [case])]
+
+
+@pytest.mark.parametrize(
+    "commands", blocks("docs/command-line.md", "sh") + blocks("docs/levels.md", "sh"), ids=len
+)
+def test_the_commands_succeed(commands, tmp_path):
     """They run headless, small and for half a second, to be quick."""
     need_opengl()
     shutil.copytree(ROOT / "assets/scripts", tmp_path / "assets/scripts")
     shutil.copytree(ROOT / "assets/levels", tmp_path, dirs_exist_ok=True)
     (tmp_path / "playground.tmx").rename(tmp_path / "cave.tmx")
-    for line in "".join(blocks(page, "sh")).splitlines():
+    for line in commands.splitlines():
         flags = line.removeprefix("python main.py ").split()
         if "--check-level" not in flags:
             flags += ["--headless", "--size", "64x36", "--seconds", "0.5"]
         subprocess.run([sys.executable, ROOT / "main.py", *flags], cwd=tmp_path, check=True)
 
 
-def test_the_sample_script_and_progress_file_are_read(play, tmp_path, monkeypatch, caplog):
+@pytest.mark.parametrize("script", [sample("docs/files.md", "text", 0)])
+@pytest.mark.parametrize("progress", [sample("docs/files.md", "json", 0)])
+def test_the_sample_files_are_read(script, progress, play, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    (script,), (progress,) = blocks("docs/files.md", "text"), blocks("docs/files.md", "json")
     reading = play(script=script).run()
     assert (reading["jumps"], reading["paused"], Path("running.png").exists()) == (1, True, True)
     Path("progress.json").write_text(progress)

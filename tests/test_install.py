@@ -10,6 +10,9 @@ import subprocess
 import sys
 import venv
 
+import pytest
+
+import dashclock
 from tests.live import ROOT, without_display
 from tests.needs import need_opengl, need_package, need_program
 from tests.xvfb import WINDOWS, windows_lacks
@@ -52,12 +55,41 @@ def test_a_wheel_and_a_git_url_each_give_a_game_that_plays_and_passes_its_check(
     run(*build, "wheel", cwd=tmp_path / "git")
     installs_and_plays(*tmp_path.glob("*.whl"))
 
-    need_program("git")
     (tmp_path / "git" / "PKG-INFO").unlink()
+    commit_all(tmp_path / "git")
+    installs_and_plays(f"git+{(tmp_path / 'git').as_uri()}")
+
+
+@pytest.mark.parametrize("route", ["folder", "wheel", "git URL"])
+def test_the_library_installs_alone_and_works_beside_a_users_own_game_module(route, tmp_path):
+    need_package("pip", "hatchling")
+    source = shutil.copytree(ROOT / "dashclock", tmp_path / "checkout" / "dashclock")
+    if route == "wheel":
+        run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=source)
+        (source,) = tmp_path.glob("*.whl")
+    elif route == "git URL":
+        commit_all(source.parent)
+        source = f"git+{source.parent.as_uri()}#subdirectory=dashclock"
+    venv.create(tmp_path / "env", symlinks=not WINDOWS)
+    python = tmp_path / ("env/Scripts/python.exe" if WINDOWS else "env/bin/python")
+    run(
+        sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", source, cwd=ROOT
+    )
+
+    (site,) = tmp_path.glob("env/Lib/site-packages" if WINDOWS else "env/lib/*/site-packages")
+    installed = {path.name for path in site.iterdir()}
+    assert installed == {"dashclock", f"dashclock-{dashclock.__version__}.dist-info"}
+    modules = {file for file in files_of(ROOT / "dashclock") if file.suffix in (".py", ".typed")}
+    assert files_of(site / "dashclock") == modules
+    (tmp_path / "game.py").write_text("from dashclock import Clock\nprint(Clock().tick(list))")
+    assert run(python, "game.py", cwd=tmp_path) == "(0, 0.0)\n"
+
+
+def commit_all(folder):
+    need_program("git")
     git = "git", "-c", "user.name=test", "-c", "user.email=test@localhost"
     for words in "init", "add .", "commit --no-gpg-sign --message=all":
-        run(*git, *words.split(), cwd=tmp_path / "git")
-    installs_and_plays(f"git+{(tmp_path / 'git').as_uri()}")
+        run(*git, *words.split(), cwd=folder)
 
 
 def files_of(folder):

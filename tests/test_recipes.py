@@ -75,13 +75,13 @@ def follow(recipe, folder):
         (folder / name).write_text(text.replace(before, after), "utf-8")
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_a_recipe_works(name, tmp_path):
+@pytest.mark.parametrize(("name", "diff"), [pytest.param(*r, id=r[0]) for r in RECIPES.items()])
+def test_a_recipe_works(name, diff, tmp_path):
     need_opengl()
     for part in "dashclock", "game", "shaders", "assets", "tests":
         shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("*.wav"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    follow(RECIPES[name], tmp_path)
+    follow(diff, tmp_path)
     (tmp_path / "map.tmx").write_text(MAP, "utf-8")
     (tmp_path / "tests/test_trial.py").write_text(f"def test_it(play):{TRIALS[name]}", "utf-8")
     command = [sys.executable, "-m", "pytest", "tests/test_trial.py"]

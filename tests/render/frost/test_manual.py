@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.needs import need_opengl
 
 ROOT = Path(__file__).parents[3]
@@ -37,11 +39,13 @@ def last_word_printed(program):
     return subprocess.check_output(command, cwd=ROOT, env=env, text=True, timeout=120).split()[-1]
 
 
-def test_the_filter_sample_frosts_a_program_in_a_core_context():
+@pytest.mark.parametrize("sample", [FILTER], ids=["filter"])
+def test_the_filter_sample_frosts_a_program_in_a_core_context(sample):
     need_opengl()
-    assert int(last_word_printed(WATCHER + FILTER)) > 100
+    assert int(last_word_printed(WATCHER + sample)) > 100
 
 
-def test_the_history_sample_prints_what_it_says():
+@pytest.mark.parametrize("sample", [HISTORY], ids=["history"])
+def test_the_history_sample_prints_what_it_says(sample):
     need_opengl()
-    assert f"# {last_word_printed(HISTORY)}\n" in HISTORY
+    assert f"# {last_word_printed(sample)}\n" in sample
