@@ -86,9 +86,11 @@ class Objects:
     def _own_kind(self, layer: Layer, item: Object) -> Kind | None:
         """What the object is by this game's classes."""
         kind = _kind(item.class_, item.name)
-        if kind is Kind.SPAWN and self._tiled.guessing and _may_spawn_enemies(layer, item):
-            return None
-        return kind
+        if not self._tiled.guessing:
+            return kind
+        if item.is_caption and kind is not Kind.HINT:
+            return _kind(item.class_, "")  # One that is named "Goal" may only point the way.
+        return None if kind is Kind.SPAWN and _may_spawn_enemies(layer, item) else kind
 
     def _sort(self, layer: Layer, around: Guess | None, item: Object) -> None:
         """`around` is the guess about its layer, or None in a map that was made for this game."""

@@ -268,6 +268,12 @@ def test_a_tile_that_marks_a_place_is_no_rock(load, layer, class_, kind):
     assert level.objects[0][:3] == (kind, 4 * TILE, 2 * TILE)
 
 
+def test_a_caption_that_points_to_the_goal_is_not_the_goal(load):
+    signs = (obj("<text>This way</text>", name=name, x=16) for name in ("Goal", "Coin", "hint"))
+    level = load(GROUND, objects("", *signs, obj(name="Exit", x=80)))
+    assert [(one.kind, one.x) for one in level.objects[:2]] == [("hint", TILE), ("goal", 5 * TILE)]
+
+
 def test_a_column_of_goal_tiles_is_one_goal(load):
     level = load(tiles("Collision", ".....2" * 3 + "1" * 6), tileset=tile(2, type="level_end"))
     assert (rows(level), describe(level)["objects"]) == (ONLY_FLOOR, {"goal": 1})
