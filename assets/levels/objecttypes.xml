@@ -1,7 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <objecttypes>
  <objecttype name="spawn" color="#4fd8f0"/>
- <objecttype name="goal" color="#7dffa8"/>
+ <objecttype name="goal" color="#7dffa8">
+  <property name="clock_radius" type="float" default="0"/>
+  <property name="link" type="string"/>
+ </objecttype>
  <objecttype name="checkpoint" color="#3fb88a">
   <property name="order" type="int" default="0"/>
   <property name="retry" type="float" default="0"/>

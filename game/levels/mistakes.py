@@ -22,17 +22,20 @@ def mistakes(level: Level) -> Iterator[str]:
         yield "every cell is solid: give the background's tiles or layer the class 'decor'"
     if Kind.GOAL not in kinds:
         yield "the map has no goal, so it cannot be won: add an object of class 'goal'"
+    switch_links = {obj.link for obj in level.objects if obj.kind is Kind.SWITCH}
     first_spawn = kinds.index(Kind.SPAWN)
     for index, (obj, label) in enumerate(zip(level.objects, level.labels, strict=True)):
         x, y = obj.centre
         if obj.kind is Kind.SPAWN and index > first_spawn:
             yield f"{label} is never used: the player starts at {level.labels[first_spawn]}"
-        elif obj.kind in (Kind.COIN, Kind.SWITCH) and _in_wall(level, x, y):
+        elif (obj.kind in (Kind.COIN, Kind.SWITCH) or obj.clock_radius) and _in_wall(level, x, y):
             yield f"{label} is inside a wall"
         elif obj.kind in (Kind.MOVER, Kind.COLD) and not obj.width:
             yield f"{label} has no size: draw it as a rectangle"
         elif obj.kind is Kind.HINT and not obj.text:
             yield f"{label} has no text: give it the property 'text'"
+        elif obj.clock_radius and obj.link and obj.link not in switch_links:
+            yield f"{label} never opens: no switch has the same link"
     yield from _misplaced_flags(level)
 
 
@@ -47,7 +50,7 @@ def _on_blade(layout: Layout, x: int, y: int) -> bool:
 
 def _misplaced_flags(level: Level) -> Iterator[str]:
     """Spawns, checkpoints and goals are dropped to the ground, which may not be where they look."""
-    flags = [index for index, obj in enumerate(level.objects) if obj.kind in _FLAGS]
+    flags = [i for i, o in enumerate(level.objects) if o.kind in _FLAGS and not o.clock_radius]
     blades = [obj for obj in level.objects if obj.kind is Kind.BLADE and not (obj.dx or obj.dy)]
     dropped = Layout(
         replace(level, objects=(*(level.objects[i] for i in flags), *blades)), Tuning()

@@ -48,6 +48,11 @@ class Objects:
             if item.visible and (kind := self._own_kind(layer, item))
         ]
         self._links = {(_kind(item.class_, ""), _link(item)) for _, item in ours}
+        self._links |= {  # A switch unlocks a clock's hub as it does a door.
+            (Kind.DOOR, _link(item))
+            for kind, item in ours
+            if kind is Kind.GOAL and item.properties.get("clock_radius")
+        }
         self.has_own_spawn = any(kind is Kind.SPAWN for kind, _ in ours)
         self.has_own_goal = any(kind is Kind.GOAL for kind, _ in ours)
         if tiled.guessing:

@@ -43,7 +43,7 @@ class Layout:
 
     - a spawn, checkpoint or goal is an upright line whose foot is on the ground;
     - an enemy is the line that its centre patrols;
-    - a coin, turret, switch or hint is a point, and a turret's aim is -1, 0 or 1 each way;
+    - a coin, turret, switch, hint or hub is a point, and a turret's aim is -1, 0 or 1 each way;
     - a door covers whole cells, and a charger stands on the ground.
     """
 
@@ -55,6 +55,7 @@ class Layout:
         self.objects = tuple(self._settle(obj) for obj in level.objects)
         self.all = self._by_kind(set(range(len(self.objects))))
         self.has_machinery = any(self.all[kind] for kind in _MACHINERY)
+        self.hubs = tuple(obj for obj in self.objects if obj.clock_radius)
         self.returning = frozenset(i for i in self.all[Kind.ENEMY] if self.objects[i].returns)
         self.with_doors = lru_cache(maxsize=4)(self._with_doors)
         self._sectors: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
@@ -130,6 +131,8 @@ class Layout:
     def _settle(self, obj: LevelObject) -> LevelObject:
         x, y = obj.centre
         match obj.kind:
+            case Kind.GOAL if obj.clock_radius:
+                return obj._replace(x=x, y=y, width=0, height=0)
             case Kind.SPAWN | Kind.CHECKPOINT | Kind.GOAL:
                 x = max(TILE // 2, min(x, self.level.width * TILE - TILE // 2))
                 top = self._ground(x, y) - _FLAG_HEIGHT

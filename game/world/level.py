@@ -88,7 +88,7 @@ class LevelObject(NamedTuple):
     period_steps: Annotated[int, Property("period", _MACHINES, 0.2, 3600, STEPS_PER_SECOND)] = 250
     delay_steps: Annotated[int, Property("delay", _MACHINES, *_SECONDS)] = 0
     # A switch opens the doors that have its link: for this long, or with 0, for good.
-    link: Annotated[str, Property("link", (Kind.SWITCH, Kind.DOOR))] = ""
+    link: Annotated[str, Property("link", (Kind.SWITCH, Kind.DOOR, Kind.GOAL))] = ""
     open_steps: Annotated[int, Property("open", (Kind.SWITCH,), *_SECONDS)] = 0
     # A rewind leaves it alone.
     timeless: Annotated[bool, Property("timeless", (Kind.SWITCH, Kind.BLADE))] = False
@@ -98,6 +98,8 @@ class LevelObject(NamedTuple):
     order: Annotated[int, Property("order", (Kind.CHECKPOINT,), 0, 10_000)] = 0
     # The time that a respawn here gets once the deadline has passed; with 0, the whole deadline.
     retry_steps: Annotated[int, Property("retry", (Kind.CHECKPOINT,), *_SECONDS)] = 0
+    # With more than 0, a goal is the hub of a clock face of this radius: see hub.py.
+    clock_radius: Annotated[int, Property("clock_radius", (Kind.GOAL,), 0, 16, TILE)] = 0
 
     @property
     def centre(self) -> tuple[int, int]:

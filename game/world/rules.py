@@ -1,6 +1,7 @@
 """One step forwards, as a pure function: `(state, command) -> state, events`."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from operator import attrgetter
 
 from game.world import machinery
@@ -8,6 +9,7 @@ from game.world.actors import Actors, step_enemies, step_turrets
 from game.world.cold import celsius_at
 from game.world.collision import blocked, on_spikes
 from game.world.deadline import clock_stopped, steps_left
+from game.world.hub import touched_hub
 from game.world.integers import approach
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
@@ -37,7 +39,10 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
         before = machinery.step_machinery(layout, before, focused, events)
         walls = machinery.walls(layout, before)
     celsius = celsius_at(layout, player.x, player.y)
-    enemies, turrets, shots = _step_actors(layout, before, now, events)
+    if layout.hubs and before.won_at:  # The great clock has stopped, and shots hang in the air.
+        enemies, turrets, shots = before.enemies, before.turrets, before.shots
+    else:
+        enemies, turrets, shots = _step_actors(layout, before, now, events)
     playing = not player.dead_steps and not before.won_at
     spent = min(tuning.focus_cost, before.energy) if focused else 0
     state = before._replace(
@@ -65,6 +70,14 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
             player.dead_steps = tuning.death_steps
             events.append(Event(EventKind.DEATH, now, player.x, player.y, player.facing))
     return _remember(state, events), events
+
+
+def after_rewind(layout: Layout, state: State) -> tuple[State, list[Event]]:
+    """What follows from a step backwards into `state`: nothing, unless it is in an open hub."""
+    events: list[Event] = []
+    if hub := touched_hub(layout, state):
+        state = _remember(_win(state, hub.x, hub.y, events), events)
+    return state, events
 
 
 def can_focus(state: State) -> bool:
@@ -172,12 +185,20 @@ def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
         state = state._replace(checkpoint=passed[0])
         flag = layout.objects[passed[0]]
         events.append(Event(EventKind.CHECKPOINT, state.step, flag.x, flag.y + flag.height))
-    goals = near[Kind.GOAL]
-    if goals and any(_passes(layout, player, layout.objects[index]) for index in goals):
-        state = state._replace(won_at=state.step)
-        player.vx = player.vy = player.dash_steps = 0
-        events.append(Event(EventKind.WIN, state.step, player.x, player.y))
+    if hub := touched_hub(layout, state):
+        return _win(state, hub.x, hub.y, events)
+    for index in near[Kind.GOAL]:
+        gate = layout.objects[index]
+        if not gate.clock_radius and _passes(layout, player, gate):
+            return _win(state, player.x, player.y, events)
     return state
+
+
+def _win(state: State, x: int, y: int, events: list[Event]) -> State:
+    """The block comes to rest at that place."""
+    events.append(Event(EventKind.WIN, state.step, x, y))
+    player = replace(state.player, x=x, y=y, vx=0, vy=0, dash_steps=0)
+    return state._replace(player=player, won_at=state.step)
 
 
 def _passes(layout: Layout, player: Player, flag: LevelObject) -> bool:

@@ -43,7 +43,8 @@ class Run:
         self.rewinding = bool(command & Button.REWIND) and not self.state.won_at
         if self.rewinding:
             self._step_back()
-            return []
+            self.state, events = rules.after_rewind(self.layout, self.state)
+            return events
         self._keep(self.state)
         self.state, events = rules.step(self.layout, self.state, command)
         return events
