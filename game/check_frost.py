@@ -158,6 +158,7 @@ def _compute_error(ctx: Context, size: Size = (320, 180)) -> float:
     frost = Frost(ctx, size)
     scene = Target(ctx, size, "f2")
     picture = Target(ctx, size, "f1")
+    scene.texture.write(np.full(scene.bytes // 2, 0.05, np.float16).tobytes())
     frame = GlassFrame(time=0.1, growth=0.7, samples=ACROSS)
     frost.update(frame)
     drawn = []

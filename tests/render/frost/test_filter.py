@@ -223,9 +223,10 @@ def test_release_frees_every_gl_object(ctx, program, monkeypatch):
         program.show(4)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Mesa can be told to be old")
 @pytest.mark.parametrize("call", ["FrostFilter(ctx)", "FrostHistory(ctx, (8, 8))"])
 def test_an_old_context_is_refused_with_the_cure(ctx, call):
+    if sys.platform != "linux" or "Mesa" not in ctx.info["GL_VERSION"]:
+        pytest.skip("only Mesa can be told to be old")
     program = f"""
 import moderngl, pygame
 from game.render.frost import FrostFilter, FrostHistory
