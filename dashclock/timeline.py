@@ -264,20 +264,22 @@ class Timeline:
         def x_of(real_time: float) -> float:
             return left + width * max(1 - (self._seen.real - real_time) / SECONDS, 0)
 
-        placed = [(span, x_of(span.start), x_of(span.end)) for span in (*self.spans, *self._marks)]
         labels: list[tuple[Box, Span]] = []
-        for span, start, end in placed:
-            if span.name:  # A label is left out if it would leave the plot or touch another.
-                wide = painter.measure(span.name, size) + 4
-                y = top + span.style.name_at * height
-                label = (start + end - wide) / 2, y - size / 2, wide, size
-                fits = span.style.ink != PANEL or wide < end - start  # Dark text needs a bar.
-                inside = left < label[0] < left + width - wide
-                if fits and inside and not _touches(label, labels):
-                    labels.append((label, span))
+        for span in (*reversed(self.spans), *self._marks):  # A newer bar covers an older one.
+            if not span.name:
+                continue
+            start, end = x_of(span.start), x_of(span.end)
+            wide = painter.measure(span.name, size) + 4
+            on_bar = span.style.ink == PANEL  # Dark text goes at the start of its bar.
+            x = start + 3 if on_bar else (start + end - wide) / 2
+            label = x, top + span.style.name_at * height - size / 2, wide, size
+            fits = left < x and x + wide < (end if on_bar else left + width)
+            if fits and not _touches(label, labels):
+                labels.append((label, span))
 
-        for span, start, end in placed:
+        for span in (*self.spans, *self._marks):
             if row := span.style.lane:
+                start, end = x_of(span.start), x_of(span.end)
                 bar = start, top + row.top * height, end - start - 1, row.height * height
                 if end > start or not _touches(bar, labels):  # A mark gives way to a number.
                     painter.box(bar, span.style.colour, 3 if span.name else 0)

@@ -13,7 +13,7 @@ import numpy as np
 import pygame
 import pytest
 
-from dashclock import sdl
+from dashclock import Clock, FakeTime, Rewind, sdl
 from dashclock.audio import Audio
 from dashclock.audio.device import AudioDevice
 from tests.xvfb import windows_lacks
@@ -422,6 +422,30 @@ def test_an_endless_effect_stops_when_told_and_a_rewind_undoes_the_stop(audio, h
     assert melody(hear(0.3, 1)) == [0]
     assert melody(hear(0.6, -1)) == [0, 2000]
     assert melody(hear(1, 1)) == [2000]
+
+
+def test_the_librarys_rewind_plays_the_sound_backwards(audio, hear):
+    now = FakeTime()
+    clock = Clock(10_000, now=now)
+    rewind = Rewind(clock, [audio])
+
+    def step():
+        if clock.steps == 20:
+            audio.play("jump.wav")
+
+    def play(frames):
+        heard = []
+        for _ in range(frames):
+            now.advance(0.02)
+            clock.tick(step)
+            heard.append(hear(0.02, clock.effective_scale))
+        return melody(np.concatenate(heard))
+
+    assert play(50) == [0, 400, 800, 1200, 0]
+    rewind.active = True
+    assert play(60) == [0, 1200, 800, 400, 0]
+    rewind.active = False
+    assert play(50) == [0, 400, 800, 1200, 0]
 
 
 def test_a_sounds_own_volume_counts(audio, hear):

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
-from dashclock import Clock, FakeTime
+from dashclock import Clock, FakeTime, Rewind
 from dashclock.timeline import Frame, Timeline
 
 SLOW = "slow 0.3\N{MULTIPLICATION SIGN}"
@@ -16,9 +16,9 @@ GROUND = 90, 150, 200
 
 
 class Game:
-    def __init__(self, fps=50, clock_type=Clock):
+    def __init__(self, fps=50):
         self.now, self.fps = FakeTime(), fps
-        self.clock = clock_type(10_000, now=self.now)
+        self.clock = Clock(10_000, now=self.now)
         self.timeline = Timeline(self.clock)
         self.clock.tick(list)
 
@@ -68,6 +68,18 @@ def test_a_stall_and_the_time_scale_are_recorded():
     assert game.spans() == [("dropped 0.42 s", 0.08, 0.5), ("time_scale 2", 0.5, 1)]
     assert game.timeline.frames[0] == Frame(0.5, 8)
     assert game.timeline.frames[-1].steps == 4
+
+
+def test_a_rewind_is_recorded_and_drawn_in_violet_and_does_not_undo_the_record():
+    game = Game()
+    rewind = Rewind(game.clock, [game.timeline])
+    game.run(2)
+    assert not (game.picture() == (199, 140, 255)).all(axis=2).any()
+    rewind.active = True
+    game.run(0.5)
+    assert game.timeline.frames[-1].steps == -2
+    assert game.spans() == [("rewind", 2, 2.5)]
+    assert (game.picture() == (199, 140, 255)).all(axis=2).sum() > 1000
 
 
 def test_the_record_keeps_three_seconds_and_no_more():
