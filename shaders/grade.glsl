@@ -2,7 +2,7 @@
 #ifdef NO_GRADE
 const vec2 colour_grade = vec2(0.0);
 #else
-uniform vec2 colour_grade;  // how far the slow-motion and the rewind looks have eased in, each 0 to 1
+uniform vec2 colour_grade;  // how far the focus and the rewind looks have eased in, each 0 to 1
 #endif
 #ifndef COMPUTE
 #define PIXEL gl_FragCoord.xy
@@ -14,13 +14,12 @@ vec3 grade(vec3 light, vec2 uv) {
     float grey = dot(light, vec3(0.3, 0.5, 0.2));
 
 #ifndef NO_GRADE
-    // Slow motion turns all but the brightest colours violet. Ripples and dark bars close in.
-    float slow = colour_grade.x;
-    float ripple = abs(fract(11.0 * sqrt(corner) + slow) - 0.5);
-    vec3 violet = (1.45 * grey / (1.0 + 2.0 * grey)) * vec3(0.95, 0.48, 2.3) + vec3(0.30, 0.03, 0.75) * (corner * corner * (0.4 + 3.0 * ripple));
-    float bright = clamp(2.0 * max(light.r, light.g) - 1.0, 0.0, 1.0);
-    light = mix(light, violet, slow * (0.92 - 0.8 * bright));
-    light *= 1.0 - (0.9 - 0.7 * bright) * clamp(300.0 * (abs(off_centre.y) - 0.5 + 0.07 * slow), 0.0, 1.0);
+    // In focus, rings in the energy bar's colour close in from the corners.
+    float focus = colour_grade.x;
+    float ring = fract(11.0 * sqrt(corner) + focus);
+    ring = min(ring * ring * ring, 24.0 * (1.0 - ring));  // It swells outwards to a sharp edge.
+    float outer = max(corner - 0.09, 0.0);
+    light += vec3(0.03, 0.85, 1.2) * (focus * outer * outer * (0.7 + 2.6 * ring));
 
     // Rewind fades to an old warm tape. Timeless objects, the only bright green, keep their colour.
     float scanline = 0.85 + 0.6 * abs(fract(PIXEL.y / 6.0) - 0.5);

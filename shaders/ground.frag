@@ -1,5 +1,5 @@
 // Rock, or with WALL masonry. EDGE is for the cells that touch the air, which are blended.
-// Only what can be stood on has a hard, bright top. A wall's edges crumble and fade instead.
+// Only what can be stood on has a hard, bright top. A wall ends in ragged bricks instead.
 #include "waves.glsl"
 in vec2 place;
 flat in vec3 base, lit_colour;
@@ -13,20 +13,32 @@ flat in vec3 ledge_colour;
 out vec4 colour;
 
 #ifdef WALL
+// Each brick is a unit square in these coordinates.
+vec2 in_bricks(vec2 point) {
+    return vec2(point.x + 0.5 * floor(2.0 * point.y), 2.0 * point.y);
+}
+
+#ifdef EDGE
+// 0 where the brick has fallen out, which is likelier the nearer its middle is to the open air.
+float standing(float nudge) {
+    vec2 bricks = in_bricks(place + nudge);
+    vec2 to_middle = nudge - (fract(bricks) - 0.5) * vec2(1.0, 0.5);
+    vec4 to_air = to_box + sides + vec4(1.0, -1.0, -1.0, 1.0) * to_middle.yxyx;
+    vec2 nearest = min(to_air.xy, to_air.zw);
+    return step(0.1 + 0.25 * scatter(floor(bricks)), min(nearest.x, nearest.y));
+}
+#endif
+
 void main() {
-    float row = floor(2.0 * place.y);
-    vec2 bricks = vec2(place.x + 0.5 * row, 2.0 * place.y);
+    vec2 bricks = in_bricks(place);
     vec2 in_brick = fract(bricks) - 0.5;
     float chance = scatter(floor(bricks));
     float joint = ramp(7.0 - 14.0 * max(abs(in_brick.x), 0.25 + 0.5 * abs(in_brick.y)));
     float lamplight = wave(0.071 * place.x) * wave(0.11 * place.y);
     colour = vec4((base + lit_colour * (0.3 * lamplight)) * (0.72 + joint * (0.18 + 0.2 * chance)), 1.0);
 #ifdef EDGE
-    vec4 to_air = to_box + sides;
-    vec4 from_centre = to_air + vec4(-0.5, 1.0, 0.5, -1.0) * in_brick.yxyx;
-    float depth = min(min(from_centre.x, from_centre.y), min(from_centre.z, from_centre.w));
-    vec2 nearest = min(to_air.xy, to_air.zw);
-    colour *= ramp(0.3 + depth * (0.7 + 0.8 * chance)) * ramp(1.5 * nearest.x) * ramp(1.5 * nearest.y);
+    float nudge = 0.25 / pixels_per_tile;  // Two samples in each pixel smooth the bricks' edges.
+    colour *= 0.5 * (standing(nudge) + standing(-nudge));
 #endif
 }
 #else

@@ -20,17 +20,17 @@ void main() {
     gl_Position = to_clip(offset, view.zw);
     place = view.xy + offset;
 #ifdef WALL
-    base = wall;
+    base = washed(wall);
 #else
-    base = rock;
+    base = washed(rock);
 #endif
-    lit_colour = topsoil;
+    lit_colour = washed(topsoil);
 #ifdef EDGE
     to_box = vec4(place.y - in_box.y, in_box.zw - place, place.x - in_box.x);
     ivec4 open = ivec4(in_open) >> ivec4(0, 1, 2, 3);
     sides = 9.0 * vec4(1 - (open & 1));
     corners = 9.0 * vec4(1 - (open >> 4 & 1));
     pixels_per_tile = rows / view.w;
-    ledge_colour = ledge;
+    ledge_colour = washed(ledge) * (1.0 + 0.5 * wash.a);
 #endif
 }

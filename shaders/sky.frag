@@ -26,7 +26,7 @@ in vec2 from_sun;
 in vec3 waves;
 flat in vec3 stars;
 flat in vec2 disc;
-flat in vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, far_colour;
+flat in vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, fringe_colour, far_colour;
 
 void main() {
     float low = ramp(1.0 - 0.095 * above.x);
@@ -53,7 +53,7 @@ void main() {
         float fading = ramp(1.0 - 0.2 * over_hem);
         float curtain = ramp(1.5 * over_hem) * fading;
         float rays = (1.0 - 0.7 * swell) * (0.6 + zigzag(waves.z + ripple) * ripple);
-        light += mix(cloud_colour.gbr, cloud_colour, fading) * (curtain * curtain * rays);
+        light += mix(fringe_colour, cloud_colour, fading) * (curtain * curtain * rays);
     }
 #else
     // Each row of the sky has long flat clouds of its own, lit from below.

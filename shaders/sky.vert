@@ -15,7 +15,7 @@ out vec2 from_sun;
 out vec3 waves;  // how far along each wave of the clouds or the aurora
 flat out vec3 stars;  // their brightness, the phase of their twinkling, and 1 / radius squared
 flat out vec2 disc;  // the sun's radius squared, and what turns a difference of squares into pixels
-flat out vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, far_colour;
+flat out vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, fringe_colour, far_colour;
 #endif
 
 const vec3 RIDGE_FOOT = vec3(1.7, 3.3, 5.6);
@@ -35,14 +35,21 @@ void main() {
     above = foot - place.y;
     pixels_per_unit = rows / size.y;
 #ifdef HILLS
-    mist = far_hills, middle_colour = middle_hills, near_colour = near_hills;
+    mist = washed(far_hills);
+    middle_colour = washed(middle_hills);
+    near_colour = washed(near_hills);
 #else
     from_sun = place - sun.xy;
     stars = vec3(sun.w * brightness, 20.0 * drift, pixels_per_unit / (0.04 + 0.8 / pixels_per_unit));
     disc = vec2(sun.z * sun.z, 0.5 * pixels_per_unit / max(sun.z, 0.01));
     // Whole numbers of laps per minute, so that nothing jumps when `drift` wraps.
     waves = along.x * vec3(0.032, 0.1, 0.65) + drift * vec3(1.0, -2.0, 6.0);
-    top_colour = zenith, sky_colour = sky, mist = horizon;
-    halo_colour = halo, cloud_colour = cloud, far_colour = far_hills;
+    top_colour = washed(zenith);
+    sky_colour = washed(sky);
+    mist = washed(horizon);
+    halo_colour = washed(halo);
+    cloud_colour = washed(cloud);
+    fringe_colour = washed(cloud.gbr);
+    far_colour = washed(far_hills);
 #endif
 }

@@ -1,4 +1,5 @@
 // Places one row made by `shape` or `glow` in view/draw.py, and animates it from the shared clocks.
+// SCENERY is for rows that play no part in the game, which slow motion washes out.
 #include "frame.glsl"
 #include "quad.glsl"
 in vec4 in_box;       // centre, half size
@@ -56,5 +57,9 @@ void main() {
     fill = vec4(in_fill.rgb * in_fill.a, in_form.w < 0.0 ? 0.0 : in_fill.a) * tint;
     rim = vec4(in_rim.rgb * in_rim.a, in_rim.a) * tint + fill * (1.0 - in_rim.a);
     rim = in_form.z > 0.0 ? rim : fill;
+#ifdef SCENERY
+    fill.rgb = washed(fill.rgb);
+    rim.rgb = washed(rim.rgb);
+#endif
     material = in_material.yz;
 }

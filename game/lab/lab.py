@@ -14,7 +14,7 @@ from game.desktop.pointers import STICK_FINGER
 from game.lab import readouts
 from game.lab.bugs import BUGS, Bug, Switches
 from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
-from game.lab.layout import PanelLayout, contains, lay_out
+from game.lab.layout import SIDE_MARGINS, PanelLayout, contains, lay_out, player_span
 from game.lab.timeline import draw_timeline
 from game.play.game import Game
 from game.render.frost.glass import FrostView
@@ -23,7 +23,6 @@ from game.view.draw import Layer
 from game.view.interface.canvas import Box, Canvas
 from game.view.interface.key_repeat import KeyRepeat
 from game.view.interface.menu import Menu
-from game.view.scene.scene import player_position
 
 _SPEEDS = 0.0, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 _CAPS = {0: "Game", 15: "15", 30: "30", 60: "60", 144: "144", math.inf: "None"}
@@ -36,27 +35,37 @@ _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 class Lab:
     def __init__(self, game: Game, renderer: Renderer, backend: Backend) -> None:
-        self._game, self.renderer, self._backend = game, renderer, backend
+        self._game = game
+        self.renderer = renderer
+        self._backend = backend
         self.switches = Switches(game, backend.stress)
+        self._shows_counters = False  # the frost's and the graphics'
         self.controls = self._make_controls()
         self.timeline: Timeline | None = None  # None while the lab is closed
         self._figures: readouts.Figures = []
-        self._figures_at = self._timed_at = -math.inf
+        self._figures_at = -math.inf
+        self._timed_at = -math.inf
         self._speed_to_restore: tuple[object, float] | None = None  # (replay viewer, speed)
         # The menu that was already open. One that opens later gets the keys instead of the lab.
         self._menu_beneath: Menu | None = None
-        self._button_down = self._pressed_on_lab = False
+        self._button_down = False
+        self._pressed_on_lab = False
         self._dragged: SliderRow | None = None
         self._key_repeat = KeyRepeat()
 
     def _make_controls(self) -> ControlPanel:
-        stress, glass, tap = self._backend.stress, self._game.glass, self._game.tap
+        stress = self._backend.stress
+        glass = self._game.glass
+        tap = self._game.tap
 
         def set_cap(fps: float) -> None:
             stress.cap = fps
 
         def set_jitter(ms: float) -> None:
             stress.jitter_ms = ms
+
+        def show_counters(shown: float) -> None:
+            self._shows_counters = bool(shown)
 
         def lose_graphics() -> None:
             self._backend.graphics_lost = True
@@ -107,6 +116,13 @@ class Lab:
                 lambda: "Drop and rebuild",
                 lose_graphics,
             ),
+            ChoiceRow(
+                "Counters",
+                "Adds the time of each render pass, and the frost's counters, to the readouts.",
+                lambda: self._shows_counters,
+                show_counters,
+                {False: "Hide", True: "Show"},
+            ),
         )
         bugs = [
             SwitchRow(bug.name, bug.lesson, partial(self._is_on, bug), partial(self._flip, bug))
@@ -135,11 +151,23 @@ class Lab:
         self.controls.selected = None
         self._menu_beneath = self._game.menu_stack.top
         self._game.hud.compact = True
+        self._game.menu_stack.side_margins = SIDE_MARGINS
+        self._keep_player_in_view()
+
+    def _keep_player_in_view(self) -> None:
+        """The title's own menu takes the left of the picture, so there the camera is left alone."""
+        game = self._game
+        game.scene.player_span = (0, 1) if game.menu_stack.on_title else player_span(self.canvas())
 
     def close(self) -> None:
         game = self._game
-        self.timeline = self._dragged = self._menu_beneath = None
+        self.timeline = None
+        self._dragged = None
+        self._menu_beneath = None
+        self._shows_counters = False
         game.hud.compact = False
+        game.menu_stack.side_margins = 0, 0
+        game.scene.player_span = 0, 1
         self.switches.set()
         self._backend.stress.clear()
         self.renderer.timer.enabled = False
@@ -147,7 +175,8 @@ class Lab:
             viewer, speed = self._speed_to_restore
             game.director.set_speed(extra=speed if viewer is game.playthrough.viewer else 1)
             self._speed_to_restore = None
-        game.glass.view, game.glass.history_paused = FrostView.FINAL, False
+        game.glass.view = FrostView.FINAL
+        game.glass.history_paused = False
         game.tap(Action.LAB)  # Like any key, this shows a menu that frame advance has hidden.
 
     def handle(self, event: Input) -> bool:
@@ -170,7 +199,9 @@ class Lab:
         return False
 
     def _takes_key(self, action: Action) -> bool:
-        menu_stack, labels, row = self._game.menu_stack, self._game.labels, self.controls.selected
+        menu_stack = self._game.menu_stack
+        labels = self._game.labels
+        row = self.controls.selected
         if menu_stack.top not in (None, self._menu_beneath) and not menu_stack.hidden:
             return False
         if not self.layout().controls:
@@ -194,12 +225,16 @@ class Lab:
 
     def _takes_pointer(self, pointer: Pointer) -> bool:
         """A drag belongs to whatever it began on, wherever it goes."""
-        was_down, self._button_down = self._button_down, pointer.down
-        was_ours, self._pressed_on_lab = self._pressed_on_lab, self._pressed_on_lab and pointer.down
+        was_down = self._button_down
+        self._button_down = pointer.down
+        was_ours = self._pressed_on_lab
+        self._pressed_on_lab = self._pressed_on_lab and pointer.down
         if not self.timeline:
             return was_ours
-        canvas, layout = self.canvas(), self.layout()
-        x, y, panel = pointer.u * canvas.width, pointer.v * canvas.height, layout.controls
+        canvas = self.canvas()
+        layout = self.layout()
+        x, y = pointer.u * canvas.width, pointer.v * canvas.height
+        panel = layout.controls
         if was_down:
             if was_ours and pointer.down and self._dragged and panel:
                 self._dragged.click(x, self.controls.box_of(self._dragged, panel))
@@ -235,18 +270,23 @@ class Lab:
         if not self.timeline:
             return
         self.timeline.record()
-        now, frames = self._game.clock.real_time, self.timeline.frames
+        self._keep_player_in_view()  # The window may have a new size.
+        now = self._game.clock.real_time
+        frames = self.timeline.frames
         self.switches.frame_seconds = frames[-1].seconds if frames else 0
-        self.renderer.timer.enabled = now >= self._timed_at + _TIMING_SECONDS
+        counting = self._shows_counters or self._game.glass.view is not FrostView.FINAL
+        self.renderer.timer.enabled = counting and now >= self._timed_at + _TIMING_SECONDS
         if self.renderer.timer.enabled:
             self._timed_at = now
         if now >= self._figures_at + _FIGURES_SECONDS:
             self._figures_at = now
             self._figures = [
                 *readouts.clock_figures(self._game, self.switches.effect_time(), frames),
-                *readouts.frame_figures(self._backend, frames, self.renderer.timer.ms),
-                *readouts.frost_figures(self._game.glass, self.renderer),
+                *readouts.frame_figures(self._backend, frames),
             ]
+            if counting:
+                self._figures += readouts.graphics_figures(self.renderer.timer.ms)
+                self._figures += readouts.frost_figures(self._game.glass, self.renderer)
 
     def canvas(self) -> Canvas:
         return Canvas(self._game.size, self._game.typeface)
@@ -262,8 +302,8 @@ class Lab:
             if game.glass.view is FrostView.FINAL:
                 return []
             return [readouts.frost_caption(game, self.renderer)]
-        canvas, alpha = self.canvas(), game.clock.alpha
-        u, v = game.scene.frustum(game.size, alpha).uv(*player_position(game.director.run, alpha))
+        canvas = self.canvas()
+        u, v = game.scene.player_uv(game.size, game.clock.alpha)
         playing = not game.menu_stack.top or game.menu_stack.hidden
         painters: tuple[Callable[[Canvas, Box], None], ...] = (
             partial(self.controls.draw_note, labels=game.labels),

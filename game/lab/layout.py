@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from game.play.game import Game
 from game.view.interface.canvas import Box, Canvas
+from game.view.interface.menu import PAUSE_WIDTH
 
 SOLID = 1.08  # Panels are a little more opaque than a menu, so that small print can be read.
 
@@ -11,6 +12,10 @@ _MARGIN = 16
 _UNDER_HUD = 90
 _HUD_WIDTHS = 284, 356  # its left and right panels
 _CONTROLS_WIDTH = 308
+_BESIDE_PLAYER = 28, 100  # the least room between the player and a panel, and the room wanted
+
+SIDE_MARGINS = _MARGIN + _HUD_WIDTHS[0] + 8, _MARGIN + _CONTROLS_WIDTH + 8
+"""What the panels take, at the left and at the right."""
 
 
 class PanelLayout(NamedTuple):
@@ -43,6 +48,14 @@ def lay_out(
     boxes: list[Box] = [note, readouts_box(readouts_height), controls, timeline]
     menu = _menu_box(canvas, game)
     return PanelLayout(*(None if menu and overlap(box, menu) else box for box in boxes))
+
+
+def player_span(canvas: Canvas) -> tuple[float, float]:
+    """The part of the width that is right of the readouts and left of the pause card."""
+    least, wanted = _BESIDE_PLAYER
+    right = canvas.width - SIDE_MARGINS[1] - PAUSE_WIDTH - least
+    left = min(SIDE_MARGINS[0] + wanted, right)
+    return left / canvas.width, right / canvas.width
 
 
 def _menu_box(canvas: Canvas, game: Game) -> Box | None:

@@ -19,7 +19,8 @@ Figures = list[tuple[str, str]]
 """Captions with their values. One with no value is a heading."""
 
 TIMES = "\N{MULTIPLICATION SIGN}"
-_ROW_HEIGHT, _HEADING_HEIGHT = 17, 24
+_ROW_HEIGHT = 17
+_HEADING_HEIGHT = 24
 _RECENT_FRAMES = 120
 _WAY_BACK = "{frost_view} next frost view, or {lab} twice for the game"
 
@@ -50,7 +51,7 @@ def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Fi
     ]
 
 
-def frame_figures(backend: Backend, frames: Sequence[Frame], pass_ms: dict[str, float]) -> Figures:
+def frame_figures(backend: Backend, frames: Sequence[Frame]) -> Figures:
     fps = len(frames) / sum(frame.seconds for frame in frames) if frames else 0
     work = percentiles(backend.report.frame_ms[-_RECENT_FRAMES:])
     period = backend.pacing and backend.pacing.smooth.period
@@ -59,6 +60,12 @@ def frame_figures(backend: Backend, frames: Sequence[Frame], pass_ms: dict[str, 
         ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
         ("Display period", f"{1000 * period:.2f} ms" if period else "not locked"),
         ("Even frames", f"{_even_share(frames):.0%}"),
+    ]
+
+
+def graphics_figures(pass_ms: dict[str, float]) -> Figures:
+    return [
+        ("GRAPHICS", ""),
         _passes(pass_ms, "scene", "output"),
         _passes(pass_ms, "copy", "hud"),
     ]
@@ -72,7 +79,8 @@ def _even_share(frames: Sequence[Frame]) -> float:
 
 
 def frost_figures(glass: Glass, renderer: Renderer) -> Figures:
-    heading, count = "FROST: " + glass.view.replace("_", " ").upper(), renderer.frost.counters
+    heading = "FROST: " + glass.view.replace("_", " ").upper()
+    count = renderer.frost.counters
     return [
         (heading + ", HELD" * glass.history_paused, ""),
         ("Events / texels", f"{count.events} / {count.texels}"),
@@ -90,7 +98,8 @@ def _passes(pass_ms: dict[str, float], *names: str) -> tuple[str, str]:
 
 def frost_caption(game: Game, renderer: Renderer) -> Layer:
     """The frost's counters alone, for when the lab is closed."""
-    canvas, figures = Canvas(game.size, game.typeface), frost_figures(game.glass, renderer)[:-2]
+    canvas = Canvas(game.size, game.typeface)
+    figures = frost_figures(game.glass, renderer)[:-2]
     draw_figures(canvas, readouts_box(height_of(figures)), figures)
     width = canvas.prose_width(_WAY_BACK, 14, game.labels) + 32
     canvas.panel(((canvas.width - width) / 2, canvas.height - 100, width, 38))
@@ -110,7 +119,8 @@ def draw_figures(canvas: Canvas, panel: Box, figures: Figures) -> None:
         y += _ROW_HEIGHT if value else _HEADING_HEIGHT
         if value:
             end = canvas.text(caption, left + 14, y, 12, palette.INK_SOFT)
-            right, size = left + width - 14, 12.0
+            right = left + width - 14
+            size = 12.0
             while size > 6 and canvas.measure(value, size, bold=True) > right - end - 8:
                 size -= 1
             canvas.text(value, right, y, size, bold=True, align=RIGHT)

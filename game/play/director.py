@@ -107,6 +107,10 @@ class Director:
         return any(0 < hold.scale < 1 for hold in self.clock.holds)
 
     @property
+    def slowed_apart_from_focus(self) -> bool:
+        return any(0 < hold.scale < 1 and hold is not self._focus for hold in self.clock.holds)
+
+    @property
     def extra_speed(self) -> float:
         """The speed that is set by the lab's slider or the replay viewer. They share it."""
         return self._extra_speed

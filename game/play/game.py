@@ -76,7 +76,7 @@ class Game:
         """One fixed step of the world, and what follows from its events."""
         events = self.director.step()
         if events is not None:
-            self.scene.stepped(self.director.slowed)
+            self.scene.stepped(self.director.focusing, self.director.slowed_apart_from_focus)
             self._feedback.stepped(self.director.run, events, attract=self.menu_stack.on_title)
             self.playthrough.stepped(events)
 
@@ -89,6 +89,7 @@ class Game:
         for action in self.menu_stack.key_repeat.advance(real_dt):
             if (menu := self.menu_stack.top) and not self.menu_stack.hidden:
                 self._menu_answered(menu.repeat(action))
+        self.hud.key_strip.advance(real_dt, paused=self.menu_stack.pauses)
         self.playthrough.advance(real_dt)
         self.sync()
 
@@ -113,6 +114,9 @@ class Game:
         self.director.ignores_input = menus.top is not None and not menus.pauses
         if self._devices:
             self._devices.controls.in_menu = not self._keys_play
+        if menus.top and menus.top.beside_player:
+            player_u, _ = self.scene.player_uv(self.size, self.clock.alpha)
+            menus.keep_clear_of(player_u, Canvas(self.size, self.typeface))
 
         celsius = run.state.millicelsius / 1000
         clearings = self.scene.clearings(self.size, self.clock.alpha) if celsius < 0 else []
@@ -159,9 +163,12 @@ class Game:
                 self._point(event)
             case Touch(finger, u, v, pressure):
                 self.glass.touch(self.clock.real_time, u, v, pressure, finger)
+                if self.glass.enabled:
+                    self.menu_stack.wipe_fade.touch(finger, u, v)
                 return
             case Lift(finger):
                 self.glass.lift(self.clock.real_time, finger)
+                self.menu_stack.wipe_fade.lift(finger)
                 return
             case Notice.QUIT:
                 self.playthrough.quit()
@@ -189,6 +196,7 @@ class Game:
         self.director.press(action, for_world=playing)
         if playing and not self.menu_stack.top:
             self.playthrough.mark_lesson_tried(action)
+            self.hud.key_strip.tried(action)
         if action is Action.STEP:
             self._step_once()
         elif not (playing and action in _WORK_IN_FRAME_ADVANCE):
@@ -223,6 +231,7 @@ class Game:
             self.playthrough.pause()
             self._menu_answered("pause")
         elif menu:
+            menus.wipe_fade.stop()
             menus.key_repeat.press(action)
             self._menu_answered(menu.press(action))
         elif self.playthrough.viewer:
@@ -248,6 +257,7 @@ class Game:
         if self.menu_stack.hidden:
             self.menu_stack.hidden = not clicked
         elif self.menu_stack.top:
+            clicked &= not self.menu_stack.faded_by_wipe  # Never choose a row that is hard to see.
             self._menu_answered(self.menu_stack.top.point(canvas, *place, clicked, pointer.down))
         elif self.playthrough.viewer:
             self.playthrough.viewer.point(canvas, *place, clicked, pointer.down)
@@ -279,7 +289,7 @@ class Game:
         offer_left = self.director.offer_left
         hints = []
         if offer_left is None:  # The offer lasts only a moment, so it is all there is to read.
-            hints = signs(under, run, scenery.frustum, player_position(run, alpha)[0], self.labels)
+            hints = signs(under, run, scenery, player_position(run, alpha)[0], self.labels)
         if viewer and under.opacity:
             viewer.draw(under, self.labels)
         if offer_left is not None and under.opacity:

@@ -15,7 +15,7 @@ from game.play.options import Options
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
 from game.view.interface.hud import in_seconds, run_time, world_seconds
-from game.view.interface.menu import RESULTS_WIDTH, Item, Menu
+from game.view.interface.menu import PAUSE_WIDTH, RESULTS_WIDTH, Item, Menu
 from game.view.interface.menu_stack import MenuStack
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
@@ -51,6 +51,7 @@ class Menus:
         self._runs = runs
         self._game = game
         self._options = Item("Options", options.open)
+        self._frost_is_on = options.frost_is_on
         self._levels = Item("Levels", self.levels)
         self._quit = Item("Quit", game.quit)
         self._countdown: Timer | None = None
@@ -74,10 +75,16 @@ class Menus:
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
         items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
-        menu.footer = lambda: "Drag to wipe the frost     {step} Take one step"
+        menu.width = PAUSE_WIDTH
+        menu.beside_player = True
+        menu.footer = self._pause_footer
         if not self._menu_stack.on_title:
             menu.facts = partial(self._times, run)
         self._menu_stack.push(menu)
+
+    def _pause_footer(self) -> str:
+        wipe = "Drag to wipe the frost     " if self._frost_is_on() else ""
+        return wipe + "{step} Take one step"
 
     def _times(self, run: Run) -> list[tuple[str, str]]:
         return [

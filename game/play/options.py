@@ -37,6 +37,9 @@ class Options:
             pages += [Item(page, partial(self._keys, self._controls, page)) for page in _KEY_PAGES]
         self._menu_stack.push_page("Options", pages, width=340)
 
+    def frost_is_on(self) -> bool:
+        return self._store.settings.frost
+
     def set(self, name: str, value: object) -> None:
         if value != getattr(self._store.settings, name):  # Or a drag would save on every frame.
             setattr(self._store.settings, name, value)

@@ -11,7 +11,7 @@ from game.view.draw import Floats, Rows, Scenery
 from game.view.scene.atlas import Atlas
 from game.view.scene.effects import PARTICLES_PER_BURST
 
-_FRAME = struct.Struct("20f")  # shaders/frame.glsl, up to the theme
+_FRAME = struct.Struct("24f")  # shaders/frame.glsl, up to the theme
 _FRAME_BYTES = 512  # room for all of it
 _FLAKES = 200
 
@@ -29,20 +29,24 @@ _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
 _SKY, _GROUND = ("sky.vert", "sky.frag"), ("ground.vert", "ground.frag")
 _SPRITES = _Material(("sprite.vert", "sprite.frag"), SPRITE)
-_GEARS = _Material(("sprite.vert", "gear.frag"), SPRITE)
+_GEARS = _Material(("sprite.vert", "gear.frag", "SCENERY"), SPRITE)
+_ZONE: Attributes = {"in_zone": 4}
 _MATERIALS = {  # one for each draw call
     "cloudy sky": _Material(_SKY, _GAP, blended=False),
     "aurora": _Material((*_SKY, "AURORA"), _GAP, blended=False),
     "far gears": _GEARS,
-    "backdrop": _SPRITES,
+    "backdrop": _Material(("sprite.vert", "sprite.frag", "SCENERY"), SPRITE),
     "hills": _Material((*_SKY, "HILLS"), _GAP),
     "walls": _Material((*_GROUND, "WALL"), _CELLS, blended=False),
     "wall edges": _Material((*_GROUND, "WALL", "EDGE"), _CELLS),
     "dial": _SPRITES,
-    "snow": _Material(("snow.vert", "particles.frag"), {"in_zone": 4}, triangles=_FLAKES),
+    "cold": _Material(("cold.vert", "cold.frag"), _ZONE),
+    "snowflakes": _SPRITES,
+    "snow": _Material(("snow.vert", "particles.frag"), _ZONE, triangles=_FLAKES),
     "rock": _Material(_GROUND, _CELLS, blended=False),
     "rock edges": _Material((*_GROUND, "EDGE"), _CELLS),
     "gears": _GEARS,
+    "letterbox": _SPRITES,
     "flows": _Material(("flow.vert", "flow.frag"), _FLOW),
     "fixtures": _SPRITES,
     "sprites": _SPRITES,
@@ -65,6 +69,7 @@ class SceneryPainter:
         backdrop, ground, fixtures = scenery.sky.backdrop, scenery.ground, scenery.fixtures
         view = scenery.frustum
         flows_seen = any(view.overlaps(x, y, x + w, y + h) for x, y, w, h, *_ in fixtures.flows)
+        cold_zones = [zone for zone in fixtures.cold_zones if view.overlaps(*zone)]
         self._write_frame(scenery, target.size[1])
         self._draw(
             target,
@@ -76,10 +81,13 @@ class SceneryPainter:
                 "walls": ground.walls,
                 "wall edges": ground.wall_edges,
                 "dial": backdrop.deadline_dial,
+                "cold": cold_zones,
+                "snowflakes": fixtures.snowflakes if cold_zones else [],
                 "rock": ground.rock,
                 "gears": ground.gears if ornaments else [],
                 "rock edges": ground.rock_edges,
-                "snow": [zone for zone in fixtures.snow if view.overlaps(*zone)],
+                "snow": cold_zones,
+                "letterbox": scenery.letterbox,
                 "flows": fixtures.flows if flows_seen else [],
                 "fixtures": fixtures.sprites,
                 "sprites": scenery.glows + scenery.shapes,
@@ -93,7 +101,7 @@ class SceneryPainter:
 
     def _write_frame(self, scenery: Scenery, rows: int) -> None:
         sky, (drift, machine, dial, flows) = scenery.sky, scenery.phases
-        camera = *scenery.frustum, *flows, *sky.scroll, sky.progress, rows
+        camera = *scenery.frustum, *flows, *scenery.wash, *sky.scroll, sky.progress, rows
         values = drift, machine, dial, sky.brightness, scenery.sparks.seconds, 0, 0, 0
         self._frame.write(_FRAME.pack(*camera, *values) + sky.colours.tobytes())
 

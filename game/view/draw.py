@@ -27,6 +27,8 @@ Placed = TypeVar("Placed", Actor, Event)
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 ROUND = 99.0
 """A corner radius that makes a circle or a capsule of any box."""
+SKY_SIZE = 30.0, 17.0
+"""The picture shows at least this many of the sky's units, as in shaders/frame.glsl."""
 
 _STILL = (0.0,) * 5  # no motion, in world space
 _MOTION, _SPACE = 16, 20  # where those columns start in a row
@@ -183,6 +185,7 @@ class Phases(NamedTuple):
 class Backdrop:
     """What is in the sky. It is built once for each level."""
 
+    dial: tuple[float, float, float]  # the moon's x, y and outer radius, which hints keep clear of
     aurora: bool = False  # instead of clouds
     gears: Rows = field(default_factory=list)
     shapes: Rows = field(default_factory=list)
@@ -226,7 +229,8 @@ class Sprites:
 class Fixtures(NamedTuple):
     """Objects that stay in one place, such as coins and flags. The shaders animate them."""
 
-    snow: Rows  # the corners of each cold zone
+    cold_zones: Rows  # the corners of each
+    snowflakes: Rows  # the large ones that mark those zones
     flows: Rows
     sprites: Rows
 
@@ -241,7 +245,9 @@ class Scenery(Sprites):
     ground: Ground
     fixtures: Fixtures
     sparks: Sparks
-    colour_grade: tuple[float, float] = (0.0, 0.0)  # the slow-motion and rewind looks
+    colour_grade: tuple[float, float] = (0.0, 0.0)  # the strengths of the focus and rewind looks
+    wash: Colour = CLEAR  # slow motion's tint for the sky and the ground, and its strength
+    letterbox: Rows = field(default_factory=list)  # over the ground, and under all that matters
 
 
 class EnergyBar(NamedTuple):

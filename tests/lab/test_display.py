@@ -83,7 +83,8 @@ def test_the_readouts_give_the_clock_and_what_makes_up_its_scale(lab):
 
 
 def test_the_lab_and_the_report_both_show_each_frost_pass(lab, tmp_path):
-    rig, _ = lab(script="0 tap pause\n0.5 sample", size=(640, 360))
+    rig, hand = lab(script="0.1 tap pause\n0.6 sample", size=(640, 360))
+    hand.use("Counters")
     rig.run()
     rig.app.report.write(tmp_path / "report.json", "high", {})
     reported = json.loads((tmp_path / "report.json").read_text("utf-8"))["pass_ms"]
@@ -96,8 +97,12 @@ def test_the_lab_and_the_report_both_show_each_frost_pass(lab, tmp_path):
         assert times == pytest.approx([reported[name] for name in names], abs=0.051)
 
 
-def test_the_open_lab_times_one_frame_a_second(lab):
-    rig, _ = lab(fps=10)
+def test_the_counters_are_hidden_until_asked_for_and_then_time_one_frame_a_second(lab):
+    rig, hand = lab(fps=10)
+    assert not any(rig.run(0.1) and rig.app.renderer.timer.enabled for _ in range(12))
+    assert {"GRAPHICS", "FROST: FINAL"}.isdisjoint(words(rig))
+    hand.use("Counters")
+    assert {"GRAPHICS", "FROST: FINAL"} <= set(words(rig))
     timed = [rig.run(0.1) and rig.app.renderer.timer.enabled for _ in range(25)]
     assert sum(timed) == 2
 

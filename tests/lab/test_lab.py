@@ -99,7 +99,7 @@ def test_a_wipe_that_crosses_the_lab_works_no_control(lab):
 def test_the_menu_still_takes_clicks_beside_the_lab(lab):
     rig, _ = lab(script="0 tap pause")
     rig.run(0.5)
-    rig.send(Pointer(0.5, 0.45, True), Pointer(0.5, 0.45, False))
+    rig.send(Pointer(0.6, 0.45, True), Pointer(0.6, 0.45, False))
     assert rig.reading["menu"] is None
 
 

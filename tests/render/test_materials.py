@@ -27,8 +27,8 @@ class Bench:
         self.ground = Ground([], [], [], [(0, 0, 8, 8, 0)], [], [])
 
     def empty(self):
-        black = Sky(Backdrop(), 0 * THEMES[""].packed())
-        parts = self.ground, Fixtures([], [], []), Sparks([], 0)
+        black = Sky(Backdrop((0, 0, 0)), 0 * THEMES[""].packed())
+        parts = self.ground, Fixtures([], [], [], []), Sparks([], 0)
         return Scenery(Frustum(4, 4, 8, 8), Phases(), black, *parts)
 
     def light(self, scenery):
@@ -54,7 +54,7 @@ def bench(ctx):
 
 def flowing(bench, name, repeats, offset):
     row = flow((0, 0, 8, 8), ATLAS.regions[name], repeats, (1, 0), (1, 1, 1, 1))
-    fixtures, phases = Fixtures([], [row], []), Phases(flows=(*offset, 0, 0))
+    fixtures, phases = Fixtures([], [], [row], []), Phases(flows=(*offset, 0, 0))
     return 255 * bench.light(replace(bench.empty(), fixtures=fixtures, phases=phases))
 
 

@@ -172,7 +172,7 @@ def test_focus_shows_its_drain_on_the_bar_but_not_in_its_middle_row(play):
     def amber_rows(rig):
         left, top, width, height = rig.reading["energy_bar"]
         bar = rig.picture()[top : top + height, left : left + width]
-        return (bar[..., 0] > 60).any(axis=1)
+        return (bar[..., 0] > bar[..., 1]).any(axis=1)
 
     rig = play(arena(), "0 press focus\n2 release focus", size=(1280, 720))
     rig.run(1.9)

@@ -29,18 +29,19 @@ def test_the_ground_is_neither_black_nor_flat(play, theme):
     assert np.ptp(ground) > 10
 
 
-def test_a_thin_pillar_of_masonry_is_not_drawn_and_a_wide_one_has_no_hard_top(play):
-    def column_above(x, cells):
-        return patch(play(arena(cells=cells, theme="dusk"), size=SIZE), x, 12, 0.4)
+def test_masonry_ends_in_sharp_ragged_bricks_and_a_thin_pillar_is_not_drawn(play):
+    def change_at_the_top(cell, columns):
+        cells = {(column, row): cell for column in columns for row in range(12, FLOOR)}
+        rig = play(arena(cells=cells, theme="dusk"), size=(1280, 720))
+        return np.abs(patch(rig, 26.5, 12.5, 2) - sky).max(axis=2)
 
-    thin = {(24, row): Cell.DECOR for row in range(12, FLOOR)}
-    wide = {(column, row): Cell.DECOR for column in range(22, 27) for row in range(12, FLOOR)}
-    sky = column_above(24.5, {})
-    assert np.abs(column_above(24.5, thin) - sky).max() <= 1
-    wall = np.abs(column_above(24.5, wide) - sky).mean(axis=(1, 2))
-    rock = np.abs(column_above(24.5, dict.fromkeys(wide, Cell.SOLID)) - sky).mean(axis=(1, 2))
-    assert wall[-1] > 5
-    assert np.diff(wall).max() < np.diff(rock).max() / 4
+    sky = patch(play(arena(theme="dusk"), size=(1280, 720)), 26.5, 12.5, 2)
+    assert change_at_the_top(Cell.DECOR, [26]).max() <= 1
+    wall = change_at_the_top(Cell.DECOR, range(22, 32))
+    tops = (wall > 2).argmax(axis=0)
+    assert np.ptp(tops) > 15, "a level top would pass for a platform"
+    just_inside = wall[tops + 2, np.arange(len(tops))]
+    assert np.median(just_inside) > 30, "the edge is smeared"
 
 
 def test_a_shot_is_red_where_a_coin_is_gold(play):

@@ -73,12 +73,12 @@ def test_the_colour_shift_eases_in_with_slow_motion_and_out_again(play):
     rig = play(arena())
     plain = world_pixels(rig).mean(axis=(0, 1))
     rig.tap("slow_motion")
-    grades = [rig.run(0.1) and rig.draw_list().scenery.colour_grade[0] for _ in range(10)]
+    grades = [rig.run(0.1) and rig.draw_list().scenery.wash[3] for _ in range(10)]
     assert grades == sorted(grades)
-    assert 0 < grades[0] < 0.5 < 0.95 < grades[-1]
-    assert world_pixels(rig).mean(axis=(0, 1))[1] < plain[1] - 2
+    assert 0 < grades[0] < 0.5 < 0.9 < grades[-1]
+    assert world_pixels(rig).mean(axis=(0, 1))[2] < plain[2] - 10
     rig.run(2)
-    assert rig.draw_list().scenery.colour_grade[0] < 0.01
+    assert rig.draw_list().scenery.wash[3] < 0.01
 
 
 def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(play):

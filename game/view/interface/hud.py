@@ -3,6 +3,7 @@
 Each part is a layer, cached on the words that it shows, so text is laid out only when it changes.
 """
 
+import math
 from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from game.actions import Action
 from game.view import palette
 from game.view.draw import EnergyBar, Layer, Size, Typeface, faded
 from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
-from game.view.interface.key_strip import SMALLEST_PX, key_strip
+from game.view.interface.key_strip import SMALLEST_PX, KeyStrip
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
@@ -82,6 +83,7 @@ def world_seconds(run: Run) -> float:
 class Hud:
     def __init__(self, typeface: Typeface) -> None:
         self.stripes = UvFlow(FLOW_DIRECTION, FLOW_SPEED)
+        self.key_strip = KeyStrip(typeface)
         self.compact = False  # to leave room for the lab: no captions, and a small countdown
         self._typeface = typeface
 
@@ -99,14 +101,13 @@ class Hud:
         why_untimed = _why_untimed(status)
         coins = f"{state.score.coins}/{len(run.layout.all[Kind.COIN])}"
         times = in_seconds(world_seconds(run)), in_seconds(status.real_seconds)
+        percent = math.ceil(100 * state.energy / run.layout.tuning.full_energy)  # 0 only if empty
         layers = [
-            _panels(
-                size, typeface, coins, not state.energy, why_untimed, _speed(clock, run, status)
-            ),
+            _panels(size, typeface, coins, percent, why_untimed, _speed(clock, run, status)),
             _times(size, typeface, run_time(run.timer_steps), bool(why_untimed), *times),
         ]
         if keys:
-            layers.append(key_strip(size, typeface, *keys))
+            layers.append(self.key_strip.layer(size, *keys))
         if (left := steps_left(run.layout.level, state)) is not None:
             tenths = -(-10 * left // STEPS_PER_SECOND)  # rounded up: 0.0 only once time is out
             layers.append(_deadline(size, typeface, tenths, bool(state.won_at), self.compact))
@@ -146,15 +147,15 @@ def _panels(
     size: Size,
     typeface: Typeface,
     coins: str,
-    empty: bool,
+    energy_percent: int,
     why_untimed: str,
     speed: tuple[str, float],
 ) -> Layer:
     canvas = Canvas(size, typeface)
-    _draw_energy_panel(canvas, coins, empty, why_untimed)
+    _draw_energy_panel(canvas, coins, energy_percent, why_untimed)
     left = canvas.width - _MARGIN - _CLOCKS_WIDTH
     name, scale = speed
-    ink = palette.INK if scale == 1 else palette.INK_AMBER
+    ink = palette.INK_CYAN if name == "FOCUS" else palette.INK if scale == 1 else palette.INK_AMBER
     canvas.panel((left, _MARGIN, _CLOCKS_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, left + 60, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
     figure = f"{scale:.2f}\N{MULTIPLICATION SIGN}"
@@ -165,14 +166,17 @@ def _panels(
     return canvas.layer
 
 
-def _draw_energy_panel(canvas: Canvas, coins: str, empty: bool, why_untimed: str) -> None:
+def _draw_energy_panel(canvas: Canvas, coins: str, percent: int, why_untimed: str) -> None:
+    empty = not percent
     left, top, width, height = _BAR
     ink, rim = (_INK_ALARM, _INK_ALARM) if empty else (palette.INK_SOFT, palette.PANEL_EDGE)
     canvas.panel((_MARGIN, _MARGIN, _ENERGY_WIDTH, _PANEL_HEIGHT))
     canvas.box((left - 2, top - 2, width + 4, height + 4), palette.PANEL, 4, rim)
-    canvas.text("EMPTY" if empty else "ENERGY", left, _ABOVE_BAR, 12, ink, bold=True)
-    canvas.box((left + 94, _ABOVE_BAR - 6, 12, 12), palette.INK_AMBER, 6)
-    canvas.text(coins, left + 112, _ABOVE_BAR, 14, bold=True)
+    end = canvas.text("EMPTY" if empty else "ENERGY", left, _ABOVE_BAR, 12, ink, bold=True)
+    if not empty:
+        canvas.text(f"{percent}%", end + 7, _ABOVE_BAR, 14, palette.INK_CYAN, bold=True)
+    canvas.box((left + 116, _ABOVE_BAR - 6, 12, 12), palette.INK_AMBER, 6)
+    canvas.text(coins, left + 133, _ABOVE_BAR, 14, bold=True)
     if empty:
         note = "Out of energy. Coins and kills refill it"
     elif why_untimed:

@@ -1,9 +1,13 @@
-"""The strip of keys along the bottom: those for playing, and the demo's free keys."""
+"""The strip of keys along the bottom: those for playing, and the demo's free keys.
+
+It fades away once the player has moved, jumped and dashed, and it comes back in the pause.
+"""
 
 from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from dashclock import Progress
 from game.actions import Action
 from game.view import palette
 from game.view.draw import Layer, Size, Typeface
@@ -13,6 +17,11 @@ _MARGIN = 16
 _HEIGHT = 36
 _NOTE_SCALE = 0.8
 SMALLEST_PX = 6  # Small print is left out where it would be smaller than this.
+_BASICS = Action.RIGHT, Action.JUMP, Action.DASH  # Moving left counts as moving right.
+_LEARNING_SECONDS = 5.0  # for which the strip stays after the last of them
+_FADE_IN_SECONDS = 0.2
+_FADE_OUT_SECONDS = 0.8
+_NOTHING = Layer()
 
 
 class _Entry(NamedTuple):
@@ -28,6 +37,7 @@ _PLAY = (
     _Entry("Dash", (Action.DASH,)),
     _Entry("Focus", (Action.FOCUS,), "slow, uses energy"),
     _Entry("Rewind", (Action.REWIND,), "uses energy"),
+    _Entry("Restart", (Action.RESTART,)),
     _Entry("Pause", (Action.PAUSE,)),
 )
 _DEMO = (
@@ -42,15 +52,42 @@ _ACTIONS = tuple(action for entry in (*_PLAY, *_DEMO) for action in entry.action
 _Group = tuple[_Entry, ...]
 
 
-def key_strip(size: Size, typeface: Typeface, labels: Labels, held: Set[Action]) -> Layer:
-    """The same layer for the same arguments, so the text is laid out once."""
-    caps = tuple(labels[action] for action in _ACTIONS)
-    return _layer(size, typeface, caps, frozenset(held).intersection(_ACTIONS))
+class KeyStrip:
+    """It runs on real time."""
+
+    def __init__(self, typeface: Typeface) -> None:
+        self._typeface = typeface
+        self._untried = set(_BASICS)
+        self._learning = Progress(_LEARNING_SECONDS)
+        self._opacity = 1.0
+
+    def tried(self, action: Action) -> None:
+        """The player has used this key in play."""
+        self._untried.discard(Action.RIGHT if action is Action.LEFT else action)
+
+    def advance(self, real_dt: float, paused: bool) -> None:
+        if not self._untried and not paused:
+            self._learning.advance(real_dt)
+        if paused or not self._learning.done:
+            self._opacity = min(self._opacity + real_dt / _FADE_IN_SECONDS, 1)
+        else:
+            self._opacity = max(self._opacity - real_dt / _FADE_OUT_SECONDS, 0)
+
+    def layer(self, size: Size, labels: Labels, held: Set[Action]) -> Layer:
+        """The same layer for as long as it looks the same, so the text is laid out once."""
+        if not self._opacity:
+            return _NOTHING
+        caps = tuple(labels[action] for action in _ACTIONS)
+        lit = frozenset(held).intersection(_ACTIONS)
+        return _layer(size, self._typeface, caps, lit, round(self._opacity, 1))
 
 
 @lru_cache(maxsize=32)
-def _layer(picture: Size, typeface: Typeface, caps: tuple[str, ...], held: Set[Action]) -> Layer:
-    canvas, labels = Canvas(picture, typeface), dict(zip(_ACTIONS, caps, strict=True))
+def _layer(
+    picture: Size, typeface: Typeface, caps: tuple[str, ...], held: Set[Action], opacity: float
+) -> Layer:
+    canvas = Canvas(picture, typeface, opacity)
+    labels = dict(zip(_ACTIONS, caps, strict=True))
     size, groups, widths = _fit(picture, typeface, caps)
     left = (canvas.width - sum(widths) - size * (len(groups) - 1)) / 2
     y = canvas.height - 28

@@ -12,6 +12,7 @@ from game.view.draw import faded, mixed
 from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 
 RESULTS_WIDTH = 720  # of the card that ends a level
+PAUSE_WIDTH = 320
 
 _HOVER_SECONDS = 0.12
 _PADDING = 24
@@ -50,6 +51,8 @@ class Menu:
     pauses: bool = False  # the game is paused while it is open
     dismissable: bool = True
     banner: bool = False  # the title screen: a logo and a panel, at the left to show the game
+    beside_player: bool = False  # the pause card: it keeps clear of the player, and of a wipe
+    left: float | None = None  # None centres it
     ignore_jump_seconds: float = 0.0  # counts down; the player may still be jumping
     selected: int = 0
     _highlight: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
@@ -68,7 +71,7 @@ class Menu:
     def look(self) -> object:
         """A cache key for the drawing: everything that can change while the menu is open."""
         values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
-        return self._highlight.value, self.facts(), self.footer(), values
+        return self.left, self._highlight.value, self.facts(), self.footer(), values
 
     def press(self, action: Action) -> str | None:
         """Handle a key. Returns the name of the sound to play, or None if it did nothing."""
@@ -152,7 +155,8 @@ class Menu:
         )
         if self.banner:
             return _BANNER_LEFT, canvas.height / 2 - 80, self.width, height
-        return (canvas.width - self.width) / 2, (canvas.height - height) / 2, self.width, height
+        left = (canvas.width - self.width) / 2 if self.left is None else self.left
+        return left, (canvas.height - height) / 2, self.width, height
 
     def bounds(self, canvas: Canvas) -> Box:
         """All that it covers, the logo included."""

@@ -7,8 +7,10 @@ from game.view.draw import Layer, Size, Typeface
 from game.view.interface.canvas import Canvas, Labels
 from game.view.interface.key_repeat import KeyRepeat
 from game.view.interface.menu import Item, Menu
+from game.view.interface.wipe_fade import WipeFade
 
 FADE_SECONDS = 0.2
+_FROST_SHARE = 0.155  # of the picture's width, which is left to the frost at each side
 _NOTHING = Layer()
 
 
@@ -20,7 +22,9 @@ class MenuStack:
         self._layer = _NOTHING
         self._look: object = None  # what `_layer` was drawn from
         self.key_repeat = KeyRepeat()
+        self.wipe_fade = WipeFade()
         self.hidden = False
+        self.side_margins = 0.0, 0.0  # what the lab's panels take, at the left and at the right
 
     @property
     def top(self) -> Menu | None:
@@ -37,6 +41,10 @@ class MenuStack:
     @property
     def opacity(self) -> float:
         return 0.0 if self.hidden else float(self._fade.value)
+
+    @property
+    def faded_by_wipe(self) -> bool:
+        return bool(self.top and self.top.beside_player and self.wipe_fade.opacity < 0.5)
 
     def push(self, menu: Menu) -> None:
         self._open.append(menu)
@@ -71,9 +79,18 @@ class MenuStack:
         self._fade = Tween(self.opacity, 1 if self._open else 0, FADE_SECONDS)
         self._shown = self.top or self._shown
         self.key_repeat.stop()
+        if self._open:
+            self.wipe_fade = WipeFade()
         self.hidden = False
 
+    def keep_clear_of(self, player_u: float, canvas: Canvas) -> None:
+        """Put the pause card in the half of the picture that the player is not in."""
+        if (menu := self.top) and menu.beside_player:
+            left, right = (max(side, _FROST_SHARE * canvas.width) for side in self.side_margins)
+            menu.left = left if player_u > 0.5 else canvas.width - right - menu.width
+
     def advance(self, real_dt: float) -> None:
+        self.wipe_fade.advance(real_dt)
         self._fade.advance(real_dt)
         if self._shown:
             self._shown.advance(real_dt)
@@ -82,9 +99,10 @@ class MenuStack:
         """The same object for as long as it looks the same, so that it is uploaded once."""
         if not (self._shown and self.opacity):
             return _NOTHING
-        look = self._shown, self._shown.look, self.opacity, size, typeface, labels
+        opacity = self.opacity * (self.wipe_fade.opacity if self._shown.beside_player else 1)
+        look = self._shown, self._shown.look, opacity, size, typeface, labels
         if look != self._look:
-            canvas = Canvas(size, typeface, self.opacity)
+            canvas = Canvas(size, typeface, opacity)
             self._shown.draw(canvas, labels)
             self._look = look
             self._layer = canvas.layer

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from game.actions import Action
-from game.view.draw import Frustum, Layer, Sign, Size, Typeface
+from game.view.draw import SKY_SIZE, Layer, Scenery, Sign, Size, Typeface
 from game.view.interface.canvas import Canvas, Labels
 from game.view.interface.wrapping import cut, wrap
 from game.world.level import TILE, Kind
@@ -16,10 +16,14 @@ _LINE_HEIGHT = 28
 _FADE_TILES = 10.0, 14.0  # distances from the player at which the fade starts and ends
 _HUD_UNITS = 82, 46  # taken by the HUD, at the top and at the bottom
 _MOST_SIGNS = 6
+_SLOPE = 8  # A sign that is rising or falling past the dial slides round it, and does not jump.
 
 
-def signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels: Labels) -> list[Sign]:
+def signs(
+    canvas: Canvas, run: Run, scenery: Scenery, player_x: float, labels: Labels
+) -> list[Sign]:
     """The hints near the player, placed on that canvas and no more opaque than it."""
+    view = scenery.frustum
     near = run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]
     hints = [run.layout.objects[index] for index in near]
     hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=6)]
@@ -31,16 +35,26 @@ def signs(canvas: Canvas, run: Run, view: Frustum, player_x: float, labels: Labe
             continue
         u, v = view.uv(hint.x / TILE, hint.y / TILE)
         layer, width, height = _lay_out(hint.text, canvas.size, canvas.typeface, (*labels.items(),))
-        # It slides to stay whole and clear of the HUD, and fades as its middle comes near the HUD.
+        # It slides to stay whole and clear of the dial and the HUD, and fades as it nears the HUD.
         highest, lowest = _HUD_UNITS[0], canvas.height - _HUD_UNITS[1]
-        x = min(max(u * canvas.width, width / 2 + 8), canvas.width - width / 2 - 8)
         y = v * canvas.height
         top = min(max(y - height / 2, highest), lowest - height)
+        right = min(canvas.width, _left_of_dial(canvas, scenery, top, top + height))
+        x = max(min(u * canvas.width, right - width / 2 - 8), width / 2 + 8)
         room = min(y - highest, lowest - y) - min(height / 2, _LINE_HEIGHT + 8)
         if (opacity := canvas.opacity * min(nearness, room / 24, 1)) > 0:
             place = round((x - width / 2) * canvas.scale), round(top * canvas.scale)
             shown.append(Sign(layer, *place, opacity))
     return shown
+
+
+def _left_of_dial(canvas: Canvas, scenery: Scenery, top: float, bottom: float) -> float:
+    """How far right a sign between these heights may reach, and still miss the moon's dial."""
+    units = min(canvas.width / SKY_SIZE[0], canvas.height / SKY_SIZE[1])
+    x, y, radius = (length * units for length in scenery.sky.backdrop.dial)
+    y += canvas.height / 2
+    clearance = max(top - y - radius, y - radius - bottom, 0)
+    return canvas.width / 2 + x - radius + _SLOPE * clearance
 
 
 @lru_cache(maxsize=64)
@@ -52,7 +66,7 @@ def _lay_out(
     lines = cut(wrap(text, LINE_COLUMNS), MOST_LINES)
     width = max(canvas.prose_width(line, _TEXT_SIZE, labels) for line in lines) + 32
     height = len(lines) * _LINE_HEIGHT + 16
-    canvas.panel((0, 0, width, height), opacity=0.7)
+    canvas.panel((0, 0, width, height), opacity=0.9)
     for number, line in enumerate(lines):
         canvas.prose(line, width / 2, 8 + (number + 0.5) * _LINE_HEIGHT, _TEXT_SIZE, labels)
     return canvas.layer, width, height

@@ -24,6 +24,8 @@ from game.world.level import TILE, Cell, Kind, LevelObject
 from game.world.state import State
 
 _SPIKE_DIRECTIONS = (0, -1), (0, 1), (-1, 0), (1, 0)
+_SNOWFLAKE_SPACING_TILES = 6
+_MOST_SNOWFLAKES = 12  # in one zone
 
 
 class FixtureSet:
@@ -31,7 +33,7 @@ class FixtureSet:
 
     def __init__(self, layout: Layout, area: Area, objects: list[int]) -> None:
         self._layout = layout
-        self._always = Fixtures([], [], [])
+        self._always = Fixtures([], [], [], [])
         self._coins: dict[int, Rows] = {}
         self._shown: tuple[object, Fixtures] | None = None
         self._add_cells(area)
@@ -43,14 +45,14 @@ class FixtureSet:
         machinery = still_machinery(self._layout, state)
         key = state.gone, state.checkpoint, machinery
         if self._shown is None or self._shown[0] != key:
-            snow, flows, sprites = self._always
+            flows = self._always.flows
             coins = (rows for index, rows in self._coins.items() if index not in state.gone)
-            sprites = sprites + machinery + [row for rows in coins for row in rows]
+            sprites = self._always.sprites + machinery + [row for rows in coins for row in rows]
             flag = self._layout.objects[state.checkpoint]
             if flag.kind is Kind.CHECKPOINT:
                 flows = [*flows, _beam(*_foot(flag))]
                 sprites = sprites + _flame(*_foot(flag))
-            self._shown = key, Fixtures(snow, flows, sprites)
+            self._shown = key, self._always._replace(flows=flows, sprites=sprites)
         return self._shown[1]
 
     def _add_cells(self, area: Area) -> None:
@@ -68,7 +70,7 @@ class FixtureSet:
             self._always.sprites.extend(_spikes(box, *_SPIKE_DIRECTIONS[int(box[4]) - 1]))
 
     def _add_object(self, index: int, obj: LevelObject) -> None:
-        snow, flows, sprites = self._always
+        cold_zones, snowflakes, flows, sprites = self._always
         match obj.kind:
             case Kind.COIN:
                 self._coins[index] = _coin(*_foot(obj))
@@ -83,14 +85,12 @@ class FixtureSet:
                 across = max(obj.width - obj.height, 0) // 2
                 for hub in {obj.centre[0] - across, obj.centre[0] + across}:
                     sprites += _rail(obj, hub / TILE, obj.centre[1] / TILE)
-            case Kind.COLD:
+            case Kind.COLD if obj.celsius < 0:
                 left, bottom = _foot(obj)
                 top = obj.y / TILE
                 right = (obj.x + obj.width) / TILE
-                snow.append((left, top, right, bottom))
-                curtain = faded(palette.CYAN, 0.045)
-                y = (top + bottom) / 2
-                sprites += [glow(x, y, 0.45, curtain, up=y - top) for x in (left, right)]
+                cold_zones.append((left, top, right, bottom))
+                snowflakes += _snowflakes(left, top, right, bottom)
 
 
 def _foot(obj: LevelObject) -> tuple[float, float]:
@@ -115,6 +115,23 @@ def _spikes(box: Row, dx: int, dy: int) -> Rows:
     return rows
 
 
+def _snowflakes(left: float, top: float, right: float, bottom: float) -> Rows:
+    """A few large ones, in a zigzag across a cold zone. They turn slowly."""
+    count = min(max(round((right - left) / _SNOWFLAKE_SPACING_TILES), 1), _MOST_SNOWFLAKES)
+    colour = faded(palette.WHITE, 0.32)
+    rows = []
+    for number in range(count):
+        x = left + (right - left) * (number + 0.5) / count
+        y = top + (bottom - top) * (0.55 if number % 2 else 0.3)
+        for sixth in range(6):
+            phase = sixth / 6 + number / 7
+            spoke = shape(x, y, 0.05, 0.56, colour, radius=ROUND)
+            barb = shape(x, y, 0.26, 0.05, colour, radius=ROUND)
+            rows.append(animated(spoke, Motion.SPIN, 2, phase, arm=0.32))
+            rows.append(animated(barb, Motion.SPIN, 2, phase, arm=0.41))
+    return rows
+
+
 def _conveyor(left: int, right: int, top: int, way: int) -> Row:
     """The chevrons show the belt's direction and move at its real speed."""
     region = game_atlas().regions["conveyor"]
@@ -127,7 +144,9 @@ def _coin(x: float, y: float) -> Rows:
     face = shape(
         x, y, 0.54, 0.54, palette.AMBER, radius=ROUND, rim=palette.AMBER_LIGHT, rim_width=0.05
     )
-    parts = face, shape(x, y, 0.08, 0.24, palette.AMBER_LIGHT, radius=ROUND)
+    # A dark edge lets it show against the sun.
+    edge = shape(x, y, 0.62, 0.62, faded(palette.CHARRED, 0.7), radius=ROUND)
+    parts = edge, face, shape(x, y, 0.08, 0.24, palette.AMBER_LIGHT, radius=ROUND)
     turning = (animated(part, Motion.COIN, 30, -0.08 * x % 1) for part in parts)
     return [glow(x, y, 0.8, faded(palette.AMBER, 0.13)), *turning]
 

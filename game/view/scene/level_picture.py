@@ -33,13 +33,14 @@ class LevelPicture:
         self._scroll_offset = zlib.crc32(level.name.encode(errors="replace")) % 1000
         self._colours = self._theme.packed()
         self._dawn = DAWN.packed()
-        self._backdrop = Backdrop(self._theme.aurora)
+        is_large = level.deadline_steps or self._theme.landmark is landmarks.clock_tower
+        radius = 2.0 if is_large else 1.2
+        self._backdrop = Backdrop((*landmarks.MOON, 1.25 * radius), self._theme.aurora)
         if self._theme.landmark:
             self._theme.landmark(self._backdrop)
         if level.deadline_steps:
-            self._backdrop.deadline_dial = landmarks.moon(2.0, counts_down=True)
+            self._backdrop.deadline_dial = landmarks.moon(radius, counts_down=True)
         else:
-            radius = 2.0 if self._theme.landmark is landmarks.clock_tower else 1.2
             self._backdrop.shapes += landmarks.moon(radius, counts_down=False)
         self._ordinary = (
             len(level.cells) <= _MOST_CELLS

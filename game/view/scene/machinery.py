@@ -180,14 +180,16 @@ def _wire(out: Sprites, switch: LevelObject, door: LevelObject, lit: bool) -> No
     """It runs up or down from the switch, and then across to the door's dial."""
     x, y = _centre(switch)
     end_x, end_y = _dial_place(door)
-    colour = faded(_colour(switch.timeless), 0.75 if lit else 0.4)
+    colour = faded(_colour(switch.timeless), 1.0 if lit else 0.65)
     y += math.copysign(0.7, end_y - y)
     end_x -= math.copysign(0.7, end_x - x)
-    out.shapes += [
-        shape(x, (y + end_y) / 2, 0.05, abs(end_y - y), colour),
-        shape((x + end_x) / 2, end_y, abs(end_x - x), 0.05, colour),
-        shape(x, end_y, 0.18, 0.18, colour, radius=ROUND),
-    ]
+    # A dark sheath lets it show against a bright sky.
+    for thickness, fill in (0.15, faded(palette.NIGHT, 0.6)), (0.07, colour):
+        out.shapes += [
+            shape(x, (y + end_y) / 2, thickness, abs(end_y - y), fill),
+            shape((x + end_x) / 2, end_y, abs(end_x - x), thickness, fill),
+            shape(x, end_y, thickness + 0.14, thickness + 0.14, fill, radius=ROUND),
+        ]
 
 
 def _door_size(door: LevelObject) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from game.view.scene.camera import Camera
 from game.view.scene.effects import Moment
 from game.view.scene.impacts import Impact, Impacts
 from game.view.scene.level_picture import LevelPicture
+from game.view.scene.looks import Looks
 from game.view.scene.machinery import add_machinery
 from game.view.scene.trails import add_trails
 from game.world import actors, deadline
@@ -23,15 +24,13 @@ from game.world.run import Run
 from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
-DEATH_BEAT_SECONDS = 0.12
-DEATH_DISSOLVE_SECONDS = 0.24  # It hangs there whole, and then burns.
+DEATH_BEAT_SECONDS = 0.12  # The block hangs there whole, and then burns.
+DEATH_DISSOLVE_SECONDS = 0.24
 _AFTERIMAGE_SECONDS = 0.24
 DAWN_SECONDS = 2.5  # The sky brightens for this long after a deadline is beaten.
 _DIAL_SECONDS = 12  # for one turn of the moon's hand, in a level with no deadline
 _DIMMING = 0.6  # of the background, in a flash
 _TELEPORT = TILE  # No step moves anything this far, so more than this is a respawn or its undoing.
-_GRADE_EASE = 0.14, 0.06  # in, and out; steps come slowly on the way in
-_NO_GRADE = 0.002  # too little to see, so the renderer may use its cheaper output pass
 _RINGS = {  # size in tiles, colour, seconds
     EventKind.COIN: (1.5, palette.AMBER, 0.3),
     EventKind.SPAWN: (2.6, palette.CYAN, 0.3),
@@ -48,6 +47,7 @@ class Scene:
         self.flashes = True
         self.shows_ghost = True
         self.pan_tiles = 0.0  # moves the camera sideways
+        self.player_span = 0.0, 1.0  # the part of the picture's width that the player must be in
         self._impacts = recent_impacts
         self.start(run)
 
@@ -56,24 +56,23 @@ class Scene:
         self._ghost = ghost
         self._camera = Camera(run.layout.level, run.state.player)
         self._picture = LevelPicture(run.layout)
-        self._grade_before = self._grade = glm.dvec2()
+        self._looks_before = Looks()
+        self._looks = Looks()
         self._drift = EffectClock(60.0)
         belt_speed = run.layout.tuning.conveyor_speed * STEPS_PER_SECOND / TILE
         self._belts = UvFlow((1, 0), belt_speed)
         self._field = UvFlow((1, 6), 0.5)
         self._kept: tuple[object, Scenery] | None = None
 
-    def stepped(self, slowed: bool) -> None:
+    def stepped(self, focus: bool, slow_motion: bool) -> None:
+        """`slow_motion` is any that is not focus. Both may be on at once."""
         run = self._run
         if _teleported(run.previous.player, run.state.player):
             self._camera.cut_to(run.state.player)
         else:
             self._camera.follow(run.state.player)
-        gap = glm.dvec2(slowed, run.rewinding) - self._grade
-        self._grade_before = self._grade
-        self._grade = self._grade + gap * glm.dvec2(_GRADE_EASE[gap.x < 0], _GRADE_EASE[gap.y < 0])
-        if max(self._grade) < _NO_GRADE:
-            self._grade = glm.dvec2()
+        self._looks_before = self._looks
+        self._looks = self._looks.stepped(focus, slow_motion, run.rewinding)
 
     def advance(self, world_dt: float) -> None:
         for effect in self._drift, self._belts, self._field:
@@ -82,11 +81,15 @@ class Scene:
     def frustum(self, size: Size, alpha: float) -> Frustum:
         return self._frustum(size, alpha, self._moment(alpha), self._impacts.now())
 
+    def player_uv(self, size: Size, alpha: float) -> tuple[float, float]:
+        """Where the player is in the picture, from 0 to 1 each way."""
+        return self.frustum(size, alpha).uv(*player_position(self._run, alpha))
+
     def scenery(self, size: Size, alpha: float) -> Scenery:
         """While nothing moves this is the same object, and the renderer keeps its picture."""
         run = self._run
         hits = self._impacts.now()
-        options = self.shakes, self.flashes, self.shows_ghost
+        options = self.shakes, self.flashes, self.shows_ghost, self.player_span
         look = size, alpha, self._drift.seconds, hits, options, run.previous, run.state
         if self._kept is None or self._kept[0] != look:
             self._kept = look, self._build(size, alpha, hits)
@@ -108,8 +111,11 @@ class Scene:
 
     def _frustum(self, size: Size, alpha: float, moment: Moment, hits: list[Impact]) -> Frustum:
         shake = effects.shake(moment) if self.shakes else glm.dvec2()
-        view = self._camera.frustum(size, alpha, player_position(self._run, alpha))
-        view = view._replace(x=view.x + shake.x + self.pan_tiles, y=view.y + shake.y)
+        player = player_position(self._run, alpha)
+        view = self._camera.frustum(size, alpha, player)
+        most, least = (player[0] + (0.5 - u) * view.width for u in self.player_span)
+        x = min(max(view.x + self.pan_tiles, least), most)
+        view = Frustum(x + shake.x, view.y + shake.y, view.width, view.height)
         return impacts.punched_in(view, hits) if hits and self.shakes else view
 
     def _build(self, size: Size, alpha: float, hits: list[Impact]) -> Scenery:
@@ -121,23 +127,26 @@ class Scene:
         if deadline.clock_stopped(run.layout.level, run.state):
             stopped_for = max(moment.steps - run.state.won_at, 0) / STEPS_PER_SECOND
         flash = max(map(self._flash, hits), default=0.0)
-        slow, rewind = self._grade_before + (self._grade - self._grade_before) * alpha
+        looks = self._looks_before.between(self._looks, alpha)
+        brightness = (1 - _DIMMING * flash) * looks.brightness
         out = Scenery(
             view,
             self._phases(moment.steps - stopped_for * STEPS_PER_SECOND),
-            self._picture.sky(view, 1 - _DIMMING * flash, min(stopped_for / DAWN_SECONDS, 1)),
+            self._picture.sky(view, brightness, min(stopped_for / DAWN_SECONDS, 1)),
             *self._picture.within(view, run.state),
             effects.sparks(seen, run.seed),
-            colour_grade=(slow, rewind),
         )
-        if slow:
-            add_trails(out, run, moment.steps, slow)
+        looks.apply(out)
+        if looks.slowed:
+            add_trails(out, run, moment.steps, looks.slowed)
         self._add_movers(out, moment)
         add_machinery(out, run, alpha)
         self._add_aftermath(out, seen, hits)
         self._add_actors(out, alpha)
         if self.shows_ghost and self._ghost and not self._ghost.state.player.dead_steps:
-            sprites.outline(out, *player_position(self._ghost, alpha), faded(palette.ICE, 0.55))
+            sprites.ghost(
+                out, *player_position(self._ghost, alpha), self._ghost.state.player.facing
+            )
         for hit in hits:
             impacts.draw(out, hit, self._flash(hit))
         self._add_player(out, moment, alpha, hits)

@@ -48,11 +48,24 @@ def block(
 
 
 def outline(out: Sprites, x: float, y: float, colour: Colour, stretch: float = 1.0) -> None:
-    """The block as an afterimage or a ghost."""
+    """The block as an afterimage."""
     size = BLOCK_TILES / stretch, BLOCK_TILES * stretch
     y += (BLOCK_TILES - size[1]) / 2
     fill = faded(colour, 0.25)
     out.shapes.append(shape(x, y, *size, fill, radius=0.16, rim=colour, rim_width=0.05))
+
+
+def ghost(out: Sprites, x: float, y: float, facing: int) -> None:
+    """A pale rim round a smoky body, so that it shows against the sun and the night alike."""
+    size = BLOCK_TILES, BLOCK_TILES
+    smoke = faded(palette.NIGHT, 0.72)
+    pale = faded(palette.ICE, 0.9)
+    out.shapes += [
+        shape(x, y, BLOCK_TILES + 0.08, BLOCK_TILES + 0.08, smoke, radius=0.2),
+        shape(x, y, *size, faded(palette.ICE, 0.1), radius=0.16, rim=pale, rim_width=0.045),
+    ]
+    for side in -0.13, 0.13:
+        out.shapes.append(shape(x + facing * 0.1 + side, y - 0.07, 0.08, 0.2, pale, radius=ROUND))
 
 
 def enemy(

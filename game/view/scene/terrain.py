@@ -1,7 +1,7 @@
 """Turns a level's cells into a few large boxes for the ground shaders.
 
-Only what can be stood on has a hard, bright top. Decor is drawn as masonry whose edges fade, and is
-left out where it is one cell thick with sky on both sides. Gears go wherever there is room.
+Only what can be stood on has a hard, bright top. Decor is drawn as masonry with ragged edges, and
+is left out where it is one cell thick with sky on both sides. Gears go wherever they fit.
 """
 
 from collections.abc import Iterator

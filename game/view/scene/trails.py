@@ -3,7 +3,7 @@
 import math
 
 from game.view import palette
-from game.view.draw import ROUND, Colour, Scenery, faded, shape
+from game.view.draw import ROUND, Colour, Scenery, faded, glow, shape
 from game.view.scene import sprites
 from game.world import actors
 from game.world.level import TILE, Kind, LevelObject
@@ -47,6 +47,7 @@ def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
         length = min(_STREAK_TILES, math.dist(shot[-2:], objects[shot.obj].centre) / TILE)
         aim = actors.aim(objects[shot.obj])
         colour = faded(palette.SHOT, 0.6 * strength)
+        out.glows.append(glow(shot.x / TILE, shot.y / TILE, 0.9, faded(colour, 0.6)))
         _add_streak(out, shot.x / TILE, shot.y / TILE, aim, length, colour)
 
 
