@@ -7,16 +7,14 @@ life, or went too far for one step, is drawn where it is.
 import math
 from collections.abc import Hashable
 from contextlib import suppress
-from numbers import Integral, Number, Real
+from numbers import Number, Real
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 from pygame import Rect, Vector2
 from pygame.sprite import AbstractGroup, Sprite
 
-# Where a thing is, on each axis: its low edge, its centre and its high edge.
-Anchors = tuple[float, float, float]
-Box = tuple[Anchors, Anchors]
+Box = tuple[float, float, float, float]  # left, top, width and height; a point has no size
 Move = tuple[float, float]
 
 _STILL: Move = (0, 0)
@@ -24,11 +22,10 @@ _NOT_DRAWN = Rect(0, 0, 0, 0)  # see _membership
 
 
 def _box(place: Any) -> Box:
-    """The anchors of a Rect, or of a point."""
+    """The box of a Rect, or of a point."""
     if hasattr(place, "centerx"):
-        return (place.left, place.centerx, place.right), (place.top, place.centery, place.bottom)
-    x, y = float(place[0]), float(place[1])
-    return (x, x, x), (y, y, y)
+        return place.x, place.y, place.w, place.h
+    return float(place[0]), float(place[1]), 0, 0
 
 
 def _sprite_box(sprite: Sprite) -> Box | None:
@@ -41,22 +38,25 @@ def _sprite_box(sprite: Sprite) -> Box | None:
 
 def _move(before: Box, after: Box, last_move: Move, steps: int = 1) -> Move:
     """How far a thing went in one step."""
-    if before == after:
-        return _STILL
-    x = _axis_move(before[0], after[0], last_move[0], steps)
-    y = _axis_move(before[1], after[1], last_move[1], steps)
-    return x, y
+    x = after[0] - before[0]
+    y = after[1] - before[1]
+    if after[2] != before[2]:
+        x = _resized_move(x, before[2], after[2], last_move[0] * steps)
+    if after[3] != before[3]:
+        y = _resized_move(y, before[3], after[3], last_move[1] * steps)
+    return x / steps, y / steps
 
 
-def _axis_move(before: Anchors, after: Anchors, last_move: float, steps: int) -> float:
-    """When a thing changes size, its anchors disagree about how far it went.
+def _resized_move(edge_move: float, old_size: float, new_size: float, last_move: float) -> float:
+    """When a thing changes size, its two edges and its centre disagree about how far it went.
 
-    A crouch keeps the feet in place, and a spin keeps the centre. Believe the anchor that comes
-    nearest to standing still, or to going on as before.
+    A crouch keeps the feet in place, and a spin keeps the centre. Believe whichever comes nearest
+    to standing still, or to going on as before.
     """
-    if after[0] - before[0] == after[2] - before[2]:
-        return (after[0] - before[0]) / steps
-    moves = [(now - then) / steps for then, now in zip(before, after, strict=True)]
+    growth = new_size - old_size
+    # A Rect rounds its centre down, and an FRect does not.
+    centre_shift = new_size // 2 - old_size // 2 if isinstance(growth, int) else growth / 2
+    moves = edge_move, edge_move + centre_shift, edge_move + growth
     return min(moves, key=lambda m: (min(abs(m), abs(m - last_move)), abs(m - last_move)))
 
 
@@ -67,18 +67,23 @@ def _lag(move: Move, alpha: float, teleport_px: float) -> Move:
     return move[0] * (1 - alpha), move[1] * (1 - alpha)
 
 
-def _back(x: Any, lag: float) -> Any:
-    """`x` less the lag. A whole number stays whole, and is rounded where a Rect would truncate."""
-    return x - round(lag) if isinstance(x, (int, Integral)) else x - lag
+def _shown_at(box: Box, move: Move, alpha: float, teleport_px: float) -> tuple[float, float]:
+    """Where to draw a box's top left corner. A Rect would truncate it, so for one it is rounded."""
+    lag_x, lag_y = _lag(move, alpha, teleport_px)
+    if isinstance(box[0], int):
+        return box[0] - round(lag_x), box[1] - round(lag_y)
+    return box[0] - lag_x, box[1] - lag_y
 
 
 def _put(sprite: Any, x: float, y: float) -> None:
     """Move a sprite, whether its `rect` is a Rect, a Vector2, a list or a tuple."""
-    if isinstance(sprite.rect, tuple):
+    rect = sprite.rect
+    if isinstance(rect, tuple):
         with suppress(AttributeError):  # a property that cannot be set
-            sprite.rect = (x, y, *sprite.rect[2:])
+            sprite.rect = (x, y, *rect[2:])
     else:
-        sprite.rect[0], sprite.rect[1] = x, y
+        rect[0] = x
+        rect[1] = y
 
 
 def _membership(group: "AbstractGroup[Any]", sprite: Sprite) -> object:
@@ -108,9 +113,9 @@ class SpriteMoves:
     """Watches the sprites of some groups through each step."""
 
     def __init__(self) -> None:
-        # Weak, so that the groups and sprites of a finished level are not kept for ever.
+        # Weak, so that the groups of a finished level are not kept for ever.
         self.groups: WeakSet[AbstractGroup[Any]] = WeakSet()
-        self._moves: WeakKeyDictionary[Sprite, _SpriteMove] = WeakKeyDictionary()
+        self._moves: dict[Sprite, _SpriteMove] = {}  # of those that the last step moved
         self._before: list[tuple[AbstractGroup[Any], Sprite, Box, object]] = []  # during a step
 
     def begin_step(self) -> None:
@@ -128,17 +133,16 @@ class SpriteMoves:
         respawned = []
         for group, sprite, before, membership in self._before:
             after = _sprite_box(sprite)
-            if after is None or after == before:
+            if after is None or after == before or not group.has_internal(sprite):
                 continue
             last = self._moves.get(sprite, _NO_MOVE)
-            rejoined = sprite in group and group.spritedict.get(sprite) is not membership
+            rejoined = group.spritedict.get(sprite) is not membership
             if rejoined and not last.rejoined:  # if it does so in every step, the game is sorting
                 respawned.append((sprite, _SpriteMove(after, _STILL, rejoined)))
             elif rejoined or sprite not in moves:
                 moves[sprite] = _SpriteMove(after, _move(before, after, last.move), rejoined)
         moves.update(respawned)  # whatever its other groups say
-        if moves or self._moves:
-            self._moves = WeakKeyDictionary(moves)
+        self._moves = moves
         self._before = []
 
     def draw(
@@ -154,14 +158,14 @@ class SpriteMoves:
         for sprite in group:
             last = self._moves.get(sprite)
             if last and last.box == _sprite_box(sprite):  # it is still where the step left it
-                lag = _lag(last.move, alpha, teleport_px)
-                moved.append((sprite, sprite.rect[0], sprite.rect[1], lag))
+                shown_at = _shown_at(last.box, last.move, alpha, teleport_px)
+                moved.append((sprite, sprite.rect[0], sprite.rect[1], shown_at))
         try:
-            for sprite, x, y, (lag_x, lag_y) in moved:
-                _put(sprite, _back(x, lag_x), _back(y, lag_y))
+            for sprite, _, _, (x, y) in moved:
+                _put(sprite, x, y)
             return group.draw(*args, **kwargs)
         finally:
-            for sprite, x, y, _lag_px in moved:
+            for sprite, x, y, _ in moved:
                 _put(sprite, x, y)
 
 
@@ -218,12 +222,10 @@ class PlaceMoves:
         if wrap is not None:
             raise TypeError(f"wrap must be left out unless place is a number, not {place!r}")
         is_rect = hasattr(place, "centerx")
-        point = place if is_rect else _point(place)
-        move = self._learn(("place", _name(key)), key, _box(point), None)
-        lag_x, lag_y = _lag(move, alpha, teleport_px)
-        if is_rect:
-            return place.move(_back(place.x, lag_x) - place.x, _back(place.y, lag_y) - place.y)
-        return point - (lag_x, lag_y)
+        box = _box(place if is_rect else _point(place))
+        move = self._learn(("place", _name(key)), key, box, None)
+        x, y = _shown_at(box, move, alpha, teleport_px)
+        return place.move(x - place.x, y - place.y) if is_rect else Vector2(x, y)
 
     def _learn(self, name: Hashable, key: object, box: Box, wrap: float | None) -> Move:
         """Record where a thing is, and return its move in the last step."""
@@ -233,7 +235,7 @@ class PlaceMoves:
         elif last.step == self._step:
             move = last.move if box == last.box else _STILL
         elif wrap:
-            turn = math.remainder(box[0][0] - last.box[0][0], wrap)  # the short way round
+            turn = math.remainder(box[0] - last.box[0], wrap)  # the short way round
             move = turn / (self._step - last.step), 0
         else:
             move = _move(last.box, box, last.move, self._step - last.step)

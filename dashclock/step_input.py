@@ -7,6 +7,7 @@ up. So no press is lost or doubled, whether the game reads events or asks which 
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import pygame
@@ -102,6 +103,8 @@ def _identify(event: Event) -> tuple[Control | None, bool | None]:
         return None, None
     kind, attributes, down = _CONTROLS[event.type]
     control = (kind, *(getattr(event, name, 0) for name in attributes))
+    if not all(isinstance(number, Integral) for number in control[1:]):
+        raise TypeError(f"event must have a whole number as its {attributes[-1]}, not {event!r}")
     if kind == "mouse button" and control[1] in _WHEEL_BUTTONS:
         return None, None
     if kind == "joystick hat":

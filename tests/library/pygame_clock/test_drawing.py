@@ -148,6 +148,14 @@ def test_a_sprite_that_is_killed_and_added_again_appears_at_its_new_place(
     assert drawn_at(clock, group) == [58]
 
 
+def test_a_sprite_that_is_killed_and_added_to_another_group_appears_there(clock, run):
+    old, new = pygame.sprite.Group(), pygame.sprite.Group()
+    dot = Dot(0, old)
+    clock.track(old), clock.track(new)
+    run(0.013, lambda: (dot.kill(), dot.update(55), dot.add(new)))
+    assert drawn_at(clock, new) == [55]
+
+
 def test_a_group_that_is_refilled_in_every_step_stays_smooth(clock, run):
     group = pygame.sprite.Group()
     dot = Dot(0, group)
@@ -238,3 +246,13 @@ def test_a_child_draws_its_sprites_at_an_even_speed(clock, run, scale):
         points.append(boss.interpolate(dot, dot.rect.topleft).x)
     for places in sprites, points:
         assert np.diff(places[20:]) == pytest.approx([40 * scale] * 79)
+
+
+@pytest.mark.skipif(not hasattr(pygame, "FRect"), reason="only pygame-ce has FRect")
+def test_an_frect_is_not_rounded(clock, run):
+    dot = Dot(0)
+    dot.rect = pygame.FRect(0, 0, 4, 4)
+    group = Rects(dot)
+    clock.track(group), clock.interpolate(dot, dot.rect)
+    run(0.015, lambda: dot.update(0.5))
+    assert (clock.draw(group)[0].x, clock.interpolate(dot, dot.rect).x) == (0.25, 0.25)

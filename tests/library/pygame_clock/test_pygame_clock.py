@@ -147,6 +147,7 @@ def test_it_needs_no_window(clock, run):
     ("name", "error", "use"),
     [
         ("event", TypeError, lambda clock: clock.handle(pygame.event.get())),
+        ("event", TypeError, lambda c: c.handle(pygame.event.Event(pygame.KEYDOWN, key="a"))),
         ("event", TypeError, lambda clock: clock.set_timer("beep", 100)),
         ("millis", ValueError, lambda clock: clock.set_timer(BEEP, -1)),
         ("loops", ValueError, lambda clock: clock.set_timer(BEEP, 10, -1)),
