@@ -73,11 +73,13 @@ class Clock:
     one tick may take. `now` is the time source: a function that returns integer nanoseconds.
     """
 
+    _rewind_step: Callable[[Callback], None] | None = None  # set by a Rewind, to take the steps
+
+    # With 30 fields or more, CPython stores them in a slower way, and a tick takes 15% longer.
     def __init__(
         self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
     ) -> None:
         self._step_us = _positive_int("fixed_step_us", fixed_step_us)  # the length of a step
-        self._step_ns = self._step_us * 1_000  # the same, in the unit of timers
         self._step_fine = self._step_us * _FINE_PER_US  # the same, in the unit of the accumulator
         self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)  # for one tick
         if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
@@ -97,15 +99,12 @@ class Clock:
         self._accumulator_fine = 0  # scaled time that is saved up for the next step
 
         # How fast the world goes
-        self._paused = False  # stops world time and play time
-        self._paused_at_ns = 0  # the real time of the last call of pause()
+        self._paused_at_ns: int | None = None  # the real time of pause(); None if not paused
         self._resumes_at_ns = 0  # real time up to this instant was spent in a pause
         self._time_scale = _SCALE  # the base speed, in millionths
         self._holds = _Holds()  # the slow motions and hitstops in force
-        self._speed = _SCALE * _SCALE  # the base speed times the slowest hold's scale
-        self._fine_per_ns = self._speed  # what one real nanosecond adds to the accumulator
+        self._fine_per_ns = _SCALE * _SCALE  # the speed: what a real nanosecond accumulates
         self._direction = 1  # -1 in a rewind, and 0 when a rewind has nothing left to undo
-        self._rewind_step: Callable[[Callback], None] | None = None  # a Rewind's _take_step
 
         # What is waiting, on each of the three times
         self._real_timers = _Timers(self._real_now_ns)
@@ -120,30 +119,23 @@ class Clock:
         self._ending = False  # end_tick() has been called
         self._showing_hit = False  # a step began a hitstop, so alpha is 1 until the next step
 
-        # The last tick
-        self._real_dt_ns = 0  # the real time that it added
-        self._play_dt_ns = 0  # the play time that it added
-        self._world_dt_ns = 0  # the world time that it added
-        self._last_world_ns = 0  # the world time at which it ended
+        # Real, play and world time in nanoseconds, from which the three dts are worked out
+        self._before_tick = (0, 0, 0)  # before the last tick
+        self._after_tick = (0, 0, 0)  # after it
 
     # --- From real time to steps
 
     def tick(self, step: Callback) -> tuple[int, float]:
         """Call once a frame. Returns how many times it called `step`, and `alpha`."""
         steps_before = self._steps
-        real_before_ns = self._real_ns
-        play_before_ns = self._play_ns
         self._begin_tick(step)
         try:
             self._read_time_source()
             self._run_frame(step)
         finally:
             self._finish_tick()
-            self._real_dt_ns = self._real_ns - real_before_ns
-            self._play_dt_ns = self._play_ns - play_before_ns
-            world_ns = self.world_ns
-            self._world_dt_ns = world_ns - self._last_world_ns
-            self._last_world_ns = world_ns
+            self._before_tick = self._after_tick
+            self._after_tick = (self._real_ns, self._play_ns, self.world_ns)
         steps = self._steps - steps_before
         return steps if steps > 0 else 0, self.alpha
 
@@ -153,7 +145,9 @@ class Clock:
         end_ns = self._frame_end_ns
         play_timers = self._play_timers.heap
         real_timers = self._real_timers.heap
-        self._fire_world_timers()  # Some are still due if a callback raised in the last tick.
+        world_timers = self._world_timers.heap
+        if world_timers and world_timers[0][0] <= self._steps * self._step_us * 1_000:
+            self._fire_world_timers()  # They were left over when a callback raised.
         while True:
             if play_timers and play_timers[0][0] <= self._play_ns:
                 self._play_timers.fire(self._play_ns, self._ticks)
@@ -163,7 +157,7 @@ class Clock:
                 return
 
             until_ns = real_timers[0][0] if real_timers and real_timers[0][0] < end_ns else end_ns
-            if self._paused:
+            if self._paused_at_ns is not None:
                 self._real_ns = until_ns
             elif self._real_ns < self._resumes_at_ns:  # the end of a pause, up to resume()
                 self._real_ns = min(until_ns, self._resumes_at_ns)
@@ -218,7 +212,7 @@ class Clock:
 
     def _fire_world_timers(self) -> None:
         timers = self._world_timers.heap
-        if timers and timers[0][0] <= self._steps * self._step_ns:
+        if timers and timers[0][0] <= self._steps * self._step_us * 1_000:
             self._stepping = True
             self._world_timers.fire(self._last_step_ns(), self._ticks)
         self._stepping = False
@@ -272,17 +266,16 @@ class Clock:
 
     def pause(self) -> None:
         """Stop world time and play time, and with them the countdown of every hold."""
-        self._paused = True
         self._paused_at_ns = self._real_ns
 
     def resume(self) -> None:
         """End the pause. All time up to now was paused, even if a menu blocked without ticking."""
         # A timer that ends an earlier pause does so at its own instant, like any other change.
-        from_timer = self._ticking and self._paused_at_ns < self._real_ns
+        from_timer = self._ticking and self._paused_at_ns != self._real_ns
         started = self._last_now_ns is not None
-        if self._paused and started and not from_timer and self._read_time_source():
+        if self.paused and started and not from_timer and self._read_time_source():
             self._resumes_at_ns = self._frame_end_ns
-        self._paused = False
+        self._paused_at_ns = None
 
     def slow_motion(
         self,
@@ -339,8 +332,12 @@ class Clock:
         child._read_time_source()  # It starts now, and not at its first tick.
         return child
 
+    @property
+    def _speed(self) -> int:
+        """The base speed times the slowest hold's scale, so full speed is a million squared."""
+        return self._time_scale * self._holds.slowest_scale()
+
     def _update_speed(self) -> None:
-        self._speed = self._time_scale * self._holds.slowest_scale()
         # At most a step a nanosecond, so that at any scale each step can stop the next.
         self._fine_per_ns = min(self._speed, self._step_fine) if self._direction else 0
 
@@ -406,7 +403,7 @@ class Clock:
         return self._last_step_ns() if self._stepping else self.world_ns
 
     def _last_step_ns(self) -> int:
-        return self._steps * self._step_ns
+        return self._steps * self._step_us * 1_000
 
     # --- What the clock shows
 
@@ -417,7 +414,7 @@ class Clock:
         A child's alpha may pass 1, because its step has to wait for the next step of its parent.
         """
         alpha = self.accumulator_us / self._step_us
-        if self._parent is not None and not self._paused:
+        if self._parent is not None and not self.paused:
             # Add the parent's time since its last step, which the child has not been given yet.
             alpha += self._parent.alpha * self._speed / _SCALE**2
         return max(alpha, 1.0) if self._showing_hit else alpha
@@ -425,22 +422,22 @@ class Clock:
     @property
     def real_dt(self) -> float:
         """The real time that the last tick added. Move menus by it."""
-        return self._real_dt_ns / _NS
+        return (self._after_tick[0] - self._before_tick[0]) / _NS
 
     @property
     def play_dt(self) -> float:
         """The play time that the last tick added. Move what must go on in a hitstop by it."""
-        return self._play_dt_ns / _NS
+        return (self._after_tick[1] - self._before_tick[1]) / _NS
 
     @property
     def world_dt(self) -> float:
         """The world time that the last tick added. Move visual effects by it. 0 in a rewind."""
-        return max(self._world_dt_ns, 0) / _NS
+        return max(self._after_tick[2] - self._before_tick[2], 0) / _NS
 
     @property
     def fixed_dt(self) -> float:
         """The length of a step. Move the game by it, inside the step."""
-        return self._step_ns / _NS
+        return self._step_us / 10**6
 
     @property
     def fixed_step_us(self) -> int:
@@ -470,7 +467,7 @@ class Clock:
     @property
     def world_ns(self) -> int:
         """`world_time` in exact nanoseconds. It moves by whole microseconds."""
-        return self._steps * self._step_ns + self.accumulator_us * 1_000
+        return (self._steps * self._step_us + self.accumulator_us) * 1_000
 
     @property
     def dropped_time(self) -> float:
@@ -492,12 +489,12 @@ class Clock:
     @property
     def paused(self) -> bool:
         """Whether `pause()` is in force."""
-        return self._paused
+        return self._paused_at_ns is not None
 
     @property
     def effective_scale(self) -> float:
         """The world's speed now: negative in a rewind. A child's includes its parent's."""
-        scale = 0.0 if self._paused else self._direction * self._speed / _SCALE**2
+        scale = 0.0 if self.paused else self._direction * self._speed / _SCALE**2
         return scale if self._parent is None else scale * self._parent.effective_scale
 
     @property
@@ -507,7 +504,7 @@ class Clock:
 
     def __repr__(self) -> str:
         times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
-        speed = f"time_scale={self.time_scale} paused={self._paused} holds={list(self.holds)}"
+        speed = f"time_scale={self.time_scale} paused={self.paused} holds={list(self.holds)}"
         return f"<Clock {times} {speed}>"
 
     def __getstate__(self) -> dict[str, object]:
