@@ -295,7 +295,8 @@ class Game:
         if offer_left is not None and under.opacity:
             draw_offer(under, run, scenery.frustum, offer_left, self.labels)
         under.opacity = 1
-        self.playthrough.toast.draw(under, low=self.menu_stack.top is not None)
+        menu_shown = self.menu_stack.top is not None and not self.menu_stack.hidden
+        self.playthrough.toast.draw(under, low=menu_shown)
         keys = None if viewer else Keys(self.labels, self.director.held)
         layers = [
             under.layer,

@@ -41,6 +41,19 @@ def test_an_open_doors_dial_goes_out_as_its_time_does(play):
     assert lit[0] > lit[1] > lit[2]
 
 
+def test_a_door_is_drawn_open_for_as_long_as_the_block_holds_it(play):
+    rig = play(gate(timeless=True, open_steps=250), "0 press right", 10, size=(640, 360))
+    while rig.run(0.008)["player"][0] < 13:
+        pass
+    rig.release("right")
+    rig.run(2)
+    assert not rig.game.director.run.state.timeless.on
+    held = pixels_of(rig, green_gold)
+    rig.press("right")
+    rig.run(0.3)
+    assert pixels_of(rig, green_gold) > 1.5 * held
+
+
 def test_machinery_that_stands_still_is_not_built_for_each_frame(play):
     rig, bare = play(gate()), play(flat("S" + "." * 29))
     before = rig.draw_list().scenery

@@ -26,7 +26,7 @@ from game.view.scene import sprites
 from game.world.cold import FULL_RATE
 from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind, LevelObject
-from game.world.machinery import blade_at, machinery_of, time_left
+from game.world.machinery import blade_at, is_open, machinery_of, time_left
 from game.world.run import Run
 from game.world.state import EventKind, State
 
@@ -70,7 +70,14 @@ def still_machinery(layout: Layout, state: State) -> Rows:
     """The same rows until a door opens or shuts, or other machinery comes near."""
     near = layout.around(state.player.x, state.player.y)
     indexes = near[Kind.SWITCH], near[Kind.DOOR], near[Kind.CHARGER]
-    return _still_rows(layout, *indexes, _open_links(layout, state))
+    touched = layout.at(state.player.x, state.player.y)[Kind.DOOR]
+    held = tuple(index for index in touched if _is_held(layout, state, layout.objects[index]))
+    return _still_rows(layout, *indexes, _open_links(layout, state), held)
+
+
+def _is_held(layout: Layout, state: State, door: LevelObject) -> bool:
+    """Whether only the player, standing in it, keeps it open."""
+    return is_open(layout, state, door) and not time_left(layout, state, door.link)
 
 
 def _open_links(layout: Layout, state: State) -> tuple[str, ...]:
@@ -85,11 +92,16 @@ def _still_rows(
     doors: tuple[int, ...],
     chargers: tuple[int, ...],
     open_links: tuple[str, ...],
+    held_doors: tuple[int, ...],
 ) -> Rows:
     out = Sprites()
     objects = layout.objects
-    for door in (objects[index] for index in doors):
-        _door(out, door, door.link in open_links, _is_timeless(layout, switches, door))
+    for index in doors:
+        door = objects[index]
+        timeless = _is_timeless(layout, switches, door)
+        _door(out, door, door.link in open_links or index in held_doors, timeless)
+        if index in held_doors:
+            _time_left(out, door, 0, timeless)
     for switch in (objects[index] for index in switches):
         for door in (objects[index] for index in doors if objects[index].link == switch.link):
             _wire(out, switch, door, switch.link in open_links)
@@ -210,11 +222,11 @@ def _door_part(
     return shape(*box, fill, radius=0.05, rim=rim, rim_width=0.07)
 
 
-def _door(out: Sprites, door: LevelObject, is_open: bool, timeless: bool) -> None:
+def _door(out: Sprites, door: LevelObject, opened: bool, timeless: bool) -> None:
     """Shut, it is a barred slab. Open, only its two ends show."""
     colour = _colour(timeless)
     thickness, length = _door_size(door)
-    if is_open:
+    if opened:
         for end in -1, 1:
             out.shapes.append(_door_part(door, end * (length / 2 - 0.06), thickness, 0.12, colour))
     else:
@@ -225,7 +237,7 @@ def _door(out: Sprites, door: LevelObject, is_open: bool, timeless: bool) -> Non
             along = (bar - length) / 2
             fill = faded(colour, 0.55)
             out.shapes.append(_door_part(door, along, thickness - 0.36, 0.09, fill))
-    _dial(out, *_dial_place(door), is_open, timeless)
+    _dial(out, *_dial_place(door), opened, timeless)
 
 
 def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
