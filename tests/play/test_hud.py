@@ -55,7 +55,8 @@ def test_the_pause_menu_shows_both_times_and_real_time_goes_on(play):
 
 
 def test_the_hud_keeps_both_times_at_the_goal(play):
-    rig = play(SPRINT, "0 tap hitstop\n0.2 tap pause\n1.2 tap pause", fps=10, size=(640, 360))
+    later_level = replace(SPRINT, name="impact")
+    rig = play(later_level, "0 tap hitstop\n0.2 tap pause\n1.2 tap pause", fps=10, size=(640, 360))
     win(rig, wait=1.28)
     assert times(rig) == ("0.61 s", "1.69 s")
     by_keyboard(rig, "Watch replay")

@@ -84,13 +84,13 @@ def test_menus_and_the_countdown_give_the_same_samples_and_pictures_at_any_frame
 
 @pytest.mark.parametrize("key", ["slow_motion", "hitstop", "fast_forward", "step"])
 def test_a_free_time_key_sets_no_best_time_until_a_restart(play, key):
-    rig = play(SPRINT, fps=8)
+    rig = play(replace(SPRINT, name="impact"), fps=8)
     rig.press(key)
     rig.run(0.1)
     rig.release(key)
     rig.tap(*["pause"] * (key == "step"))
     assert "no best time" in win(rig, wait=1.5).subtitle
-    record = rig.game.store.records.of(SPRINT.name)
+    record = rig.game.store.records.of("impact")
     assert (record.finished, record.best_steps, record.coins) == (True, None, 1)
     rig.tap("restart")
     assert rig.game.playthrough.ghost is None
