@@ -65,11 +65,11 @@ class Feedback:
             if event.kind in _RUMBLES and self.rumbles and not attract:
                 self._devices.controls.rumble(*_RUMBLES[event.kind])
 
-    def follow(self, director: Director, countdown: int) -> None:
+    def follow(self, director: Director, run: Run, countdown: int) -> None:
         """Once a frame. `countdown` is the seconds to the next level, or 0."""
         if not self._devices:
             return
-        audio, run, slowed = self._devices.audio, director.run, director.slowed
+        audio, slowed = self._devices.audio, director.slowed
         if 0 < countdown < self._countdown:
             audio.play_menu("tick")
         if slowed and not self._slowed:

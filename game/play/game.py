@@ -22,11 +22,13 @@ from game.view.interface.rewind_offer import draw_offer
 from game.view.interface.signs import signs
 from game.view.interface.toast import Toast
 from game.view.scene.scene import Scene, player_position
+from game.world.deadline import clock_stopped
 from game.world.level import Kind, Level
 from game.world.run import Run
 
 _FROST_DIFFUSION = 2e-4  # how fast wipes spread, if they do: picture heights squared a second
 _CONFIRM_SECONDS = 2  # in which a second press of the restart key counts
+_SKIP_AN_ENCORE = Action.JUMP, Action.CONFIRM
 _WORK_IN_FRAME_ADVANCE = PLAY_ACTIONS | {Action.SLOW_MOTION, Action.HITSTOP, Action.FAST_FORWARD}
 
 
@@ -97,7 +99,8 @@ class Game:
         """Once a frame, whether it is drawn or not."""
         if self.playthrough.follow_viewer():
             self.sync()
-        self._feedback.follow(self.director, self.playthrough.menus.seconds_left)
+        countdown = self.playthrough.menus.seconds_left
+        self._feedback.follow(self.director, self.playthrough.shown_run, countdown)
 
     def sync(self) -> None:
         """Derive the pause and the frost from what is on screen, so that they cannot disagree.
@@ -199,6 +202,8 @@ class Game:
             self.hud.key_strip.tried(action)
         if action is Action.STEP:
             self._step_once()
+        elif self.playthrough.encore and not self.menu_stack.top and action in _SKIP_AN_ENCORE:
+            self.playthrough.end_encore()
         elif not (playing and action in _WORK_IN_FRAME_ADVANCE):
             self._press_in_menus(action)
 
@@ -271,7 +276,7 @@ class Game:
     # The picture
 
     def energy_bar(self) -> EnergyBar:
-        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.director.run))
+        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.playthrough.shown_run))
 
     def _run_status(self) -> RunStatus:
         director = self.director
@@ -282,14 +287,18 @@ class Game:
 
     def draw_list(self, alpha: float) -> DrawList:
         """The picture, `alpha` of the way through the last step. Building it changes nothing."""
-        size, run, viewer = self.size, self.director.run, self.playthrough.viewer
+        size, run = self.size, self.playthrough.shown_run
+        viewer, encore = self.playthrough.viewer, self.playthrough.encore
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
         offer_left = self.director.offer_left
         hints = []
-        if offer_left is None:  # The offer lasts only a moment, so it is all there is to read.
+        # The offer lasts only a moment, so it is all there is to read. A dawn needs no signs.
+        if offer_left is None and not clock_stopped(run.layout.level, self.director.run.state):
             hints = signs(under, run, scenery, player_position(run, alpha)[0], self.labels)
+        if encore:
+            encore.draw(under, self.labels)
         if viewer and under.opacity:
             viewer.draw(under, self.labels)
         if offer_left is not None and under.opacity:
@@ -297,7 +306,7 @@ class Game:
         under.opacity = 1
         menu_shown = self.menu_stack.top is not None and not self.menu_stack.hidden
         self.playthrough.toast.draw(under, low=menu_shown)
-        keys = None if viewer else Keys(self.labels, self.director.held)
+        keys = None if viewer or encore else Keys(self.labels, self.director.held)
         layers = [
             under.layer,
             self.menu_stack.layer(size, self.typeface, self.labels),

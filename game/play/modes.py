@@ -1,9 +1,10 @@
-"""The three things that the game can be doing. Each holds what exists only while it lasts."""
+"""The four things that the game can be doing. Each holds what exists only while it lasts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 from game.play.attract import Attract
+from game.play.encore import Encore, Flight
 from game.play.lessons import Lessons
 from game.play.viewer import Viewer
 from game.view.interface.menu import Item
@@ -40,6 +41,7 @@ class Playing:
 
     ghost: Ghost | None = None
     lessons: Lessons | None = None  # in the first level, until it has been won
+    flight: Flight = field(default_factory=Flight)  # only noted in a level with a great clock
 
 
 @dataclass
@@ -50,4 +52,12 @@ class Watching:
     way_out: Item | None  # the pause menu's row for leaving it
 
 
-Mode = Title | Playing | Watching
+@dataclass
+class Finale:
+    """A great clock has been stopped, and the flight that did it is being shown again."""
+
+    encore: Encore
+    show_results: Callable[[], None]
+
+
+Mode = Title | Playing | Watching | Finale

@@ -13,11 +13,12 @@ from game.levels.loading import LevelWatcher, find_level, load_level
 from game.play import campaign
 from game.play.attract import ATTRACT_MAP, PAN_TILES, PAUSE_SECONDS, Attract
 from game.play.director import Director
+from game.play.encore import Encore, Flight
 from game.play.feedback import Feedback
 from game.play.lessons import Lessons
 from game.play.level_warnings import warnings_toast
 from game.play.menus import Menus
-from game.play.modes import Ghost, Mode, Playing, Title, Watching
+from game.play.modes import Finale, Ghost, Mode, Playing, Title, Watching
 from game.play.options import Options
 from game.play.viewer import Viewer
 from game.saves.best_runs import BestRuns
@@ -29,6 +30,7 @@ from game.view.interface.menu_stack import MenuStack
 from game.view.interface.toast import Toast
 from game.view.scene.scene import DAWN_SECONDS, Scene
 from game.world.deadline import steps_left
+from game.world.hub import touched_hub
 from game.world.level import STEPS_PER_SECOND, Level
 from game.world.replay import Diverged, Playback, Recorder, Replay
 from game.world.run import Run
@@ -37,6 +39,7 @@ from game.world.state import Event, EventKind
 log = logging.getLogger(__name__)
 
 RESULTS_DELAY_SECONDS = 0.9
+_MORNING_SECONDS = 0.8  # of full daylight after an encore, before the results cover it
 _RELOAD_SECONDS = 0.3
 
 
@@ -71,6 +74,15 @@ class Playthrough:
     @property
     def viewer(self) -> Viewer | None:
         return self.mode.viewer if isinstance(self.mode, Watching) else None
+
+    @property
+    def encore(self) -> Encore | None:
+        return self.mode.encore if isinstance(self.mode, Finale) else None
+
+    @property
+    def shown_run(self) -> Run:
+        """The run that is seen and heard."""
+        return self.encore.run if self.encore else self._director.run
 
     @property
     def ghost(self) -> Run | None:
@@ -175,6 +187,8 @@ class Playthrough:
             case Playing(ghost):
                 if ghost:
                     ghost.step()
+                if self._director.run.layout.hubs:
+                    self.mode.flight.stepped(self._director.run)
                 if self._director.attempt.recorder.missed_steps == 1:
                     self._complain("Recording has stopped: a replay holds two hours")
                 for event in events:
@@ -182,7 +196,13 @@ class Playthrough:
                         self._explain_retry()
                     elif event.kind is EventKind.WIN:
                         self.mode.lessons = None
-                        self._won()
+                        self._won(self.mode.flight)
+            case Finale(encore):
+                events = encore.step()
+                self._feedback.stepped(encore.run, events, attract=False)
+                for event in events:
+                    if event.kind in (EventKind.KILL, EventKind.DEATH):
+                        self._director.impacts.add(event)
             case Watching(viewer) if viewer.playback.finished:
                 self._director.run.rest()
                 self._clock.end_tick()  # so that it stops on its last state, at this very instant
@@ -260,18 +280,42 @@ class Playthrough:
             self.pause()
         self.toast = warnings_toast(path, level, "Level reloaded")
 
-    def _won(self) -> None:
+    def _won(self, flight: Flight) -> None:
         run = self._director.run
         remark = "Level complete" if self._watcher else self._keep_records(run)
 
-        def show_results() -> None:
-            # End the replay here, after the goal's sparks and before the time spent on the results.
+        def end_replay() -> None:
             self._winning_run = self._director.attempt.recorder.replay()
+
+        def show_results() -> None:
+            if not self._winning_run:
+                end_replay()
             self.menus.results(run, remark, built_in=not self._watcher)
 
-        show = partial(self._change_screen, show_results)
+        # The replay ends after the goal's sparks or the dawn. It holds no encore and no results.
         delay = DAWN_SECONDS if run.layout.level.deadline_steps else RESULTS_DELAY_SECONDS
-        self._clock.schedule_world(delay, show)
+        self._winning_run = None
+        self._clock.schedule_world(delay, end_replay)
+        if touched_hub(run.layout, run.state):
+            finale = Finale(Encore(run, flight.states()), show_results)
+            self._after_world(RESULTS_DELAY_SECONDS, partial(self._begin_encore, finale))
+        else:
+            self._after_world(delay, show_results)
+
+    def _after_world(self, world_seconds: float, change: Callable[[], None]) -> None:
+        self._clock.schedule_world(world_seconds, partial(self._change_screen, change))
+
+    def _begin_encore(self, finale: Finale) -> None:
+        self.mode = finale
+        self._scene.cut_to(finale.encore.run)
+        self._after_world(finale.encore.seconds + DAWN_SECONDS + _MORNING_SECONDS, self.end_encore)
+
+    def end_encore(self) -> None:
+        """Go on to the results. If the player has skipped to them already, it does nothing."""
+        if isinstance(finale := self.mode, Finale):
+            self.mode = Playing()
+            self._scene.cut_to(self._director.run)
+            finale.show_results()
 
     def _keep_records(self, run: Run) -> str:
         """Save whatever this run has earned, and say what that was."""

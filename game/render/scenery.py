@@ -40,6 +40,9 @@ _MATERIALS = {  # one for each draw call
     "walls": _Material((*_GROUND, "WALL"), _CELLS, blended=False),
     "wall edges": _Material((*_GROUND, "WALL", "EDGE"), _CELLS),
     "dial": _SPRITES,
+    "clock glass": _Material(("sprite.vert", "clock_face.frag", "SCENERY"), SPRITE),
+    "clock gears": _GEARS,
+    "clock marks": _SPRITES,
     "cold": _Material(("cold.vert", "cold.frag"), _ZONE),
     "snowflakes": _SPRITES,
     "snow": _Material(("snow.vert", "particles.frag"), _ZONE, triangles=_FLAKES),
@@ -68,6 +71,7 @@ class SceneryPainter:
         """Without `ornaments` it leaves out the gears in the ground, for slow machines."""
         backdrop, ground, fixtures = scenery.sky.backdrop, scenery.ground, scenery.fixtures
         view = scenery.frustum
+        faces = scenery.clock_faces
         flows_seen = any(view.overlaps(x, y, x + w, y + h) for x, y, w, h, *_ in fixtures.flows)
         cold_zones = [zone for zone in fixtures.cold_zones if view.overlaps(*zone)]
         self._write_frame(scenery, target.size[1])
@@ -81,6 +85,9 @@ class SceneryPainter:
                 "walls": ground.walls,
                 "wall edges": ground.wall_edges,
                 "dial": backdrop.deadline_dial,
+                "clock glass": faces.glass,
+                "clock gears": faces.gears if ornaments else [],
+                "clock marks": faces.marks,
                 "cold": cold_zones,
                 "snowflakes": fixtures.snowflakes if cold_zones else [],
                 "rock": ground.rock,

@@ -22,7 +22,7 @@ def sample_of(game: Game) -> Sample:
         **state.score._asdict(),
         "hitstops": game.director.attempt.hitstops,
         "won": bool(state.won_at),
-        "energy": bar.fill,
+        "energy": state.energy / run.layout.tuning.full_energy,
         "celsius": state.millicelsius / 1000,
         "menu": game.menu_stack.top.title if game.menu_stack.top else None,
         "menu_opacity": game.menu_stack.opacity,

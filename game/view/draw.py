@@ -31,7 +31,7 @@ SKY_SIZE = 30.0, 17.0
 """The picture shows at least this many of the sky's units, as in shaders/frame.glsl."""
 
 _STILL = (0.0,) * 5  # no motion, in world space
-_MOTION, _SPACE = 16, 20  # where those columns start in a row
+_OPACITY, _MOTION, _SPACE = 11, 16, 20  # where those columns start in a row
 
 
 class Motion(IntEnum):
@@ -96,6 +96,15 @@ def animated(
 
 def placed(space: Space, rows: Rows) -> Rows:
     return [(*row[:_SPACE], space, *row[_SPACE + 1 :]) for row in rows]
+
+
+def with_sky_faded(rows: Rows, opacity: float) -> Rows:
+    """The rows, with those in `Space.SKY` made fainter. At 0 they are left out."""
+    return [
+        (*row[:_OPACITY], row[_OPACITY] * opacity, *row[_OPACITY + 1 :]) if in_sky else row
+        for row in rows
+        if not (in_sky := row[_SPACE] == Space.SKY) or opacity
+    ]
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
@@ -192,6 +201,14 @@ class Backdrop:
     deadline_dial: Rows = field(default_factory=list)  # It shows in front of walls, too.
 
 
+class ClockFaces(NamedTuple):
+    """The great clocks in view, which are behind the ground. Their parts go from back to front."""
+
+    glass: Rows  # for shaders/clock_face.frag
+    gears: Rows
+    marks: Rows
+
+
 class Sky(NamedTuple):
     backdrop: Backdrop
     colours: Floats  # the theme's part of shaders/frame.glsl
@@ -245,6 +262,7 @@ class Scenery(Sprites):
     ground: Ground
     fixtures: Fixtures
     sparks: Sparks
+    clock_faces: ClockFaces
     colour_grade: tuple[float, float] = (0.0, 0.0)  # the strengths of the focus and rewind looks
     wash: Colour = CLEAR  # slow motion's tint for the sky and the ground, and its strength
     letterbox: Rows = field(default_factory=list)  # over the ground, and under all that matters

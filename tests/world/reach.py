@@ -23,6 +23,12 @@ def cells_of(obj, dx=0, dy=0):
     return {(x, y) for x in columns for y in range(top // TILE, (bottom - 1) // TILE + 1)}
 
 
+def cells_near(obj, reach):
+    """Those within that distance of a point."""
+    around = obj._replace(x=obj.x - reach, y=obj.y - reach, width=2 * reach, height=2 * reach)
+    return cells_of(around)
+
+
 def floors(level):
     return {
         (x, y - 1)
@@ -71,3 +77,9 @@ def reachable(layout, start, barred=frozenset()):
         spans += {span(footing, *cell) for cell in seen & footing - found} - set(spans)
         found |= seen
     return found
+
+
+def unlocking_switch(layout, lock):
+    """The only switch of this door or hub."""
+    (switch,) = (o for o in layout.objects if o.kind is Kind.SWITCH and o.link == lock.link)
+    return switch

@@ -12,7 +12,15 @@ from game.world.run import Run
 from game.world.state import Button
 from game.world.tuning import Tuning
 from tests.world.maps import DASH, HOLD, JUMP, RIGHT, flat, hold, level
-from tests.world.reach import GLIDE_CELLS, RISE_CELLS, cells_of, least_steps, reachable
+from tests.world.reach import (
+    GLIDE_CELLS,
+    RISE_CELLS,
+    cells_near,
+    cells_of,
+    least_steps,
+    reachable,
+    unlocking_switch,
+)
 from tests.world.tries import commands_of, level_of
 
 TUNING = Tuning()
@@ -22,7 +30,7 @@ GATES = {  # what each door and long blade needs, in the order of the map's obje
     "crossfire": ["focus"] * 4,
     "clockwork": ["rewind"] * 3,
     "frostbite": ["rewind", "focus"],
-    "midnight": ["rewind", "focus", "focus", None],
+    "midnight": ["rewind", "focus", "focus", "focus"],
 }
 
 
@@ -48,7 +56,7 @@ def crossing_steps(layout, left, right, y):
 
 
 def passes_door(layout, door, rate, rewinds):
-    (switch,) = (o for o in layout.objects if o.kind is Kind.SWITCH and o.link == door.link)
+    switch = unlocking_switch(layout, door)
     # A rewind leaves a timeless switch on, and the block wherever it has been before.
     start = first(layout, Kind.SPAWN) if rewinds and switch.timeless else switch
     if not cells_of(door) & reachable(layout, cell_of(start)):
@@ -95,7 +103,10 @@ def test_each_gate_needs_its_power_and_has_no_way_round(name):
         if obj.kind is Kind.DOOR or (obj.kind is Kind.BLADE and obj.width > 4 * obj.height)
     ]
     assert [power_needed(layout, gate) for gate in gates] == GATES[name]
-    spawn, goal = cell_of(first(layout, Kind.SPAWN)), cells_of(first(layout, Kind.GOAL))
+    spawn = cell_of(first(layout, Kind.SPAWN))
+    goal = cells_of(first(layout, Kind.GOAL))
+    if layout.hubs:  # A locked hub is no goal until its switch has been reached.
+        goal = cells_near(unlocking_switch(layout, *layout.hubs), TUNING.coin_reach)
     assert goal & reachable(layout, spawn)
     for gate, power in zip(gates, GATES[name], strict=True):
         if power:

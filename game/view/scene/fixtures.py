@@ -76,7 +76,7 @@ class FixtureSet:
                 self._coins[index] = _coin(*_foot(obj))
             case Kind.CHECKPOINT:
                 sprites += _lantern(*_foot(obj))
-            case Kind.GOAL:
+            case Kind.GOAL if not obj.clock_radius:  # A hub is drawn with the machinery.
                 flows.append(_field(*_foot(obj)))
                 sprites += _gate(*_foot(obj))
             case Kind.MOVER:

@@ -46,12 +46,19 @@ def moon(radius: float, counts_down: bool) -> Rows:
         rows.append(mark(0.045, length, 0.92 - length / 2, faded(_DIAL_INK, 0.7), hour / 12))
     if counts_down:
         rows.append(mark(0.09, 0.55, 0.22, _DIAL_INK, -0.004))  # The hour hand is almost at twelve.
-        for tick in range(60):
-            colour = (1.5, 0.9, 0.25, 1.0) if tick < 50 else (1.6, 0.2, 0.1, 1.0)
-            light = mark(0.07, 0.15, 0, colour, (tick + 0.5) / 60)
-            rows.append(animated(light, Motion.COUNTDOWN, 0, (tick + 0.999) / 60, 1.14 * radius))
+        rows += countdown_lights(x, y, 1.14 * radius, (0.07 * radius, 0.15 * radius))
     hand = animated(mark(0.055, 0.9, 0, _DIAL_INK), Motion.HAND, arm=0.33 * radius)
     return placed(Space.SKY, [*rows, hand, _disc(x, y, 0.08 * radius, _DIAL_INK)])
+
+
+def countdown_lights(x: float, y: float, reach: float, size: tuple[float, float]) -> Rows:
+    """A ring of sixty lights, which go out one by one as the deadline comes nearer."""
+    rows = []
+    for tick in range(60):
+        colour = (1.5, 0.9, 0.25, 1.0) if tick < 50 else (1.6, 0.2, 0.1, 1.0)
+        light = shape(x, y, *size, colour, radius=ROUND, angle=math.tau * ((tick + 0.5) / 60))
+        rows.append(animated(light, Motion.COUNTDOWN, 0, (tick + 0.999) / 60, reach))
+    return rows
 
 
 def windmill(out: Backdrop) -> None:

@@ -2,10 +2,12 @@
 
 import math
 import zlib
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
+from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky, with_sky_faded
 from game.view.scene import landmarks
 from game.view.scene.fixtures import FixtureSet
 from game.view.scene.terrain import Area, build_ground
@@ -22,6 +24,7 @@ _MARGIN_TILES = 28  # how far beyond the map the camera can usually see
 _PATCH_TILES = 24
 _SUNRISE = 6.0  # how far the sun climbs
 _REACH_TILES = 12  # further than a gear's plot or any fixture reaches from its own place
+_NEAR_HUB_TILES = 7.0, 12.0  # As the camera closes on a great clock, the one in the sky fades.
 
 
 class LevelPicture:
@@ -42,6 +45,7 @@ class LevelPicture:
             self._backdrop.deadline_dial = landmarks.moon(radius, counts_down=True)
         else:
             self._backdrop.shapes += landmarks.moon(radius, counts_down=False)
+        self._faded_backdrop = lru_cache(maxsize=1)(self._fade_backdrop)
         self._ordinary = (
             len(level.cells) <= _MOST_CELLS
             and len(level.objects) <= _MOST_OBJECTS
@@ -61,7 +65,22 @@ class LevelPicture:
             x, y, radius = DAWN.sun
             colours[-1, :3] = x, y + _SUNRISE * (1 - dawn) ** 2, radius
         scroll = view.x + self._scroll_offset, level.height - view.y - view.height / 2
-        return Sky(self._backdrop, colours, scroll, view.x / level.width, brightness)
+        backdrop = self._faded_backdrop(self._moon_opacity(view))
+        return Sky(backdrop, colours, scroll, view.x / level.width, brightness)
+
+    def _moon_opacity(self, view: Frustum) -> float:
+        """0 in front of a great clock, so that the picture has one clock and not two."""
+        near, far = _NEAR_HUB_TILES
+        away = far
+        for hub in self._layout.hubs:
+            away = min(away, max(abs(hub.x / TILE - view.x) / 4, abs(hub.y / TILE - view.y)))
+        return max(away - near, 0) / (far - near)
+
+    def _fade_backdrop(self, opacity: float) -> Backdrop:
+        whole = self._backdrop
+        shapes = with_sky_faded(whole.shapes, opacity)
+        dial = with_sky_faded(whole.deadline_dial, opacity)
+        return replace(whole, shapes=shapes, deadline_dial=dial)
 
     def within(self, view: Frustum, state: State) -> tuple[Ground, Fixtures]:
         area = self._area(view)

@@ -103,9 +103,13 @@ def _still_rows(
         if index in held_doors:
             _time_left(out, door, 0, timeless)
     for switch in (objects[index] for index in switches):
-        for door in (objects[index] for index in doors if objects[index].link == switch.link):
-            _wire(out, switch, door, switch.link in open_links)
+        for lock in (*(objects[index] for index in doors), *layout.hubs):
+            if lock.link == switch.link:
+                _wire(out, switch, lock, switch.link in open_links)
         _switch(out, switch, switch.link in open_links)
+    for hub in layout.hubs:
+        is_locked = bool(hub.link) and hub.link not in open_links
+        _hub(out, hub, is_locked, _is_timeless(layout, switches, hub))
     for index in chargers:
         _charger(out, objects[index])
     return out.glows + out.shapes
@@ -183,8 +187,10 @@ def _switch(out: Sprites, switch: LevelObject, on: bool) -> None:
 
 
 def _dial_place(door: LevelObject) -> tuple[float, float]:
-    """Above an upright door, and at the left end of a trapdoor."""
+    """Above an upright door, and at the left end of a trapdoor. A clock's hub is its own dial."""
     x, y = _centre(door)
+    if door.clock_radius:
+        return x, y
     return (x, door.y / TILE - 0.9) if door.height >= door.width else (door.x / TILE - 0.9, y)
 
 
@@ -238,6 +244,20 @@ def _door(out: Sprites, door: LevelObject, opened: bool, timeless: bool) -> None
             fill = faded(colour, 0.55)
             out.shapes.append(_door_part(door, along, thickness - 0.36, 0.09, fill))
     _dial(out, *_dial_place(door), opened, timeless)
+
+
+def _hub(out: Sprites, hub: LevelObject, is_locked: bool, timeless: bool) -> None:
+    """A ring in the gold of every goal. Locked, it holds a door's dial. Open, it is a sun."""
+    x, y = _centre(hub)
+    gold = palette.AMBER_LIGHT
+    rim = faded(gold, 0.4 if is_locked else 1)
+    out.shapes.append(shape(x, y, 2.0, 2.0, palette.NIGHT, radius=ROUND, rim=rim, rim_width=0.14))
+    if is_locked:
+        _dial(out, x, y, False, timeless)
+        return
+    out.glows.append(animated(glow(x, y, 3.6, faded(palette.AMBER, 0.5)), Motion.PULSE, 60))
+    ray = shape(x, y, 0.26, 0.55, gold, pointed=True)
+    out.shapes += [animated(ray, Motion.SPIN, 6, number / 12, arm=1.36) for number in range(12)]
 
 
 def _blade(out: Scenery, blade: LevelObject, time: int) -> None:

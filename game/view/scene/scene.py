@@ -11,6 +11,7 @@ from game.view import palette
 from game.view.draw import Colour, Frustum, Phases, Scenery, Size, Space, Sprites, faded, placed
 from game.view.scene import effects, impacts, landmarks, sprites
 from game.view.scene.camera import Camera
+from game.view.scene.clock_face import clock_faces, hubs_in_view
 from game.view.scene.effects import Moment
 from game.view.scene.impacts import Impact, Impacts
 from game.view.scene.level_picture import LevelPicture
@@ -19,6 +20,7 @@ from game.view.scene.machinery import add_machinery
 from game.view.scene.trails import add_trails
 from game.world import actors, deadline
 from game.world.cold import FULL_RATE
+from game.world.layout import Layout
 from game.world.level import STEPS_PER_SECOND, TILE, Kind
 from game.world.run import Run
 from game.world.state import Actor, Event, EventKind, Player
@@ -63,6 +65,12 @@ class Scene:
         self._belts = UvFlow((1, 0), belt_speed)
         self._field = UvFlow((1, 6), 0.5)
         self._kept: tuple[object, Scenery] | None = None
+
+    def cut_to(self, run: Run) -> None:
+        """Show another run of the same level, with no ghost. The clouds drift on."""
+        self._run = run
+        self._ghost = None
+        self._camera.cut_to(run.state.player)
 
     def stepped(self, focus: bool, slow_motion: bool) -> None:
         """`slow_motion` is any that is not focus. Both may be on at once."""
@@ -129,12 +137,14 @@ class Scene:
         flash = max(map(self._flash, hits), default=0.0)
         looks = self._looks_before.between(self._looks, alpha)
         brightness = (1 - _DIMMING * flash) * looks.brightness
+        dawn = min(stopped_for / DAWN_SECONDS, 1)
         out = Scenery(
             view,
             self._phases(moment.steps - stopped_for * STEPS_PER_SECOND),
-            self._picture.sky(view, brightness, min(stopped_for / DAWN_SECONDS, 1)),
+            self._picture.sky(view, brightness, dawn),
             *self._picture.within(view, run.state),
             effects.sparks(seen, run.seed),
+            clock_faces(hubs_in_view(run.layout, view), brightness, dawn),
         )
         looks.apply(out)
         if looks.slowed:
@@ -209,7 +219,7 @@ class Scene:
                 size, colour, seconds = _RINGS[kind]
                 sprites.ring(out, x, y, size, colour, age / seconds)
             if kind in _CHIMES and self._run.layout.level.deadline_steps:
-                _add_chime(out, _CHIMES[kind], age)
+                _add_chime(out, self._run.layout, _CHIMES[kind], age)
 
     def _add_player(self, out: Scenery, moment: Moment, alpha: float, hits: list[Impact]) -> None:
         before = self._run.previous.player
@@ -245,8 +255,14 @@ class Scene:
         return hit.strength if hit.may_flash and self.flashes else 0.0
 
 
-def _add_chime(out: Scenery, colour: Colour, age: float) -> None:
-    """Rings spread from the moon when it strikes midnight, and when its clock is stopped."""
+def _add_chime(out: Scenery, layout: Layout, colour: Colour, age: float) -> None:
+    """Rings spread from the clock that is in view when it strikes, and when it is stopped."""
+    if hubs := hubs_in_view(layout, out.frustum):
+        hub = hubs[0]
+        for radii in 1.2, 2.4, 4.0:
+            size = radii * hub.clock_radius / TILE
+            sprites.ring(out, hub.x / TILE, hub.y / TILE, size, colour, min(age, 1))
+        return
     rings = Sprites()
     for size in 7, 11, 16:
         sprites.ring(rings, *landmarks.MOON, size, colour, min(age, 1))

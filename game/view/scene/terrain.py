@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from game.view.draw import Ground, Rows
 from game.view.scene.landmarks import gear_pair
 from game.view.scene.themes import Theme
-from game.world.level import Cell, Level
+from game.world.level import TILE, Cell, Level
 
 Mask = NDArray[np.bool_]
 
 _NEIGHBOURS = (0, -1), (1, 0), (0, 1), (-1, 0), (-1, -1), (1, -1), (1, 1), (-1, 1)  # ground.vert
 _SIDES = 0b1111  # the first four of them
+_HALF_DIAGONAL = 0.9  # of a cell, and a little more for a face's soft edge
 _GEAR_PLOT = 12, 7  # Each plot of this many tiles has at most one pair of gears.
 _GEAR_ROOM = 5, 3  # the tiles that a pair needs
 
@@ -64,14 +65,27 @@ def build_ground(level: Level, area: Area, theme: Theme) -> Ground:
     full_wall = wall & (to_sky == 0)
     # Masonry one cell thick, with sky on both sides, would pass for a platform. It is left out.
     thin = (to_sky & 0b0101 == 0b0101) | (to_sky & 0b1010 == 0b1010)
+    beyond_face = _tiles_beyond_clock_faces(level, area)
+    seen = beyond_face > -_HALF_DIAGONAL  # What the glass hides is not drawn.
     return Ground(
-        gaps=[box[:4] for box in boxes(~(full_wall | behind_rock | rock), area)],
-        walls=boxes(full_wall | behind_rock, area),
+        gaps=[box[:4] for box in boxes(seen & ~(full_wall | behind_rock | rock), area)],
+        walls=boxes(seen & (full_wall | behind_rock), area),
         wall_edges=boxes(to_sky * (wall & ~thin), area),
         rock=boxes(rock, area),
         rock_edges=boxes(exposed * solid, area),
-        gears=_gears((rock, full_wall), area, theme),
+        gears=_gears((rock, full_wall & (beyond_face > _HALF_DIAGONAL)), area, theme),
     )
+
+
+def _tiles_beyond_clock_faces(level: Level, area: Area) -> NDArray[np.float64]:
+    """For each cell, how far its middle is outside the nearest face. Inside one, it is negative."""
+    rows, columns = np.ogrid[area.top : area.bottom, area.left : area.right]
+    beyond = np.full((len(rows), columns.size), np.inf)
+    for hub in (obj for obj in level.objects if obj.clock_radius):
+        x, y = hub.centre
+        to_hub = np.hypot(columns + 0.5 - x / TILE, rows + 0.5 - y / TILE)
+        beyond = np.minimum(beyond, to_hub - hub.clock_radius / TILE)
+    return beyond
 
 
 def runs(values: NDArray[np.generic], area: Area) -> Iterator[tuple[int, int, int, int]]:
