@@ -51,7 +51,7 @@ def test_a_card_that_frame_advance_brings_up_waits_behind_the_pause(play):
 def test_the_last_level_leads_to_the_ending_and_round_again(play):
     rig = play(replace(SPRINT, name="midnight"), fps=8)
     win(rig)
-    assert rig.run(6)["menu"] == "Midnight can wait"
+    assert rig.run(6)["menu"] == "Good morning"
     assert dict(rig.game.menu_stack.top.facts())["Levels"] == "1/6"
     by_keyboard(rig, "Race your ghosts")
     assert (rig.reading["level"], rig.reading["paused"]) == ("first_steps", False)
