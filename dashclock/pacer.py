@@ -56,7 +56,8 @@ class Pacer:
         """Return when the next frame is due. The first call returns at once."""
         now_ns = self._now()
         if self._fps is None or self._deadline_ns is None:
-            self._deadline_ns = self._returned_ns = now_ns
+            self._deadline_ns = now_ns
+            self._returned_ns = now_ns
             return
         period_ns = round(1e9 / self._fps)
         load = (now_ns - self._returned_ns) / period_ns

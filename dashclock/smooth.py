@@ -67,11 +67,13 @@ class SmoothTime:
     def _measure(self, dt_ns: int) -> None:
         """Learn the real period from recent frames, and decide whether they keep to it."""
         self._frames.append((dt_ns, round(dt_ns / self._period_ns)))
-        all_ns, all_periods = map(sum, zip(*self._frames, strict=True))
+        all_ns = sum(ns for ns, _ in self._frames)
+        all_periods = sum(periods for _, periods in self._frames)
         rate = 1e9 * all_periods / all_ns
         # Some systems round the rate that they report, and Windows rounds it down.
-        least, most = self._refresh_rate - 0.5, self._refresh_rate + 1
-        self._period_ns += (1e9 / min(max(rate, least), most) - self._period_ns) * _LEARNING
+        plausible_rate = min(max(rate, self._refresh_rate - 0.5), self._refresh_rate + 1)
+        self._period_ns += (1e9 / plausible_rate - self._period_ns) * _LEARNING
+
         # How long after a refresh each frame began. Without vsync this wanders further and further.
         late_ns = list(accumulate(ns - periods * self._period_ns for ns, periods in self._frames))
         mean_ns = sum(late_ns) / len(late_ns)
@@ -79,8 +81,10 @@ class SmoothTime:
         self._locked = steady and abs(rate * self._period_ns / 1e9 - 1) < _MOST_CORRECTION
 
     def _advance_ns(self, behind_ns: int) -> int:
+        """How far to move on: whole periods, and a little towards the true time."""
         if not self._locked:
             return behind_ns
         whole_ns = round(behind_ns / self._period_ns) * self._period_ns
         most_ns = _MOST_CORRECTION * min(self._period_ns, whole_ns)
-        return round(whole_ns + min(max((behind_ns - whole_ns) * _CORRECTION, -most_ns), most_ns))
+        correction_ns = (behind_ns - whole_ns) * _CORRECTION
+        return round(whole_ns + min(max(correction_ns, -most_ns), most_ns))
