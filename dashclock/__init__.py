@@ -7,6 +7,7 @@ only the standard library. The manual is docs/time.md in Block Dash's repository
 from typing import TYPE_CHECKING
 
 from .clock import Clock, FakeTime, Hold, Timer
+from .display import DisplayPacer, FrameTimes
 from .effects import EffectClock, Progress, UvFlow, flow_offset
 from .pacer import Pacer
 from .rewind import Rewind
@@ -21,8 +22,10 @@ __version__ = "0.2.0"
 # `PygameClock` is left out, so that `from dashclock import *` works without pygame.
 __all__ = [
     "Clock",
+    "DisplayPacer",
     "EffectClock",
     "FakeTime",
+    "FrameTimes",
     "Hold",
     "Pacer",
     "Progress",

@@ -18,7 +18,7 @@ import pygame
 from pyglm.glm import clamp, distance, mix, vec2, vec4
 
 sys.path.append(f"{sys.path[0]}/..")  # lets `python examples/minimal.py` find dashclock
-from dashclock import EffectClock, Pacer, PygameClock, Tween, UvFlow, ease_out
+from dashclock import DisplayPacer, EffectClock, PygameClock, Tween, UvFlow, ease_out
 
 WIDTH, HEIGHT = 960, 540  # in pixels, from the bottom left
 GROUND = 170  # the height of a standing block's centre
@@ -29,7 +29,8 @@ GRAVITY = 2400
 GRIP = 9  # how quickly a block reaches the speed that it wants
 DASH_ENERGY = 0.3  # of a full bar
 
-clock = PygameClock()
+pacer = DisplayPacer()  # limits the frame rate, evens out dt, and shortens the input lag
+clock = PygameClock(now=pacer)
 
 
 # --- 1. The rules run in fixed steps. Pause and slow motion only change how often a step comes.
@@ -318,6 +319,8 @@ def open_window() -> None:
     except pygame.error:  # this driver has no vsync
         pygame.display.set_mode((WIDTH, HEIGHT), pygame.OPENGL | pygame.DOUBLEBUF)
     pygame.display.set_caption("Block Dash in one file")
+    if hasattr(pygame.display, "get_current_refresh_rate"):  # only pygame-ce has it
+        pacer.refresh_rate = pygame.display.get_current_refresh_rate()
 
 
 def main(frames: int) -> None:
@@ -325,11 +328,10 @@ def main(frames: int) -> None:
     game = Game()
     menu = Menu()
     painter = Painter(moderngl.get_context())
-    pacer = Pacer(250)
     for _ in range(frames):
-        pacer.wait()  # a limit for when there is no vsync. At any rate, the game is the same
+        pacer.wait()  # Under vsync, the frame starts as late as is safe. So the keys are fresh.
         frame(game, menu, painter)
-        pygame.display.flip()
+        pacer.flip(pygame.display.flip, painter.ctx.finish)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, cycle
 
+from dashclock import FrameTimes
 from game.actions import Input
 from game.desktop.sounds import Sounds
 from game.desktop.window import Window
@@ -28,7 +29,9 @@ def at_intervals(intervals_ns: Sequence[int]) -> Iterator[int]:
 class Headless:
     """Fake time, no input and no window: frames follow each other as fast as they are drawn."""
 
-    devices = screen = pacing = None
+    devices = None  # no keys to rebind, and no sound
+    screen = None  # the picture stays in the renderer's own framebuffer
+    pacing = None  # no display to keep pace with
     visible = True
     graphics_lost = False
 
@@ -39,11 +42,13 @@ class Headless:
         self.report = Report(self.ctx.info["GL_RENDERER"])
         self.stress = FrameStress()
         self._frame_ends_ns = self.stress.applied_to(frame_ends_ns)
-        self._now_ns = self._end_ns = 0
+        self._now_ns = 0  # the fake time
+        self._end_ns = 0  # when the present frame ends
 
     def wait(self, last_ns: int | None) -> int:
         """When this frame ends. If `last_ns` cuts it short, the next frame finishes it."""
-        if self._now_ns == self._end_ns != last_ns:
+        finished = self._now_ns == self._end_ns
+        if finished and self._now_ns != last_ns:
             self._end_ns = next(self._frame_ends_ns)
         self._now_ns = self._end_ns if last_ns is None else min(self._end_ns, last_ns)
         self.report.frame_began()
@@ -56,11 +61,12 @@ class Headless:
         self.report.frame_drawn()
         self.ctx.finish()
         self.quality.took(self.report.elapsed_ms)
-        self.report.frame_shown()
+        self.report.frame_shown(FrameTimes(work=self.report.elapsed_ms / 1000))
 
     def replace_context(self) -> None:
         self.ctx.release()
-        self.ctx, self.graphics_lost = headless_context(), False
+        self.ctx = headless_context()
+        self.graphics_lost = False
 
     def close(self) -> None:
         self.ctx.release()
@@ -85,7 +91,8 @@ class Windowed:
             maximised=saved.window_maximised and size is None,
         )
         self._opened_as = self._window.placement
-        self.poll, self.flip = self._window.poll, self._window.flip
+        self.poll = self._window.poll
+        self.flip = self._window.flip
         self.ctx = window_context()
         self.screen = self.ctx.screen
         self.report = Report(self.ctx.info["GL_RENDERER"])
@@ -94,8 +101,8 @@ class Windowed:
         self.audio = Sounds()
         self.quality = Quality(quality or "")
         self.stress = FrameStress()
-        self._vsync: bool | None = None
-        self._applied: Settings | None = None
+        self._vsync: bool | None = None  # what the window was last asked for
+        self._applied: Settings | None = None  # the options in force
         self.pacing = WindowPacing(self.stress)
         self.pacing.cap = fps
         self.graphics_lost = False
@@ -109,7 +116,9 @@ class Windowed:
         return self._window.visible
 
     def apply(self, settings: Settings) -> None:
-        old, self._applied = self._applied, settings
+        old = self._applied
+        self._applied = settings
+        self.pacing.late_start = settings.late_start
         self.audio.set_volumes(settings.music_volume, settings.effects_volume)
         if old is None:  # At the start, the options fill in what the flags left open.
             self.controls.bind(settings.keys)
@@ -142,22 +151,20 @@ class Windowed:
         self.report.frame_drawn()
         self.ctx.finish()  # `auto` must measure the drawing, and not the wait for vsync.
         self.quality.took(self.report.elapsed_ms)
-        held_seconds = self.pacing.hold_flip()
-        self.flip()
-        # Some drivers wait for vsync only at a later GL call, or queue up frames. Waiting here
-        # starts each frame at a refresh, and keeps the picture one frame behind the input at most.
-        self.ctx.finish()
-        self.report.frame_shown(limiter_ms=1000 * held_seconds)
+        self.pacing.pacer.flip(self.flip, self.ctx.finish)
+        self.report.frame_shown(self.pacing.pacer.last_frame)
 
     def replace_context(self) -> None:
         self._window.replace_context()
-        self.ctx, self.graphics_lost = window_context(), False
+        self.ctx = window_context()
+        self.graphics_lost = False
         self.screen = self.ctx.screen
         self.pacing.leave_out_this_frame()  # Compiling every shader again is slow.
 
     def save_placement(self, store: Store) -> None:
         """A size that the player did not choose, such as that of --size, is not saved."""
-        placement, settings = self._window.placement, store.settings
+        placement = self._window.placement
+        settings = store.settings
         if placement != self._opened_as:
             if placement.size != self._opened_as.size:
                 settings.window_size = placement.size

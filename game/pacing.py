@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from random import Random
 
-from dashclock import Pacer, SmoothTime
+from dashclock import DisplayPacer
 from dashclock.pacer import sleep_exactly
 
 _MINIMISED_FPS = 10
@@ -14,23 +14,29 @@ _UNKNOWN_REFRESH_RATE = 60
 
 
 class FrameStress:
-    """Bad frames on purpose, for the lab. A `cap` of 0 leaves the rate alone; infinity lifts it."""
+    """Bad frames on purpose, for the lab."""
 
     def __init__(self) -> None:
         self._random = Random(0)  # so that a headless run can be repeated
         self.clear()
 
     def clear(self) -> None:
-        self.cap = self.jitter_ms = self._stall_seconds = 0.0
-        self.raw_dt = False  # bypasses `SmoothTime`
+        self.cap = 0.0  # frames a second. 0 leaves the rate alone, and infinity lifts the limit.
+        self.jitter_ms = 0.0  # each frame is late by up to this much
+        self.raw_dt = False  # gives the game the true time, with its noise
+        self.early_input = False  # starts each frame at once, and not as late as is safe
+        self._stall_seconds = 0.0  # how late the next frame alone is
 
     def stall(self) -> None:
         self._stall_seconds = 1.0
 
     def delay_seconds(self) -> float:
         """How late the next frame is to be."""
-        stall, self._stall_seconds = self._stall_seconds, 0.0
-        return stall + (self.jitter_ms and self._random.uniform(0, self.jitter_ms / 1000))
+        seconds = self._stall_seconds
+        self._stall_seconds = 0.0
+        if self.jitter_ms:
+            seconds += self._random.uniform(0, self.jitter_ms / 1000)
+        return seconds
 
     def applied_to(self, frame_ends_ns: Iterator[int]) -> Iterator[int]:
         """On fake time there is no fastest rate, so lifting the cap leaves the frames' own."""
@@ -42,7 +48,7 @@ class FrameStress:
 
 
 class WindowPacing:
-    """Paces a window's frames. The limiter always runs, because a driver may ignore vsync."""
+    """Sets the library's `DisplayPacer` from the window, the options and the lab."""
 
     def __init__(
         self,
@@ -50,53 +56,34 @@ class WindowPacing:
         now: Callable[[], int] = time.perf_counter_ns,
         sleep: Callable[[float], object] = sleep_exactly,
     ) -> None:
-        self.cap: float | None = None  # None follows the display
-        self.smooth = SmoothTime(_UNKNOWN_REFRESH_RATE, now)
-        self._stress, self._now, self._sleep = stress, now, sleep
-        self._pacer = Pacer(None, now, sleep)
-        self._origin_ns: int | None = None
-        self._frame_ns = self._flip_ns = 0
+        self.pacer = DisplayPacer(now=now, sleep=sleep)
+        self.cap: float | None = None  # the player's frame cap. None follows the display.
+        self.late_start = True  # the player's option
+        self._stress = stress
+        self._now = now
+        self._sleep = sleep
+        self._origin_ns: int | None = None  # the pacer's time at which the game's time is 0
+        self._frame_ns = 0  # the game's time in the latest frame
 
     def wait(self, refresh_rate: int | None, vsync: bool, visible: bool) -> int:
         """Return when the next frame is due, with the nanoseconds since the first frame."""
-        rate = refresh_rate or _UNKNOWN_REFRESH_RATE
-        if rate != self.smooth.refresh_rate:
-            self.smooth.refresh_rate = rate
-        fps = self._stress.cap or self.cap or rate
-        if vsync and rate <= fps <= rate + 1:
-            fps = _above(rate)
-        self._pacer.fps = _MINIMISED_FPS if not visible else fps if fps < math.inf else None
-        self._pacer.wait()
-        if delay_seconds := self._stress.delay_seconds():
+        pacer, stress = self.pacer, self._stress
+        pacer.refresh_rate = refresh_rate or _UNKNOWN_REFRESH_RATE
+        pacer.vsync = vsync
+        pacer.fps = (stress.cap or self.cap) if visible else _MINIMISED_FPS
+        true_time = stress.raw_dt or stress.jitter_ms > 0
+        pacer.late_start = self.late_start and not (stress.early_input or true_time)
+
+        pacer.wait()
+        if delay_seconds := stress.delay_seconds():
             self._sleep(delay_seconds)
 
-        # A cap of a half or a third of the display's rate shows each picture for 2 or 3 periods.
-        periods = round(rate / fps)
-        divides = vsync and periods > 1 and rate <= periods * fps <= rate + 1
-        self._flip_ns = self._now() + (round((periods - 0.75) * 1e9 / rate) if divides else 0)
-
-        smooth_ns = self.smooth()
-        now_ns = smooth_ns if vsync and not self._stress.raw_dt else self._now()
+        now_ns = self._now() if true_time else pacer()
         if self._origin_ns is None:
             self._origin_ns = now_ns - self._frame_ns
         self._frame_ns = max(now_ns - self._origin_ns, self._frame_ns)
         return self._frame_ns
 
-    def hold_flip(self) -> float:
-        """Wait for the last of this picture's periods, and return the seconds that it took.
-
-        Vsync then sets the pace. The limiter alone would drift against the display, and judder.
-        """
-        if seconds := max(self._flip_ns - self._now(), 0) / 1e9:
-            self._sleep(seconds)
-        return seconds
-
     def leave_out_this_frame(self) -> None:
         """The time from the last `wait` to the next will not count, however long it is."""
         self._origin_ns = None
-
-
-def _above(reported_rate: int) -> float:
-    """A cap that leaves the pace to vsync. The true rate may be up to 1 Hz above the reported one,
-    and a limiter that is slower than the display makes it show a picture twice every so often."""
-    return (reported_rate + 1) * 1.002

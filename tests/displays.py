@@ -4,15 +4,18 @@
 | blocking | In the flip, which returns up to 2 ms after the refresh |
 | deferred | The flip returns at once, and the next GL call or `finish` waits |
 | queued | In the flip once two frames are queued; `finish` waits for them all |
+| compositor | In the flip, as with blocking. But a picture must arrive 7 ms before its refresh |
 | ignored | Nowhere: vsync reports success and does nothing |
 | variable | Nowhere below the top rate: the display follows the game |
 """
 
 import math
+from collections import deque
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import pairwise
 from random import Random
+from statistics import median
 from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
@@ -28,26 +31,41 @@ from tests.world.maps import flat
 
 WAITING = "blocking", "deferred", "queued"
 SETTLING_SECONDS = 3
+COMPOSITOR_NS = 7_000_000
 
 
 class Display:
     """`shown` has the instant at which each flipped picture reached the screen, in nanoseconds.
 
-    A wait ends 0 to 2 ms late, or else late by one of `late_ms`, picked at random.
+    A wait ends 0 to 2 ms late, or else late by one of `late_ms`, picked at random. A frame's work
+    is picked from the range `work_ms`, unless `script_ms` has an entry left for it.
     """
 
     def __init__(self, model, hz, reported=None, work_ms=(0.5, 1.5), seed=0, late_ms=()):
-        self.model, self.work_ms, self.late_ms, self.vsync = model, work_ms, late_ms, True
-        self.time, self._chance, self.shown = FakeTime(), Random(seed), []
+        self.model = model
+        self.work_ms = work_ms
+        self.script_ms = deque()
+        self.late_ms = late_ms
+        self.vsync = True
+        self.time = FakeTime()
+        self.shown = []
+        self.polled = []  # when the input was read, for each picture
+        self._chance = Random(seed)
         self.plug_in(hz, reported)
 
     def plug_in(self, hz, reported=None):
-        self.period_ns, self.reported = 1e9 / hz, round(hz) if reported is None else reported
+        self.period_ns = 1e9 / hz
+        self.reported = round(hz) if reported is None else reported
+
+    def poll(self):
+        self.polled.append(self.time.ns)
+        return []
 
     def draw(self, *_, **__):
         if self.model == "deferred":
             self.finish()
-        self.time.advance(self._chance.uniform(*self.work_ms) / 1000)
+        ms = self.script_ms.popleft() if self.script_ms else self._chance.uniform(*self.work_ms)
+        self.time.advance(ms / 1000)
 
     def flip(self):
         now, last = self.time.ns, self.shown[-1] if self.shown else -self.period_ns
@@ -56,9 +74,10 @@ class Display:
         elif self.model == "variable":
             self.shown.append(max(now, last + self.period_ns))
         else:
-            refresh = math.ceil(max(now, last + self.period_ns / 2) / self.period_ns)
+            ready = now + COMPOSITOR_NS if self.model == "compositor" else now
+            refresh = math.ceil(max(ready, last + self.period_ns / 2) / self.period_ns)
             self.shown.append(refresh * self.period_ns)
-        if self.model in ("blocking", "variable"):
+        if self.model in ("blocking", "compositor", "variable"):
             self.finish()
         elif self.model == "queued" and len(self.shown) > 2:
             self._wait_for(self.shown[-3])
@@ -73,7 +92,7 @@ class Display:
             self.time.ns = math.floor(at_ns + ms * 1e6) + 1
 
     def judge(self, world_ns):
-        """From the world time in each picture: the uneven share, and the pictures repeated.
+        """From the world time in each picture: the uneven share, the repeats and the median lag.
 
         A frame is uneven if the world moved by 2% of a period more or less than the screen waited.
         """
@@ -82,7 +101,9 @@ class Display:
         moves = [(b - a, after - before) for (a, b), (before, after) in frames if a >= start_ns]
         uneven = sum(abs(waited - moved) > 0.02 * self.period_ns for waited, moved in moves)
         repeats = sum(max(round(waited / self.period_ns) - 1, 0) for waited, _ in moves)
+        lags = zip(self.polled[-len(moves) :], self.shown[-len(moves) :], strict=True)
         return SimpleNamespace(
+            lag_ms=median(shown - polled for polled, shown in lags) / 1e6,
             uneven=uneven / len(moves),
             repeats=repeats,
             fps=1e9 * len(moves) / sum(waited for waited, _ in moves),
@@ -98,7 +119,7 @@ class _Window(MagicMock):
 def game_on(display, fps=None, store=None):
     """The real loop, backend and pacing. Only the window, the waits and the drawing are fake."""
     window, ctx = _Window(), headless_context()
-    window.flip, window.poll = display.flip, list
+    window.flip, window.poll = display.flip, display.poll
     window.set_vsync = partial(setattr, display, "vsync")
     # As the real window does, it takes 0 and 1 to mean unknown.
     type(window).refresh_rate = property(

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from game import pacing
+from dashclock import DisplayPacer, Pacer, SmoothTime
 from game.actions import Action, Press
-from game.backends import Windowed
 from game.lab import bugs
 from game.saves.store import Store
 from tests.displays import WAITING, Display, game_on, watch
@@ -178,33 +177,27 @@ def test_the_time_that_rebuilding_the_graphics_takes_does_not_reach_the_clock(mo
 
 
 def test_without_smoothing_most_frames_are_uneven(monkeypatch):
-    monkeypatch.setattr(pacing.SmoothTime, "__call__", lambda self: self._now())
+    monkeypatch.setattr(SmoothTime, "__call__", lambda self: self._now())
     assert seen(Display("blocking", 60)).uneven > 0.5
 
 
 def test_a_limiter_at_the_reported_rate_repeats_pictures(monkeypatch):
-    monkeypatch.setattr(pacing, "_above", lambda rate: rate)
+    monkeypatch.setattr("dashclock.display._just_above", lambda rate: rate)
     assert seen(Display("deferred", 29.97, 29)).repeats > 0
 
 
 def test_without_holding_the_flip_a_low_cap_judders(monkeypatch):
-    monkeypatch.setattr(pacing.WindowPacing, "hold_flip", lambda self: 0)
+    monkeypatch.setattr(DisplayPacer, "_hold_for_last_period", lambda self: 0)
     assert seen(Display("blocking", 239.76, 239), fps=60).uneven > 0.01
 
 
-def without_the_wait_after_the_flip(backend):
-    backend.report.frame_drawn()
-    backend.ctx.finish()
-    backend.quality.took(backend.report.elapsed_ms)
-    backend.flip()
-
-
 def test_without_the_wait_after_the_flip_auto_steps_down_and_input_is_late(monkeypatch):
-    monkeypatch.setattr(Windowed, "present", without_the_wait_after_the_flip)
+    flip = DisplayPacer.flip
+    monkeypatch.setattr(DisplayPacer, "flip", lambda self, show, _finish: flip(self, show))
     assert seen(Display("deferred", 59.94, 60)).quality != "high"
     assert frames_from_input_to_screen(Display("queued", 60)) > 1.5
 
 
 def test_without_a_limiter_ignored_vsync_runs_away(monkeypatch):
-    monkeypatch.setattr(pacing.Pacer, "wait", lambda self: None)
+    monkeypatch.setattr(Pacer, "wait", lambda self: None)
     assert seen(Display("ignored", 60), seconds=4).fps > 500

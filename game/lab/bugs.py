@@ -57,6 +57,7 @@ class Switches:
         self.hooks.reset()
         self.game.director.set_max_sub_steps(MAX_SUB_STEPS)
         self.stress.raw_dt = False
+        self.stress.early_input = False
         self.effect_time: Callable[[], float] = lambda: self.clock.world_time  # the bar's time
         self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
@@ -140,6 +141,10 @@ def _no_stall_clamp(lab: Switches) -> None:
 
 def _raw_dt(lab: Switches) -> None:
     lab.stress.raw_dt = True
+
+
+def _early_input(lab: Switches) -> None:
+    lab.stress.early_input = True
 
 
 def _stamped_frost(lab: Switches) -> None:
@@ -283,6 +288,12 @@ RAW_DT = Bug(
     "each frame. It needs a display with vsync.",
     _raw_dt,
 )
+EARLY_INPUT = Bug(
+    "Read the input early",
+    "Watch Input lag rise, because each frame works first, and its picture then waits for the "
+    "refresh. It needs a display with vsync.",
+    _early_input,
+)
 BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # Each drives the bar, so only one can be on.
 BUGS = (
     *BAR_CLOCKS,
@@ -293,4 +304,5 @@ BUGS = (
     NO_STALL_CLAMP,
     STAMPED_FROST,
     RAW_DT,
+    EARLY_INPUT,
 )

@@ -21,7 +21,6 @@ Figures = list[tuple[str, str]]
 TIMES = "\N{MULTIPLICATION SIGN}"
 _ROW_HEIGHT = 17
 _HEADING_HEIGHT = 24
-_RECENT_FRAMES = 120
 _WAY_BACK = "{frost_view} next frost view, or {lab} twice for the game"
 
 
@@ -53,11 +52,13 @@ def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Fi
 
 def frame_figures(backend: Backend, frames: Sequence[Frame]) -> Figures:
     fps = len(frames) / sum(frame.seconds for frame in frames) if frames else 0
-    work = percentiles(backend.report.frame_ms[-_RECENT_FRAMES:])
-    period = backend.pacing and backend.pacing.smooth.period
+    work = percentiles([1000 * times.work for times in backend.report.recent])
+    lag = percentiles([1000 * times.input_lag for times in backend.report.recent])
+    period = backend.pacing and backend.pacing.pacer.period
     return [
         (f"FRAME, AT {fps:.0f} FPS", ""),
         ("Work p50 / p95", f"{work['p50']:.1f} / {work['p95']:.1f} ms"),
+        ("Input lag p50 / p95", f"{lag['p50']:.1f} / {lag['p95']:.1f} ms"),
         ("Display period", f"{1000 * period:.2f} ms" if period else "not locked"),
         ("Even frames", f"{_even_share(frames):.0%}"),
     ]

@@ -51,6 +51,7 @@ class Options:
             self._slider("Effects", "effects_volume", 0.0),
             self._choice("Fullscreen", "fullscreen", _SWITCH),
             self._choice("Vsync", "vsync", _SWITCH),
+            self._choice("Reduce input lag", "late_start", _SWITCH),
             self._choice("Frame cap", "frame_cap", _CAPS),
             self._choice("Quality", "quality", _QUALITIES),
             self._choice("Wipes spread in the frost", "frost_diffusion", _SWITCH),

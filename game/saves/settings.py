@@ -41,6 +41,7 @@ class Settings:
     window_position: tuple[_Coordinate, _Coordinate] | None = None
     window_maximised: bool = False
     vsync: bool = True
+    late_start: bool = True  # starts each frame as late as is safe, for less input lag
     frame_cap: Annotated[int, _frame_cap] = 0  # 0 follows the display
     quality: Annotated[str, _quality] = "auto"
     frost_diffusion: bool = False

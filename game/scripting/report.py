@@ -4,16 +4,19 @@ import json
 import sys
 import time
 from array import array
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from dashclock import FrameTimes
 from game.files.console import print_result
 from game.files.writing import write_atomically
 
 Sample = dict[str, object]
 STANDARD_OUTPUT = Path("-")
+RECENT_FRAMES = 120
 KEPT_FRAMES = 20_000
 """The times of at least this many of the latest frames are kept, and at most twice as many."""
 
@@ -31,6 +34,8 @@ class Report:
         self.first_frame_ms = 0.0
         self.frame_ms = array("f")
         self.host_ms = array("f")
+        self.input_lag_ms = array("f")
+        self.recent: deque[FrameTimes] = deque(maxlen=RECENT_FRAMES)  # for the lab
         self.samples: list[Sample] = []
         self._pass_ms: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
         self._began = 0.0  # this frame, by the wall clock
@@ -48,8 +53,10 @@ class Report:
     def frame_drawn(self) -> None:
         _keep(self.host_ms, 1000 * (_cpu_time() - self._began_cpu))
 
-    def frame_shown(self, limiter_ms: float = 0) -> None:
-        _keep(self.frame_ms, self.elapsed_ms - limiter_ms)
+    def frame_shown(self, times: FrameTimes) -> None:
+        _keep(self.frame_ms, 1000 * (times.work + times.flip))
+        _keep(self.input_lag_ms, 1000 * times.input_lag)
+        self.recent.append(times)
 
     def add_sample(self, sample: Sample, pass_ms: dict[str, float]) -> None:
         self.samples.append(sample)
@@ -64,6 +71,7 @@ class Report:
             "first_frame_ms": round(self.first_frame_ms, 1),
             "frame_ms": percentiles(self.frame_ms),
             "host_ms": percentiles(self.host_ms),
+            "input_lag_ms": percentiles(self.input_lag_ms),
             "pass_ms": {name: percentiles(ms)["p50"] for name, ms in self._pass_ms.items()},
             "samples": self.samples,
             "final": final,
@@ -81,6 +89,6 @@ def _keep(times_ms: "array[float]", latest_ms: float) -> None:
     times_ms.append(latest_ms)
 
 
-def percentiles(times_ms: "array[float]") -> dict[str, float]:
+def percentiles(times_ms: Sequence[float]) -> dict[str, float]:
     ordered = np.sort(np.asarray(times_ms)) if times_ms else np.zeros(1)
     return {f"p{p}": round(float(ordered[len(ordered) * p // 100]), 3) for p in (50, 95, 99)}

@@ -23,7 +23,8 @@ each_style = pytest.mark.parametrize("diff", DIFFS, ids=["sprites", "main"])
 FAKE_SLEEP = """
 import time
 _slept = []
-time.sleep, time.perf_counter_ns = _slept.append, lambda: round(sum(_slept) * 1e9)
+time.sleep = _slept.append
+time.perf_counter_ns = lambda: _slept.append(1e-5) or round(sum(_slept) * 1e9)  # or a spin hangs
 """
 
 

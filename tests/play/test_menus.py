@@ -133,6 +133,7 @@ GENERAL, ACCESS = "Sound and picture", "Accessibility"
 SWITCHES = [
     (GENERAL, "Fullscreen", "fullscreen", True),
     (GENERAL, "Vsync", "vsync", False),
+    (GENERAL, "Reduce input lag", "late_start", False),
     (GENERAL, "Frame cap", "frame_cap", 30),
     (GENERAL, "Quality", "quality", "high"),
     (GENERAL, "Wipes spread in the frost", "frost_diffusion", True),

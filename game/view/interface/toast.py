@@ -39,7 +39,7 @@ class Toast:
         lines = [canvas.shortened(line, 18, canvas.width - 100, bold=True) for line in lines]
         width = max(canvas.measure(line, 18, bold=True) for line in lines) + 44
         height = len(lines) * _LINE_HEIGHT + 20
-        top = canvas.height - 80 - height / 2 if low else 96
+        top = canvas.height - 78 - height / 2 if low else 96
         canvas.panel(((canvas.width - width) / 2, top, width, height), radius=21)
         for number, line in enumerate(lines):
             y = top + 10 + (number + 0.5) * _LINE_HEIGHT
