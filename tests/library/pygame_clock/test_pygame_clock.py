@@ -11,6 +11,8 @@ from time import sleep
 import pygame
 import pytest
 
+from tests.xvfb import windows_lacks
+
 ROOT = Path(__file__).parents[3]
 BEEP = pygame.USEREVENT + 7
 
@@ -189,7 +191,7 @@ def test_all_this_holds_on_plain_pygame(plain_pygame):
     run_again(env, "test_pygame_clock.py", "test_step_input.py", "test_drawing.py")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no xdotool")
+@windows_lacks("xdotool")
 def test_all_this_holds_with_real_keys_and_a_real_mouse(each_pygame, xvfb):
     env = xvfb | {"REAL_HANDS": "1", "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
     run_again(env, "test_step_input.py")
