@@ -53,7 +53,11 @@ void main() {
     local = offset / pixel;
     form = vec4(box.zw, min(in_form.x, min(box.z, box.w)), in_form.z) / pixel;
     slope = vec3(normalize(vec2(2.0 * box.w * in_form.w + 1e-6, -box.z)), in_form.w);
+#ifdef SCENERY
+    vec4 tint = opacity * vec4(vec3(brightness), 1.0);
+#else
     vec4 tint = opacity * vec4(vec3(space == WORLD ? 1.0 : brightness), 1.0);
+#endif
     fill = vec4(in_fill.rgb * in_fill.a, in_form.w < 0.0 ? 0.0 : in_fill.a) * tint;
     rim = vec4(in_rim.rgb * in_rim.a, in_rim.a) * tint + fill * (1.0 - in_rim.a);
     rim = in_form.z > 0.0 ? rim : fill;

@@ -26,7 +26,7 @@ def signs(
     view = scenery.frustum
     near = run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]
     hints = [run.layout.objects[index] for index in near]
-    hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=6)]
+    hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=1)]
     whole, gone = _FADE_TILES
     shown = []
     for hint in hints[:_MOST_SIGNS]:
@@ -42,7 +42,8 @@ def signs(
         right = min(canvas.width, _left_of_dial(canvas, scenery, top, top + height))
         x = max(min(u * canvas.width, right - width / 2 - 8), width / 2 + 8)
         room = min(y - highest, lowest - y) - min(height / 2, _LINE_HEIGHT + 8)
-        if (opacity := canvas.opacity * min(nearness, room / 24, 1)) > 0:
+        in_view = 1 + view.width * min(u, 1 - u)  # It fades over the first tile beyond either side.
+        if (opacity := canvas.opacity * min(nearness, room / 24, in_view, 1)) > 0:
             place = round((x - width / 2) * canvas.scale), round(top * canvas.scale)
             shown.append(Sign(layer, *place, opacity))
     return shown

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky, with_sky_faded
+from game.view.draw import SKY_SIZE, Backdrop, Fixtures, Frustum, Ground, Sky, with_sky_faded
 from game.view.scene import landmarks
 from game.view.scene.fixtures import FixtureSet
 from game.view.scene.terrain import Area, build_ground
@@ -80,7 +80,9 @@ class LevelPicture:
         whole = self._backdrop
         shapes = with_sky_faded(whole.shapes, opacity)
         dial = with_sky_faded(whole.deadline_dial, opacity)
-        return replace(whole, shapes=shapes, deadline_dial=dial)
+        x, y, radius = whole.dial
+        x += SKY_SIZE[0] * (1 - opacity)  # Hints need not keep clear of a moon that has gone.
+        return replace(whole, dial=(x, y, radius), shapes=shapes, deadline_dial=dial)
 
     def within(self, view: Frustum, state: State) -> tuple[Ground, Fixtures]:
         area = self._area(view)
