@@ -40,7 +40,8 @@ def picture(level: Level) -> NDArray[np.uint8]:
     pixels = colours[cells].repeat(scale, axis=0).repeat(scale, axis=1)
     placed = zip(level.objects, Layout(level, Tuning()).objects, strict=True)
     for drawn, obj in sorted(placed, key=lambda pair: pair[0].kind is Kind.SPAWN):
-        if obj.kind in (Kind.SPAWN, Kind.GOAL, Kind.CHECKPOINT):  # on the ground, as in play
+        is_flag = obj.kind in (Kind.SPAWN, Kind.GOAL, Kind.CHECKPOINT) and not obj.clock_radius
+        if is_flag:  # on the ground, as in play
             x, y, width, height = obj.x - TILE // 2, obj.y + obj.height - TILE, TILE, TILE
         elif obj.kind is Kind.ENEMY or not obj.width:
             x, y = drawn.centre[0] - TILE // 4, obj.centre[1] - TILE // 4

@@ -17,6 +17,7 @@ from tests.levels.sketch import FLOOR, FULL, ON_FLOOR, OUR_TILES, obj, objects, 
 SPAWN, GOAL = obj(type="spawn", id=1, x=0, **ON_FLOOR), obj(type="goal", id=2, x=80, **ON_FLOOR)
 COURSE = "......" + ".1...." + ".12..." + "111.11"  # a wall in column 1, then spikes, then a pit
 PLATFORM = {"type": "mover", "y": 24, "width": 16, "height": 4}
+HUB = {"clock_radius": 2, "link": "a"}
 LIFT = PLATFORM | {"y": 48, "properties": {"dy": -2}}
 
 
@@ -76,6 +77,8 @@ MISTAKES = [
     ([SPAWN, GOAL, obj(name="blade", id=7, x=64)], "blade 7 is left out: give it the class"),
     ([SPAWN, GOAL, seven("turet", 4, 0)], "'turet' (1; did you mean 'turret'?)"),
     ([SPAWN, GOAL, seven("turret", 4, 0, properties={"peroid": 1})], "did you mean 'period'?"),
+    ([SPAWN, seven("goal", 4, 0, properties=HUB)], "goal 7 (column 4, row 0) never opens"),
+    ([SPAWN, seven("goal", 1, 2, properties={"clock_radius": 2})], "row 2) is inside a wall"),
     (hint(""), "hint 7 (column 4, row 0) has no text"),
     (hint("word " * 101), "hint 7: text is cut at 500 characters"),
     (hint("a&#10;" * 20), "hint 7 (column 4, row 0) is too long"),
@@ -103,6 +106,12 @@ def test_a_mistake_gets_one_warning(save, check, caplog, items, words):
         [SPAWN, GOAL, obj(x=0, **PLATFORM | {"y": 4}, properties={"dy": 2.5})],  # it comes down
         [SPAWN, GOAL, *(seven(kind, 4, 2, properties={"link": 1}) for kind in ("switch", "door"))],
         [SPAWN, GOAL, seven("blade", 0, 0)],  # a blade overhead
+        [
+            SPAWN,
+            seven("goal", 2, 0, properties=HUB),
+            seven("switch", 4, 2, properties={"link": "a"}),
+        ],
+        [SPAWN, seven("goal", 4, 0, properties={"link": "next.tmx"})],  # Only a hub can be locked.
         hint("Press {Jump}"),
         hint("word " * 98 + "!"),
     ],

@@ -200,7 +200,7 @@ def _wire(out: Sprites, switch: LevelObject, door: LevelObject, lit: bool) -> No
     end_x, end_y = _dial_place(door)
     colour = faded(_colour(switch.timeless), 1.0 if lit else 0.65)
     y += math.copysign(0.7, end_y - y)
-    end_x -= math.copysign(0.7, end_x - x)
+    end_x -= math.copysign(1.0 if door.clock_radius else 0.7, end_x - x)
     # A dark sheath lets it show against a bright sky.
     for thickness, fill in (0.15, faded(palette.NIGHT, 0.6)), (0.07, colour):
         out.shapes += [
@@ -255,7 +255,7 @@ def _hub(out: Sprites, hub: LevelObject, is_locked: bool, timeless: bool) -> Non
     if is_locked:
         _dial(out, x, y, False, timeless)
         return
-    out.glows.append(animated(glow(x, y, 3.6, faded(palette.AMBER, 0.5)), Motion.PULSE, 60))
+    out.glows.append(animated(glow(x, y, 2.9, faded(palette.AMBER, 0.8)), Motion.PULSE, 60))
     ray = shape(x, y, 0.26, 0.55, gold, pointed=True)
     out.shapes += [animated(ray, Motion.SPIN, 6, number / 12, arm=1.36) for number in range(12)]
 

@@ -259,7 +259,7 @@ def _add_chime(out: Scenery, layout: Layout, colour: Colour, age: float) -> None
     """Rings spread from the clock that is in view when it strikes, and when it is stopped."""
     if hubs := hubs_in_view(layout, out.frustum):
         hub = hubs[0]
-        for radii in 1.2, 2.4, 4.0:
+        for radii in 1.1, 1.7, 2.4:
             size = radii * hub.clock_radius / TILE
             sprites.ring(out, hub.x / TILE, hub.y / TILE, size, colour, min(age, 1))
         return
