@@ -5,6 +5,7 @@ life, or went too far for one step, is drawn where it is.
 """
 
 import math
+import pickle
 from collections.abc import Hashable
 from contextlib import suppress
 from numbers import Number, Real
@@ -145,6 +146,14 @@ class SpriteMoves:
         self._moves = moves
         self._before = []
 
+    def save(self) -> tuple[list[Sprite], bytes]:
+        """For a rewind, which keeps one of these for each step. Pickled numbers are far smaller."""
+        return list(self._moves), pickle.dumps([move[:] for move in self._moves.values()])
+
+    def load(self, sprites: list[Sprite], moves: bytes) -> None:
+        """Go back to what `save` returned."""
+        self._moves = dict(zip(sprites, map(_SpriteMove._make, pickle.loads(moves)), strict=True))
+
     def draw(
         self,
         group: "AbstractGroup[Any]",
@@ -210,6 +219,18 @@ class PlaceMoves:
         self._step += 1
         if self._seen:
             self._seen = {name: seen for name, seen in self._seen.items() if seen.step >= oldest}
+
+    def save(self) -> tuple[int, list[Hashable], list[object], bytes]:
+        """For a rewind, in the same way as `SpriteMoves.save`."""
+        keys = [seen.key for seen in self._seen.values()]
+        numbers = pickle.dumps([seen[1:] for seen in self._seen.values()])
+        return self._step, list(self._seen), keys, numbers
+
+    def load(self, step: int, names: list[Hashable], keys: list[object], numbers: bytes) -> None:
+        """Go back to what `save` returned."""
+        self._step = step
+        rows = zip(names, keys, pickle.loads(numbers), strict=True)
+        self._seen = {name: _Seen(key, *rest) for name, key, rest in rows}
 
     def interpolate(
         self, key: object, place: Any, wrap: float | None, alpha: float, teleport_px: float

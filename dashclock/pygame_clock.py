@@ -186,13 +186,25 @@ class PygameClock(Clock):
 
     # For Rewind
 
-    def _save_for_rewind(self) -> list[tuple[object, dict[str, Any]]]:
-        parts = self._input, self._event_timers, self._sprite_moves, self._place_moves
-        return [(part, _copy_fields(vars(part))) for part in parts]
+    def _save_for_rewind(self) -> tuple[Any, ...]:
+        return (
+            _copy_fields(vars(self._input)),
+            _copy_fields(vars(self._event_timers)),
+            self._sprite_moves.save(),
+            self._place_moves.save(),
+        )
 
-    def _load_for_rewind(self, saved: list[tuple[object, dict[str, Any]]]) -> None:
-        for part, fields in saved:
-            vars(part).update(_copy_fields(fields))
+    def _load_for_rewind(self, saved: tuple[Any, ...]) -> None:
+        step_input, event_timers, sprite_moves, place_moves = saved
+        vars(self._input).update(_copy_fields(step_input))
+        vars(self._event_timers).update(_copy_fields(event_timers))
+        self._sprite_moves.load(*sprite_moves)
+        self._place_moves.load(*place_moves)
+
+    def _set_direction(self, direction: int) -> None:
+        if direction > 0 >= self._direction:  # The keys may have changed since the last step back.
+            self._input.catch_up_from(self._input.held)
+        super()._set_direction(direction)
 
     @contextmanager
     def _keeping_input(self) -> Iterator[None]:

@@ -3,12 +3,18 @@
     rewind = Rewind(clock, level, seconds=10)     # `level` is a root: all that it holds is rewound
     rewind.active = pygame.key.get_pressed()[pygame.K_z]                           # once a frame
 
-`_Tracker` keeps a shallow copy of every object that can be reached from the roots. After each step
-it finds the objects that differ from their copies. Their old copies are that step's undo record, so
-memory goes only on what changed. To undo a step, it loads the copies back into the same objects.
+The file has three parts:
+
+1. `Rewind` takes each step of the clock, forwards or backwards, and keeps an undo record of it.
+2. `_Tracker` keeps a shallow copy of every object under the roots. After each step it finds those
+   that differ from their copies. The old copies are the undo record, so memory goes only on what
+   changed. To undo a step, it loads them back into the same objects.
+3. A `_Kind` says how to copy, compare and load one kind of state, such as a list's items.
 
 This file imports neither pygame, numpy nor PyGLM. It knows their types by name.
 """
+
+from __future__ import annotations
 
 import datetime
 import functools
@@ -20,9 +26,11 @@ import sys
 import time
 import types
 import weakref
+import zlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import chain, compress, repeat
 from numbers import Number
@@ -33,6 +41,8 @@ from typing import Any, NamedTuple
 from .clock import Callback, Clock, FakeTime, Hold, Timer, to_units
 
 SaveAndLoad = tuple[Callable[[Any], Any], Callable[[Any, Any], object]]
+_Undo = list[tuple["_Kind", list[Any], list[Any]]]  # (kind, objects, their copies from before)
+_Copies = dict["_Kind", dict[int, Any]]  # for each kind of state, the copies by their object's id
 
 
 class Rewind:
@@ -65,12 +75,14 @@ class Rewind:
 
         caller = sys._getframe(1)  # only to call the roots by the game's own names, in errors
         names = {id(value): name for name, value in (caller.f_globals | caller.f_locals).items()}
+        names[id(caller.f_globals)] = "globals()"
         named = [(names.get(id(root), type(root).__name__.lower()), root) for root in roots]
-        self._tracker = _Tracker(clock, named, ignore, custom or {})
+        self._tracker = _Tracker(clock, named, ignore, custom or {}, watch_pixels=check)
         self._clock = clock
         self._history: deque[_Step] = deque(maxlen=most_steps)  # oldest first
         self._check = check
         self._active = False
+        self._went_back = False  # the last step was a step back
         self._cleared = False  # clear() was called during the step in progress
         clock._set_direction(1)
         clock._rewind_step = self._take_step  # This replaces any earlier Rewind of the clock.
@@ -107,31 +119,14 @@ class Rewind:
         if self._active:
             with getattr(self._clock, "_keeping_input", nullcontext)():  # PygameClock has it
                 self._step_back()
-        elif self._check:
+            return
+        self._went_back = False
+        if not self._history:
+            self._record()  # All that the game has set up so far is the starting point.
+        if self._check:
             self._step_twice(step)
         else:
-            if not self._history:
-                self._record()  # All that the game has set up so far is the starting point.
             self._step_forward(step)
-
-    def _step_twice(self, step: Callback) -> None:
-        since_the_last_step = self._record()
-        if not self._history:
-            since_the_last_step = []  # It belongs to the starting point.
-        self._step_forward(step)
-        if self._cleared:
-            return  # It cannot be undone, so it cannot be run again.
-        first_run = self._tracker.all_copies()
-        self._undo_step()
-        time.sleep(0.001)  # so that a wall clock in milliseconds has moved
-        self._step_forward(step)
-        if not self._cleared:
-            self._history[-1].undo[:0] = since_the_last_step
-        if path := self._tracker.first_difference(first_run):
-            raise RuntimeError(
-                f"step {self._clock.steps} gave two results from one state: {path} differs. "
-                "The step reads the wall clock, or changes something that is not under a root"
-            )
 
     def _step_forward(self, step: Callback) -> None:
         clock = self._clock
@@ -145,9 +140,12 @@ class Rewind:
                 self._history.append(_Step(undo, _started_since(clock, *serials)))
 
     def _step_back(self) -> None:
-        since_the_last_step = self._record()  # such as changes that the event loop made
+        if not self._went_back:  # First undo what the main loop has changed since the last step.
+            self._went_back = True
+            since_the_last_step = self._record()
+            if self._history:
+                self._tracker.undo(since_the_last_step)
         if self._history:
-            self._tracker.undo(since_the_last_step)
             self._undo_step()
         elif self._clock._direction:  # Stand still at the oldest step, with an empty accumulator.
             self._clock._set_direction(0)
@@ -160,7 +158,37 @@ class Rewind:
         for started in last.started:
             started.cancel()
 
-    def _record(self) -> "_Undo":
+    def _step_twice(self, step: Callback) -> None:
+        """Take the step, undo it and take it again. Raise an error if anything was missed."""
+        tracker = self._tracker
+        since_the_last_step = self._record()
+        variables = _variables_of(step)
+        self._step_forward(step)
+        if self._cleared:
+            return  # It cannot be undone, so it cannot be run again.
+        first_run = tracker.all_copies()
+        painted = [things[0] for kind, things, _ in self._history[-1].undo if kind is _PIXELS]
+        self._undo_step()
+        not_undone = _changed_names(variables, _variables_of(step)) - tracker.ignored_names
+        time.sleep(0.001)  # so that a wall clock in milliseconds has moved
+        self._step_forward(step)
+        if not self._cleared:
+            self._history[-1].undo[:0] = since_the_last_step
+
+        if painted and (path := tracker.path_to(painted[0])):
+            fault = f"painted on {path}, and pixels do not go back. Paint on a copy, or ignore it"
+        elif not_undone:
+            fault = f"set {min(not_undone)}, which is not under a root. Add a root, or ignore it"
+        elif path := tracker.first_difference(first_run):
+            fault = (
+                f"gave two results from one state: {path} differs. "
+                "The step reads the wall clock, or changes something that is not under a root"
+            )
+        else:
+            return
+        raise RuntimeError(f"step {self._clock.steps} {fault}")
+
+    def _record(self) -> _Undo:
         self._tracker.sequence_ran = False
         try:
             undo = self._tracker.record()
@@ -173,6 +201,13 @@ class Rewind:
         return undo
 
 
+class _Step(NamedTuple):
+    """What it takes to undo one step."""
+
+    undo: _Undo
+    started: list[Hold | Timer]  # the clock's holds, play timers and real timers that it began
+
+
 def _started_since(clock: Clock, holds: int, play: int, real: int) -> list[Hold | Timer]:
     """The holds, play timers and real timers that are newer than these serial numbers."""
     started: list[Hold | Timer] = [hold for _, n, hold in clock._holds.changes if n > holds]
@@ -182,51 +217,346 @@ def _started_since(clock: Clock, holds: int, play: int, real: int) -> list[Hold 
     return started
 
 
+# --- Following the objects
+
+
+class _Tracker:
+    """Keeps an up-to-date copy of the state of each object under the roots."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        roots: list[tuple[str, Any]],
+        ignore: Iterable[object],
+        custom: Mapping[type, SaveAndLoad],
+        watch_pixels: bool,
+    ) -> None:
+        self.sequence_ran = False  # set on seeing that a generator has moved on
+        self.ignored_names = _INTERNALS | {each for each in ignore if isinstance(each, str)}
+        self._ignored_types = tuple(each for each in ignore if isinstance(each, type))
+        self._ignored = {id(each): each for each in ignore}
+        self._clock = clock
+        self._custom = {cls: _custom_kind(cls, pair) for cls, pair in custom.items()}
+        self._watch_pixels = watch_pixels
+        self._kinds_by_type: dict[type, list[_Kind]] = {}
+        self._things: dict[int, object] = {}  # the objects that are tracked, by id
+        self._copies: _Copies = defaultdict(dict)
+
+        # The search for objects that have left the game
+        self._unreached: set[int] = set()  # those not found yet; empty between searches
+        self._to_search: dict[int, object] = {}  # those found, whose parts are still to be seen
+        self._most_things = 0  # beyond this many, the next search begins
+
+        self._roots = [pair for name, root in roots for pair in self._unwrap(name, root)]
+        self._roots += _roots_of_every_game(clock)
+        self.record()
+        for name, root in roots:
+            if not any(id(each) in self._things for _, each in self._unwrap(name, root)):
+                raise TypeError(f"roots must be objects that hold state, not {root!r}")
+
+    def record(self) -> _Undo:
+        """Bring the copies up to date, and return the ones that were replaced."""
+        undo: _Undo = []
+        for kind, copies in self._copies.items():
+            differences = map(kind.differs, copies.values(), map(self._things.get, copies))
+            if changed := list(compress(copies, differences)):
+                undo.append(self._undo_entry(kind, changed))
+        found = [root for _, root in self._roots]
+        for kind, things, _ in undo:
+            for thing in things:
+                found += self._save(kind, thing)
+        if not self._unreached and len(self._things) > self._most_things:
+            self._unreached = set(self._things)
+            self._most_things = len(self._things)
+        self._follow(found)
+        return undo + self._drop_unreachable() if self._unreached else undo
+
+    def undo(self, undo: _Undo) -> None:
+        """Load the copies back into their objects."""
+        for kind, things, copies in reversed(undo):
+            for thing, copy in zip(things, copies, strict=True):
+                if type(copy) is dict:
+                    kind.load(thing, copy | self._names_to_keep(kind, thing, copy))
+                elif kind.differs(copy, thing):
+                    kind.load(thing, copy)
+                self._things[id(thing)] = thing
+                self._copies[kind][id(thing)] = copy
+                if self._unreached:
+                    self._reach(thing)  # It may hold what the search has passed by.
+
+    def forget(self) -> None:
+        """Drop every copy. The next record starts again from the roots."""
+        for each in self._things, self._copies, self._unreached, self._to_search:
+            each.clear()
+
+    def _undo_entry(self, kind: _Kind, ids: list[int]) -> tuple[_Kind, list[Any], list[Any]]:
+        copies = self._copies[kind]
+        return kind, [self._things[key] for key in ids], [copies[key] for key in ids]
+
+    def _names_to_keep(self, kind: _Kind, thing: object, copy: dict[Any, Any]) -> dict[Any, Any]:
+        """What is ignored keeps its value. So does what only the main loop set, such as a quit."""
+        now = kind.save(thing)
+        recorded = self._copies[kind].get(id(thing), now)
+        names = _changed_names(recorded, now) - _changed_names(recorded, copy)
+        return {name: now[name] for name in names | self.ignored_names if name in now}
+
+    def _unwrap(self, name: str, root: Any) -> list[tuple[str, Any]]:
+        """A module stands for its variables, and a function for its `nonlocal` ones."""
+        if isinstance(root, types.ModuleType):
+            return [(name, vars(root))]
+        if isinstance(root, types.FunctionType):
+            return [pair for pair in _cells_of(root) if pair[0] not in self.ignored_names]
+        return [(name, root)]
+
+    def _kinds(self, thing: Any) -> list[_Kind]:
+        """The kinds of state to track in this object, if any."""
+        cls = type(thing)
+        clock = self._clock
+        if id(thing) in self._ignored:
+            return []
+        if thing is clock:
+            return [_PYGAME_CLOCK] if hasattr(clock, "_save_for_rewind") else []
+        if isinstance(thing, type):
+            return [_FIELDS] if any(thing is root for _, root in self._roots) else []
+        if cls is Hold and thing._clock is clock:
+            return []  # Real time and play time go on.
+        if cls is Timer and thing._queue in (clock._real_timers, clock._play_timers):
+            return []
+        if cls not in self._kinds_by_type:
+            custom = [self._custom[base] for base in cls.__mro__ if base in self._custom]
+            kinds = [] if issubclass(cls, self._ignored_types) else custom[:1] or _kinds_of(cls)
+            pixels = [_PIXELS] if self._watch_pixels and _ALPHA in kinds else []
+            self._kinds_by_type[cls] = kinds + pixels
+        return self._kinds_by_type[cls]
+
+    def _parts(self, kind: _Kind, copy: Any) -> list[tuple[Any, Any]]:
+        """The objects that a copy holds, with their names."""
+        parts = kind.parts(copy) if kind.parts else ()
+        return [part for part in parts if part[0] not in self.ignored_names]
+
+    def _to_follow(self, kind: _Kind, copy: Any) -> list[object]:
+        """The same without the names, numbers and strings. Every change comes through here."""
+        if kind.parts is None:
+            return []
+        ignored = self.ignored_names
+        parts = kind.parts(copy)
+        return [part for name, part in parts if type(part) not in _SCALARS and name not in ignored]
+
+    def _save(self, kind: _Kind, thing: object) -> list[object]:
+        """Make a new copy of one kind of state, and return the objects that it holds."""
+        copies = self._copies[kind]
+        copy = kind.save(thing)
+        if kind is _TIMER:
+            jobs = copies.get(id(thing), copy)[0], copy[0]
+            self.sequence_ran |= any(isinstance(job, Generator) for job in jobs)
+        copies[id(thing)] = copy
+        return self._to_follow(kind, copy)
+
+    def _follow(self, found: list[object]) -> None:
+        """Start to track whichever of these objects are new, and all that they hold."""
+        while found:
+            thing = found.pop()
+            if id(thing) in self._unreached:
+                self._reach(thing)
+            elif id(thing) not in self._things:
+                try:
+                    for kind in self._kinds(thing):
+                        found += self._save(kind, thing)
+                        self._things[id(thing)] = thing
+                except _CannotSeeInto:
+                    self._refuse(thing)
+
+    def _reach(self, thing: object) -> None:
+        self._unreached.discard(id(thing))
+        self._to_search[id(thing)] = thing
+
+    def _drop_unreachable(self) -> _Undo:
+        """Stop tracking the objects that have left the game. Undoing this brings them back.
+
+        One whole search would be a hitch, so each step does a share. It misses nothing that the
+        game moves meanwhile, because whatever a changed object holds goes through `_follow`.
+        """
+        for _ in range(50 + len(self._things) // 10):
+            if self._to_search:
+                key, thing = self._to_search.popitem()
+                for kind in self._kinds(thing):
+                    self._follow(self._to_follow(kind, self._copies[kind][key]))
+        if self._to_search and self._unreached:
+            return []
+        undo: _Undo = []
+        for kind, copies in self._copies.items():
+            if left := list(copies.keys() & self._unreached):
+                undo.append(self._undo_entry(kind, left))
+                for key in left:
+                    del copies[key]
+        self._most_things = (self._most_things - len(self._unreached)) * 3 // 2
+        while self._unreached:
+            del self._things[self._unreached.pop()]
+        self._to_search.clear()
+        return undo
+
+    # Errors
+
+    def _refuse(self, hidden: object) -> None:
+        """Raise an error with the path to this object, unless it has already left the game."""
+        if path := self.path_to(hidden):
+            raise TypeError(
+                f"Rewind cannot see into {path}. If it need not go back, pass ignore=[...] with an "
+                "object, a type or an attribute's name on that path. Otherwise pass "
+                "custom={its_type: (save, load)}"
+            )
+
+    def path_to(self, wanted: object) -> str | None:
+        """The shortest path from a root to this object, with its type and that of its holder."""
+        waiting = deque((path, root, "") for path, root in self._roots)
+        seen = {}
+        while waiting:
+            path, thing, holder = waiting.popleft()
+            cls = f"{type(thing).__module__}.{type(thing).__qualname__}".removeprefix("builtins.")
+            if thing is wanted:
+                return f"{path} (a {cls}{holder})"
+            if id(thing) not in seen:
+                seen[id(thing)] = thing
+                with suppress(_CannotSeeInto):
+                    for kind in self._kinds(thing):
+                        for name, part in self._parts(kind, kind.save(thing)):
+                            waiting.append((kind.join(path, name), part, f" in a {cls}"))
+        return None
+
+    def all_copies(self) -> _Copies:
+        """The state of everything now, for `first_difference`."""
+        return {kind: copies.copy() for kind, copies in self._copies.items()}
+
+    def first_difference(self, then: _Copies) -> str | None:
+        """The shortest path to something that is not as it was `then`.
+
+        Each run of a step makes its own new objects, so objects are paired by their place.
+        """
+        waiting = deque((path, root, root) for path, root in self._roots)
+        seen = set()
+        while waiting:
+            path, old, new = waiting.popleft()
+            if type(old) is not type(new):
+                return path
+            if id(new) not in self._things:
+                if old is not new and _fingerprint(old) != _fingerprint(new):
+                    return path
+            elif (id(old), id(new)) not in seen:
+                seen.add((id(old), id(new)))
+                for kind in self._kinds(new):
+                    if id(old) not in then.get(kind, ()):
+                        return path
+                    old_copy = then[kind][id(old)]
+                    new_copy = self._copies[kind][id(new)]
+                    old_parts = self._parts(kind, old_copy)
+                    new_parts = self._parts(kind, new_copy)
+                    if len(old_parts) != len(new_parts) or (
+                        not kind.parts and old_copy != new_copy
+                    ):
+                        return path
+                    for (name, old_part), (_, part) in zip(old_parts, new_parts, strict=True):
+                        if old_part is not part or id(part) in self._things:
+                            waiting.append((kind.join(path, name), old_part, part))
+        return None
+
+
+def _roots_of_every_game(clock: Clock) -> list[tuple[str, Any]]:
+    roots = [("clock", clock), ("the world timers", clock._world_timers)]
+    for module in filter(None, [random, sys.modules.get("numpy.random")]):
+        dice: Any = module.random  # a method of the module's hidden generator
+        roots.append((f"the {module.__name__} module", dice.__self__))
+    return roots
+
+
+def _cells_of(function: Any) -> list[tuple[str, types.CellType]]:
+    """The `nonlocal` variables of a function, and of the nested functions that it calls."""
+    cells = []
+    functions = [function] if hasattr(function, "__closure__") else []
+    for each in functions:
+        for name, cell in zip(each.__code__.co_freevars, each.__closure__ or (), strict=True):
+            cells.append((name, cell))
+            used = [value for value in _save_cell(cell) if isinstance(value, types.FunctionType)]
+            functions += [value for value in used if value not in functions]
+    return cells
+
+
+def _variables_of(step: Callback) -> dict[str, Any]:
+    """The values of the step's `global` and `nonlocal` variables."""
+    nonlocals = {name: value for name, cell in _cells_of(step) for value in _save_cell(cell)}
+    return getattr(step, "__globals__", {}) | nonlocals
+
+
+def _changed_names(old: dict[Any, Any], new: dict[Any, Any]) -> set[Any]:
+    changed = {name for name in old if name not in new or new[name] is not old[name]}
+    return changed | (new.keys() - old.keys())
+
+
+def _fingerprint(unchanging: Any) -> object:
+    """What tells two objects of one type apart, though neither is followed."""
+    if isinstance(unchanging, _PLAIN) or _package(type(unchanging)) == "numpy":
+        return repr(unchanging)
+    return getattr(unchanging, "__qualname__", None)
+
+
 # --- The kinds of state, and how each is saved and loaded
 
 
-class _Kind(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Kind:
     """One kind of state. An object may have several, as a group has members and attributes."""
 
     save: Callable[[Any], Any]  # object -> a shallow copy of its state
-    load: Callable[[Any, Any], object] | None  # (object, copy); None if it cannot change
-    differs: Callable[[Any, Any], bool]  # (object, copy)
+    load: Callable[[Any, Any], object]  # (object, copy)
+    differs: Callable[[Any, Any], bool]  # (copy, object)
     parts: Callable[[Any], Iterable[tuple[Any, Any]]] | None = None  # copy -> (name, object) pairs
     label: str = "[{!r}]"  # how a part's name is written in a path
 
+    def join(self, path: str, name: Any) -> str:
+        """The path of a part. pygame-ce's sprites keep `rect` and `image` under longer names."""
+        return path + self.label.format(name).replace("_Sprite__", "")
 
-_Undo = list[tuple[_Kind, object, Any]]  # (kind, object, its copy from before)
 
-
-class _Step(NamedTuple):
-    """What it takes to undo one step."""
-
-    undo: _Undo
-    started: list[Hold | Timer]  # the clock's holds, play timers and real timers that it began
+class _CannotSeeInto(Exception):
+    """An object keeps state where Python cannot read it."""
 
 
 def _value(save: Callable[[Any], Any], load: Callable[[Any, Any], object]) -> _Kind:
     """State that holds no other objects, and can be compared with `==`."""
-    return _Kind(save, load, lambda thing, copy: bool(save(thing) != copy))
+    return _Kind(save, load, lambda copy, thing: save(thing) != copy)
+
+
+def _container(save: Callable[[Any], Any], load: Callable[[Any, Any], object]) -> _Kind:
+    """State that is saved as a list of other objects."""
+    return _Kind(save, load, lambda copy, thing: _items_differ(copy, save(thing)), enumerate)
+
+
+def _custom_kind(cls: type, pair: SaveAndLoad) -> _Kind:
+    """What the game's own `save` returns is followed too, such as the bodies in a space."""
+    is_pair = isinstance(pair, tuple) and len(pair) == 2 and all(map(callable, pair))
+    if not (isinstance(cls, type) and is_pair):
+        raise TypeError(f"custom must map each type to (save, load), not {cls!r} to {pair!r}")
+    save, load = pair
+    kind = _value(lambda thing: [save(thing)], lambda thing, copy: load(thing, copy[0]))
+    return replace(kind, parts=enumerate, label="")
 
 
 # Containers are compared by identity. With `==`, swapping an object for an equal one would pass
 # unnoticed, and the game's own `__eq__` methods would run.
 
 
-def _items_differ(items: Any, copy: Any) -> bool:
+def _items_differ(copy: Any, items: Any) -> bool:
     return len(items) != len(copy) or any(map(is_not, items, copy))
 
 
-def _dict_differs(items: dict[Any, Any], copy: dict[Any, Any]) -> bool:
-    return _items_differ(items.values(), copy.values()) or _items_differ(items, copy)
+def _dict_differs(copy: dict[Any, Any], items: dict[Any, Any]) -> bool:
+    return _items_differ(copy.values(), items.values()) or _items_differ(copy, items)
 
 
-def _attributes_differ(thing: object, copy: dict[str, Any]) -> bool:
+def _attributes_differ(copy: dict[str, Any], thing: object) -> bool:
     attributes = thing.__dict__
     try:
-        for name, value in copy.items():  # This is most of a step's cost, and any() is slower.
-            if attributes[name] is not value:
+        for name in copy:  # This is most of a step's cost, and any() is slower.
+            if attributes[name] is not copy[name]:
                 return True
     except KeyError:
         return True
@@ -246,6 +576,12 @@ def _load_numbers(vector: Any, numbers: Iterable[Any]) -> None:
         vector[index] = number
 
 
+def _save_vector(vector: Any) -> Any:
+    copy = vector.copy()
+    copy.epsilon = sys.float_info.min  # pygame's `copy != vector` overlooks a smaller difference
+    return copy
+
+
 def _save_array(array: Any) -> bytes:
     if array.dtype.hasobject:
         raise _CannotSeeInto
@@ -257,16 +593,20 @@ def _load_array(array: Any, data: bytes) -> None:
         array[...] = sys.modules["numpy"].frombuffer(data, array.dtype).reshape(array.shape)
 
 
-def _save_slots(thing: object) -> dict[str, Any]:
+def _save_fields(thing: Any) -> dict[str, Any]:
+    """The attributes of a class, or the slots of an object."""
+    if isinstance(thing, type):
+        return {name: value for name, value in vars(thing).items() if not name.startswith("__")}
     cls: Any = type(thing)
     return {name: getattr(thing, name) for name in _slots_of(cls) if hasattr(thing, name)}
 
 
-def _load_slots(thing: object, copy: dict[str, Any]) -> None:
-    for name in _save_slots(thing).keys() - copy.keys():
-        object.__delattr__(thing, name)
-    for name, value in copy.items():
-        object.__setattr__(thing, name, value)
+def _load_fields(thing: object, copy: dict[str, Any]) -> None:
+    for name in _changed_names(_save_fields(thing), copy):
+        if name in copy:
+            setattr(thing, name, copy[name])
+        else:
+            delattr(thing, name)
 
 
 @functools.cache
@@ -274,17 +614,6 @@ def _slots_of(cls: Any) -> list[str]:
     slotted = [vars(base) for base in cls.__mro__ if "__slots__" in vars(base)]
     members = chain.from_iterable(each.items() for each in slotted)
     return [name for name, member in members if isinstance(member, types.MemberDescriptorType)]
-
-
-def _save_class(cls: type) -> dict[str, Any]:
-    return {name: value for name, value in vars(cls).items() if not name.startswith("__")}
-
-
-def _load_class(cls: type, copy: dict[str, Any]) -> None:
-    for name in _save_class(cls).keys() - copy.keys():
-        delattr(cls, name)
-    for name, value in copy.items():
-        setattr(cls, name, value)
 
 
 def _save_cell(cell: types.CellType) -> list[Any]:
@@ -301,12 +630,13 @@ def _load_members(group: Any, sprites: list[Any]) -> None:
 
     Some games make a new group in every step, and their sprites remember every one of them.
     """
-    for sprite in group.spritedict.keys() - sprites:
+    members = dict.fromkeys(sprites, getattr(group, "_init_rect", None))
+    for sprite in group.spritedict.keys() - members.keys():
         sprite.remove_internal(group)
-    for sprite in sprites:
+    for sprite in members.keys() - group.spritedict.keys():
         sprite.add_internal(group)
     group.lostsprites += filter(None, group.spritedict.values())  # the areas last drawn in
-    group.spritedict = dict.fromkeys(sprites, getattr(group, "_init_rect", None))
+    group.spritedict = members
 
 
 def _load_single(group: Any, sprites: list[Any]) -> None:
@@ -314,51 +644,66 @@ def _load_single(group: Any, sprites: list[Any]) -> None:
     group.add(sprites)
 
 
-def _save_timer(timer: Timer) -> tuple[object, int, int]:
-    return timer._job, timer._due_ns, timer._delay_ns
+# A surface that was the window raises pygame.error, a RuntimeError, once the window has closed.
+
+
+def _save_alpha(surface: Any) -> object:
+    try:
+        return surface.get_alpha()
+    except RuntimeError:
+        return None
+
+
+def _load_alpha(surface: Any, alpha: object) -> None:
+    with suppress(RuntimeError):
+        surface.set_alpha(alpha)
+
+
+def _checksum(surface: Any) -> object:
+    """Of every pixel of a small surface, and of a grid of them in a large one."""
+    with suppress(RuntimeError):
+        size = [min(side, 128) for side in surface.get_size()]
+        sample = sys.modules["pygame"].transform.scale(surface, size)
+        return surface.get_size(), zlib.crc32(sample.get_buffer().raw)
+    return None
 
 
 def _load_timer(timer: Timer, copy: tuple[Any, int, int]) -> None:
     timer._job, timer._due_ns, timer._delay_ns = copy
 
 
-def _container(
-    save: Callable[[Any], Any],
-    load: Callable[[Any, Any], object],
-    parts: Callable[[Any], Iterable[tuple[Any, Any]]] = enumerate,
-    label: str = "[{!r}]",
-) -> _Kind:
-    """State that is saved as a list or a dict of other objects."""
-
-    def differs(thing: object, copy: Any) -> bool:
-        return (_dict_differs if type(copy) is dict else _items_differ)(save(thing), copy)
-
-    return _Kind(save, load, differs, parts, label)
-
-
 _ATTRIBUTES = _Kind(
-    lambda thing: vars(thing).copy(),
-    lambda thing, copy: _refill(vars(thing), copy),
-    _attributes_differ,
-    dict.items,
-    ".{}",
+    save=lambda thing: vars(thing).copy(),
+    load=lambda thing, copy: _refill(vars(thing), copy),
+    differs=_attributes_differ,
+    parts=dict.items,
+    label=".{}",
 )
-_SLOTS = _container(_save_slots, _load_slots, dict.items, ".{}")
-_CLASS = _container(_save_class, _load_class, dict.items, ".{}")
-_LIST = _Kind(list, _refill, _items_differ, enumerate)
-_DICT = _Kind(dict, _refill, _dict_differs, lambda d: chain(d.items(), zip(repeat("a key"), d)))
-_TIMER = _value(_save_timer, _load_timer)._replace(
-    parts=lambda copy: [("active", copy[0] is not None), ("remaining", copy[1])], label=".{}"
+_FIELDS = replace(
+    _ATTRIBUTES,
+    save=_save_fields,
+    load=_load_fields,
+    differs=lambda copy, thing: _dict_differs(copy, _save_fields(thing)),
 )
-_RECT = _Kind(lambda rect: rect.copy(), lambda rect, copy: rect.update(copy), ne)
-_VECTOR = _Kind(lambda vector: vector[:], _load_numbers, lambda vector, copy: vector[:] != copy)
+_TIMER = replace(
+    _value(lambda timer: (timer._job, timer._due_ns, timer._delay_ns), _load_timer),
+    parts=lambda copy: [("active", copy[0] is not None), ("remaining", copy[1])],
+    label=".{}",
+)
 _PYGAME_CLOCK = _Kind(  # what it knows of the keys, of set_timer and of how things were moving
-    lambda clock: clock._save_for_rewind(),
-    lambda clock, copy: clock._load_for_rewind(copy),
-    differs=lambda clock, copy: True,
+    save=lambda clock: clock._save_for_rewind(),
+    load=lambda clock, copy: clock._load_for_rewind(copy),
+    differs=lambda copy, clock: True,
     parts=lambda copy: (),
 )
+_LIST = _Kind(list, _refill, _items_differ, enumerate)
+_DICT = _Kind(dict, _refill, _dict_differs, lambda d: chain(d.items(), zip(repeat("a key"), d)))
+_FROZEN = _Kind(lambda items: items, _refill, is_not, enumerate)  # its own copy, so never loaded
+_RECT = _Kind(lambda rect: rect.copy(), lambda rect, copy: rect.update(copy), ne)
+_VECTOR = _Kind(_save_vector, _load_numbers, ne)
 _GLM = _value(lambda vector: vector.to_list(), _load_numbers)
+_ALPHA = _value(_save_alpha, _load_alpha)
+_PIXELS = _value(_checksum, lambda surface, checksum: None)  # only for `check`
 
 # By package and class name. A subclass has the kind of its nearest base that is listed here.
 _KINDS = {
@@ -366,20 +711,14 @@ _KINDS = {
     "collections.deque": _LIST,
     "builtins.dict": _DICT,
     "builtins.set": _Kind(set, _refill, ne, enumerate),
-    "builtins.frozenset": _Kind(list, None, ne, enumerate),
-    "builtins.tuple": _Kind(lambda items: list(tuple.__iter__(items)), None, ne, enumerate),
-    "builtins.cell": _container(_save_cell, _load_cell, label=""),
-    "builtins.bytearray": _value(bytes, _refill),
-    "array.array": _value(lambda a: a[:], lambda a, copy: a.__setitem__(slice(None), copy)),
+    "builtins.frozenset": _FROZEN,
+    "builtins.tuple": _FROZEN,
+    "builtins.cell": replace(_container(_save_cell, _load_cell), label=""),
     "random.Random": _value(  # Pickled, its 625 numbers take a sixth of the memory.
         lambda dice: pickle.dumps(dice.getstate()),
         lambda dice, copy: dice.setstate(pickle.loads(copy)),
     ),
     "numpy.ndarray": _value(_save_array, _load_array),
-    "numpy.Generator": _value(
-        lambda dice: pickle.dumps(dice.bit_generator.state),
-        lambda dice, copy: setattr(dice.bit_generator, "state", pickle.loads(copy)),
-    ),
     "numpy.RandomState": _value(
         lambda dice: pickle.dumps(dice.get_state()),
         lambda dice, copy: dice.set_state(pickle.loads(copy)),
@@ -389,6 +728,7 @@ _KINDS = {
     "pygame.Vector2": _VECTOR,
     "pygame.Vector3": _VECTOR,
     "pygame.Color": _value(tuple, _load_numbers),
+    "pygame.Surface": _ALPHA,
     "pygame.AbstractGroup": _container(lambda group: list(group.spritedict), _load_members),
     "pygame.GroupSingle": _container(lambda group: group.sprites(), _load_single),
 }
@@ -396,18 +736,21 @@ _KINDS = {
 _INTERNALS = {"_Sprite__g", "spritedict", "lostsprites", "_GroupSingle__sprite"}
 _INTERNALS |= {"__builtins__", "__loader__", "__spec__", "__annotations__", "_abc_impl"}
 
-_COMMONEST = {int, float, bool, str, type(None)}  # of the types below, and skipped first for speed
+# What is taken never to change
+_SCALARS = {int, float, bool, str, type(None)}  # the commonest, which are skipped first for speed
 _PLAIN = (type(None), Number, str, bytes, range, Enum, PurePath, datetime.date, datetime.timedelta)
 _NOT_FOLLOWED = (
-    *(type, types.ModuleType, types.GenericAlias, types.UnionType, logging.Logger, re.Pattern),
+    *(types.ModuleType, types.GenericAlias, types.UnionType, logging.Logger, re.Pattern),
     *(types.FunctionType, types.MethodType, types.BuiltinFunctionType, functools.partial),
     *(property, staticmethod, classmethod, types.MemberDescriptorType, weakref.ReferenceType),
     FakeTime,
 )
-
-
-class _CannotSeeInto(Exception):
-    """An object keeps state where Python cannot read it."""
+_UNCHANGING = {
+    *("numpy.generic", "numpy.dtype", "pygame.Mask", "pygame.Font", "pygame.Sound"),
+    *("pygame.Channel", "pygame.Clock", "pygame.Event", "pygame.ScancodeWrapper", "pygame.Window"),
+    *("pygame.Joystick", "pygame.JoystickBase", "pygame.Controller", "pygame.VidInfo"),
+    *("pygame.Renderer", "pygame.Texture"),
+}
 
 
 def _package(cls: type) -> str:
@@ -424,6 +767,7 @@ def _hides_state(cls: type) -> bool:
 
 def _kinds_of(cls: Any) -> list[_Kind]:
     """The kinds of state that an instance has. With none, it is taken never to change."""
+    names = [f"{_package(base)}.{base.__name__}" for base in cls.__mro__]
     if issubclass(cls, _PLAIN + _NOT_FOLLOWED) or _package(cls) == "typing":
         return []
     if issubclass(cls, Timer):
@@ -435,250 +779,14 @@ def _kinds_of(cls: Any) -> list[_Kind]:
         return []  # The rest of this library, such as its sound, lives on real time.
     if _package(cls) in ("glm", "pyglm") and hasattr(cls, "to_list"):
         return [_GLM]
-    names = [f"{_package(base)}.{base.__name__}" for base in cls.__mro__]
-    if "numpy.generic" in names or "numpy.dtype" in names:
+    if names[0] in _UNCHANGING:
         return []
     kinds = [_KINDS[name] for name in names if name in _KINDS][:1]
-    hidden = [base for base in cls.__mro__ if _hides_state(base) and _package(base) != "pygame"]
-    if (hidden and not kinds) or issubclass(cls, random.SystemRandom):
+    is_known = kinds or _UNCHANGING.intersection(names)
+    if (not is_known and any(map(_hides_state, cls.__mro__))) or "random.SystemRandom" in names:
         raise _CannotSeeInto
     if cls.__dictoffset__:
         kinds.append(_ATTRIBUTES)
     if _slots_of(cls):
-        kinds.append(_SLOTS)
+        kinds.append(_FIELDS)
     return kinds
-
-
-# --- Following the objects
-
-_Copies = dict[_Kind, dict[int, Any]]  # for each kind of state, the copies by their object's id
-
-
-class _Tracker:
-    """Keeps an up-to-date copy of the state of each object under the roots."""
-
-    def __init__(
-        self,
-        clock: Clock,
-        roots: list[tuple[str, Any]],
-        ignore: Iterable[object],
-        custom: Mapping[type, SaveAndLoad],
-    ) -> None:
-        self.sequence_ran = False  # set on seeing that a generator has moved on
-        self._clock = clock
-        self._ignored = {id(each): each for each in ignore}
-        self._ignored_types = tuple(each for each in ignore if isinstance(each, type))
-        self._ignored_names = _INTERNALS | {each for each in ignore if isinstance(each, str)}
-        self._custom = {cls: _custom_kind(cls, pair) for cls, pair in custom.items()}
-        self._kinds_by_type: dict[type, list[_Kind]] = {}
-        self._things: dict[int, object] = {}  # the objects that are tracked, by id
-        self._copies: _Copies = defaultdict(dict)
-
-        self._roots = [each for name, root in roots for each in _unwrap_root(name, root)]
-        self._root_classes = {id(root) for _, root in self._roots if isinstance(root, type)}
-        self._roots += _roots_of_every_game(clock)
-        self._follow([root for _, root in self._roots])
-        for name, root in roots:
-            if not any(id(each) in self._things for _, each in _unwrap_root(name, root)):
-                raise TypeError(f"roots must be objects that hold state, not {root!r}")
-        self._most_things = 2 * len(self._things)  # beyond this, look for those that have left
-
-    def record(self) -> _Undo:
-        """Bring the copies up to date, and return the ones that were replaced."""
-        undo: _Undo = []
-        for kind, copies in self._copies.items():
-            if kind.load:
-                changed = map(kind.differs, map(self._things.get, copies), copies.values())
-                undo += [
-                    (kind, self._things[key], copies[key]) for key in compress(copies, changed)
-                ]
-        found = [root for _, root in self._roots]
-        for kind, thing, _ in undo:
-            found += self._save(kind, thing)
-        self._follow(found)
-        if len(self._things) > self._most_things:
-            undo += self._drop_unreachable()
-        return undo
-
-    def forget(self) -> None:
-        """Drop every copy. The next record starts again from the roots."""
-        self._things.clear()
-        self._copies.clear()
-
-    def undo(self, undo: _Undo) -> None:
-        """Load the copies back into their objects."""
-        for kind, thing, copy in reversed(undo):
-            if type(copy) is dict:  # What is ignored by name keeps its present value.
-                now = kind.save(thing)
-                copy = copy | {name: now[name] for name in self._ignored_names if name in now}
-            if kind.load:
-                kind.load(thing, copy)
-            self._things[id(thing)] = thing
-            self._copies[kind][id(thing)] = copy
-
-    def _kinds(self, thing: Any) -> list[_Kind]:
-        """The kinds of state to track in this object, if any."""
-        cls = type(thing)
-        if id(thing) in self._ignored:
-            return []
-        if cls not in self._kinds_by_type:
-            custom = [self._custom[base] for base in cls.__mro__ if base in self._custom]
-            ignored = issubclass(cls, self._ignored_types)
-            self._kinds_by_type[cls] = [] if ignored else custom[:1] or _kinds_of(cls)
-        kinds = self._kinds_by_type[cls]
-        if not kinds:
-            return [_CLASS] if id(thing) in self._root_classes else kinds
-        clock = self._clock
-        if thing is clock:
-            return [kind for kind in kinds if kind is _PYGAME_CLOCK]
-        if cls is Hold and thing._clock is clock:
-            return []  # Real time and play time go on.
-        if cls is Timer and thing._queue in (clock._real_timers, clock._play_timers):
-            return []
-        return kinds
-
-    def _parts(self, kind: _Kind, copy: Any) -> list[tuple[Any, Any]]:
-        """The objects that a copy holds, with their names."""
-        parts = kind.parts(copy) if kind.parts else ()
-        return [part for part in parts if part[0] not in self._ignored_names]
-
-    def _save(self, kind: _Kind, thing: object) -> list[object]:
-        """Make a new copy of one kind of state, and return the objects that it holds."""
-        copies = self._copies[kind]
-        copy = kind.save(thing)
-        if kind is _TIMER:
-            jobs = copies.get(id(thing), copy)[0], copy[0]
-            self.sequence_ran |= any(isinstance(job, Generator) for job in jobs)
-        copies[id(thing)] = copy
-        return [part for _, part in self._parts(kind, copy)]
-
-    def _follow(self, found: list[object]) -> None:
-        """Start to track whichever of these objects are new, and all that they hold."""
-        while found:
-            thing = found.pop()
-            if type(thing) in _COMMONEST or id(thing) in self._things:
-                continue
-            try:
-                for kind in self._kinds(thing):
-                    found += self._save(kind, thing)
-                    self._things[id(thing)] = thing
-            except _CannotSeeInto:
-                self._refuse(thing)
-
-    def _drop_unreachable(self) -> _Undo:
-        """Stop tracking the objects that have left the game. Undoing this brings them back."""
-        unreachable = self._things.copy()
-        waiting = [root for _, root in self._roots]
-        while waiting:
-            thing = waiting.pop()
-            if unreachable.pop(id(thing), None) is not None:
-                waiting += self._children(thing)
-        undo = [
-            (kind, thing, self._copies[kind].pop(key))
-            for key, thing in unreachable.items()
-            for kind in self._kinds(thing)
-        ]
-        for key in unreachable:
-            del self._things[key]
-        self._most_things = 2 * len(self._things)
-        return undo
-
-    def _children(self, thing: object) -> list[object]:
-        copies = ((kind, self._copies[kind][id(thing)]) for kind in self._kinds(thing))
-        return [part for kind, copy in copies for _, part in self._parts(kind, copy)]
-
-    # Errors
-
-    def _refuse(self, hidden: object) -> None:
-        """Raise an error with the path to this object, unless it has already left the game."""
-        waiting = deque((path, root, root) for path, root in self._roots)
-        seen = {}
-        while waiting:
-            path, thing, owner = waiting.popleft()
-            if thing is hidden:
-                raise TypeError(
-                    f"Rewind cannot see into {path}, a {_full_name(thing)} held by a "
-                    f"{_full_name(owner)}. If it need not go back, pass ignore=[...] with the "
-                    "object, its type or its attribute's name. Otherwise pass "
-                    "custom={its_type: (save, load)}"
-                )
-            if id(thing) not in seen:
-                seen[id(thing)] = thing
-                with suppress(_CannotSeeInto):
-                    for kind in self._kinds(thing):
-                        parts = self._parts(kind, kind.save(thing))
-                        waiting += [(_join(path, kind, name), part, thing) for name, part in parts]
-
-    def all_copies(self) -> "_Copies":
-        """The state of everything now, for `first_difference`."""
-        return {kind: copies.copy() for kind, copies in self._copies.items()}
-
-    def first_difference(self, then: "_Copies") -> str | None:
-        """The shortest path to something that is not as it was `then`.
-
-        Each run of a step makes its own new objects, so objects are paired by their place.
-        """
-        waiting = deque((path, root, root) for path, root in self._roots)
-        seen = set()
-        while waiting:
-            path, old, new = waiting.popleft()
-            if type(old) is not type(new):
-                return path
-            if id(new) not in self._things:
-                if old is not new and _fingerprint(old) != _fingerprint(new):
-                    return path
-            elif (id(old), id(new)) not in seen:
-                seen.add((id(old), id(new)))
-                for kind in self._kinds(new):
-                    old_copy = then.get(kind, {}).get(id(old))
-                    new_copy = self._copies[kind][id(new)]
-                    if old_copy is None or (kind.parts is None and old_copy != new_copy):
-                        return path
-                    old_parts = self._parts(kind, old_copy)
-                    new_parts = self._parts(kind, new_copy)
-                    if len(old_parts) != len(new_parts):
-                        return path
-                    for (name, old_part), (_, part) in zip(old_parts, new_parts, strict=True):
-                        waiting.append((_join(path, kind, name), old_part, part))
-        return None
-
-
-def _unwrap_root(name: str, root: Any) -> list[tuple[str, Any]]:
-    """A module stands for its variables, and a function for its `nonlocal` ones."""
-    if isinstance(root, types.ModuleType):
-        return [(name, vars(root))]
-    if isinstance(root, types.FunctionType):
-        return list(zip(root.__code__.co_freevars, root.__closure__ or (), strict=True))
-    return [(name, root)]
-
-
-def _roots_of_every_game(clock: Clock) -> list[tuple[str, Any]]:
-    roots = [("clock", clock), ("the world timers", clock._world_timers)]
-    for name in "random", "numpy.random":
-        if module := sys.modules.get(name):
-            roots.append((f"the {name} module", module.random.__self__))  # its hidden generator
-    return roots
-
-
-def _custom_kind(cls: type, pair: SaveAndLoad) -> _Kind:
-    is_pair = isinstance(pair, tuple) and len(pair) == 2 and all(map(callable, pair))
-    if not (isinstance(cls, type) and is_pair):
-        raise TypeError(f"custom must map each type to (save, load), not {cls!r} to {pair!r}")
-    return _value(*pair)
-
-
-def _fingerprint(unchanging: Any) -> object:
-    """What tells two objects of one type apart, though neither is followed."""
-    if isinstance(unchanging, _PLAIN) or _package(type(unchanging)) == "numpy":
-        return repr(unchanging)
-    if hasattr(unchanging, "get_buffer"):  # a Surface
-        return unchanging.get_size(), unchanging.copy().get_buffer().raw
-    return getattr(unchanging, "__qualname__", None)
-
-
-def _join(path: str, kind: _Kind, name: Any) -> str:
-    return path + kind.label.format(name).replace("_Sprite__", "")  # pygame-ce's rect and image
-
-
-def _full_name(thing: object) -> str:
-    return f"{type(thing).__module__}.{type(thing).__qualname__}".removeprefix("builtins.")

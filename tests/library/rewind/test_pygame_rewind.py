@@ -121,6 +121,19 @@ def test_a_game_that_keeps_its_own_key_flags_hears_how_the_keys_are_now(
     assert (game.left, heard) == (now, [K_LEFT] * (then != now))
 
 
+def test_a_key_that_is_down_again_when_the_rewind_ends_was_never_up(clock, run, hands):
+    rewind, seen = Rewind(clock, []), []
+    hands.down(K_LEFT)
+    run(0.2)
+    hands.up(K_LEFT)
+    rewind.active = True
+    run(0.1)
+    hands.down(K_LEFT)
+    rewind.active = False
+    run(0.02, lambda: seen.append((clock.get_pressed()[K_LEFT], clock.events())))
+    assert seen == [(True, [])] * 2
+
+
 def test_the_rewind_key_does_not_stick_when_there_is_nothing_to_undo(clock, run, hands):
     rewind = Rewind(clock, [])
     hands.tap(K_z)
@@ -159,6 +172,39 @@ def test_the_smallest_move_is_undone(clock, run, name):
     rewind.active = True
     run(0.01)
     assert thing.x == 0
+
+
+def test_a_fade_goes_back(clock, run):
+    image = pygame.Surface((2, 2))
+    rewind = Rewind(clock, [image], check=True)
+    run(0.1, lambda: image.set_alpha(clock.steps))
+    rewind.active = True
+    run(0.04)
+    assert image.get_alpha() == 6
+
+
+@pytest.mark.parametrize("size", [(8, 8), (600, 400)])
+def test_check_names_a_surface_that_the_step_paints_on(clock, run, size):
+    level = SimpleNamespace(board=pygame.Surface(size), screen=pygame.Surface(size))
+    Rewind(clock, level, check=True)
+    for colour in "red", "blue":
+        level.screen.fill(colour)  # as the drawing does, between steps
+        run(0.01)
+    with pytest.raises(RuntimeError, match=r"^step 3 painted on level\.board"):
+        run(0.01, lambda: level.board.fill("red", (3, 3, 11, 11)))
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_a_step_may_close_the_window_and_exit(clock, run, check):
+    Rewind(clock, [pygame.display.set_mode((8, 8))], check=check)
+    with pytest.raises(SystemExit):
+        run(0.01, lambda: (pygame.display.quit(), sys.exit()))
+
+
+def test_a_pygame_object_that_can_change_unseen_is_refused(clock):
+    level = SimpleNamespace(pixels=pygame.PixelArray(pygame.Surface((2, 2))))
+    with pytest.raises(TypeError, match=r"level\.pixels \(a pygame.*PixelArray"):
+        Rewind(clock, level)
 
 
 def test_pygames_own_objects_count_as_unchanging(clock, monkeypatch):

@@ -147,6 +147,18 @@ def test_changes_between_steps_go_back_too():
     assert rig.level.x == 50
 
 
+@at_any_rate
+def test_a_quit_during_a_rewind_is_not_undone(fps):
+    rig = Rig()
+    rig.level.running = True
+    rig.play(1)
+    rig.back(0.1)
+    rig.level.running = False
+    rig.level.x = -1  # The steps change this too, so it does go back.
+    rig.back(0.2, fps)
+    assert (rig.level.running, rig.level.x) == (False, 70)
+
+
 def test_what_an_undone_step_started_is_cancelled_even_a_freeze():
     def die():
         if rig.clock.steps == 20:
@@ -289,10 +301,7 @@ CHANGES = {
     ),
     "a key": (lambda: {Plain(): 0}, lambda t: add_to("n")(*t), lambda t: {**vars(*t)}),
     "equal values": (lambda: [1, 1.0, True], lambda t: t.append(t.pop(0)), repr),
-    "bytearray": (bytearray, lambda t: t.append(7), bytes),
-    "array": (lambda: array.array("d"), lambda t: t.append(7), repr),
     "numpy": (lambda: np.array([[0, np.nan], [2, 3]]).T, lambda t: np.add(t, 1, t), repr),
-    "numpy dice": (np.random.default_rng, lambda t: t.random(), lambda t: t.bit_generator.state),
     "numpy's module": (list, lambda _: np.random.random(), lambda _: np.random.get_state()[2]),
     "dice": (random.Random, lambda t: t.gauss(), lambda t: t.getstate()),
     "the random module": (list, lambda _: random.random(), lambda _: random.getstate()),
@@ -337,6 +346,23 @@ def test_a_module_a_class_and_a_functions_nonlocals_can_be_roots():
     rig.play(1)
     rig.back(0.25)
     assert (lives, module.score, Enemy.made) == (75, 75, 75)
+
+
+def test_a_functions_helpers_go_back_too_and_a_nonlocal_can_be_ignored():
+    spawned = best = 0
+
+    def spawn():
+        nonlocal spawned, best
+        spawned += 1
+        best += 1
+
+    def step():
+        spawn()
+
+    rig = Rig(step, step=step, ignore=["best"])
+    rig.play(1)
+    rig.back(0.25)
+    assert (spawned, best) == (75, 100)
 
 
 def test_ignored_objects_types_and_names_do_not_go_back():
@@ -422,6 +448,25 @@ def test_an_object_that_left_the_game_comes_back_as_it_was_though_it_was_reused(
     assert rig.level.bullet is bullet and bullet == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_for_objects_that_left_loses_none_that_is_passed_around(seed):
+    def step():
+        rig.level.litter = [[] for _ in range(60)]
+        for _ in range(40):
+            one, other = dice.sample(bags, 2)
+            one[0], other[0] = other[0], one[0]
+        dice.choice(bags)[0][0] += 1
+
+    dice, player = random.Random(seed), random.Random(seed)
+    bags = [[[0]] for _ in range(300)]
+    states = {0: repr(bags)}
+    rig = Rig(bags, dice, step=step)
+    for turn in range(30):
+        for _ in range(player.randint(1, 8 if turn % 2 else 25)):
+            rig.play(0.01, backwards=turn % 2)
+            assert repr(bags) == states.setdefault(rig.clock.steps, repr(bags))
+
+
 def test_memory_stops_growing_once_the_history_is_full():
     def step():
         rig.level.things = [Slotted([n]) for n in range(5)]
@@ -447,6 +492,9 @@ def test_memory_stops_growing_once_the_history_is_full():
         threading.Lock(),
         np.array([[], [1]], object),
         random.SystemRandom(),
+        np.random.default_rng(),
+        bytearray(),
+        array.array("d"),
         type("Counter", (itertools.count,), {})(),
     ],
     ids=lambda hidden: type(hidden).__name__,
@@ -475,6 +523,38 @@ def test_a_custom_save_and_load_rewind_it():
     rig.play(0.09)
     rig.back(0.03)
     assert diary.getvalue() == "123456"
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_what_a_custom_save_returns_is_followed(check):
+    def load(space, bodies):
+        space.bodies = list(bodies)
+
+    def step():
+        space.bodies.append(Slotted(0))
+        space.bodies[0].a += 1
+
+    space = Plain()
+    space.bodies = []
+    custom = {Plain: (lambda space: tuple(space.bodies), load)}
+    rig = Rig([space], step=step, custom=custom, check=check)
+    rig.play(0.09)
+    rig.back(0.03)
+    assert [body.a for body in space.bodies] == [6, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("kind", ["global", "nonlocal"])
+def test_check_names_a_variable_that_the_step_sets_and_no_root_holds(kind):
+    nested = f"def make():\n {'score = 0' * (kind == 'nonlocal')}\n def step():\n  {kind} score"
+    game = {"score": 0}
+    exec(f"{nested}\n  score += 1\n return step", game)
+    step, clock = game["make"](), Clock()
+    for roots, ignore in ([game, step] if kind == "nonlocal" else [game], []), ([[]], ["score"]):
+        Rewind(clock, *roots, ignore=ignore, check=True)
+        clock.step_once(step)
+    Rewind(clock, [], check=True)
+    with pytest.raises(RuntimeError, match=r"^step 3 set score, which is not under a root"):
+        clock.step_once(step)
 
 
 @pytest.mark.parametrize("source", ["a global", "the wall clock", "a world timer"])
