@@ -4,8 +4,10 @@ import os
 import shutil
 from pathlib import Path
 
+import pygame
 import pytest
 
+from game.desktop import fonts
 from game.render.gl import headless_context
 from game.resources import ASSETS
 from tests import needs
@@ -33,6 +35,12 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("BLOCK_DASH_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def fresh_fonts():
+    """The game never calls `pygame.quit`, but some tests do, and that spoils its cached fonts."""
+    pygame.register_quit(fonts._font.cache_clear)
 
 
 @pytest.fixture

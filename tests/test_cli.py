@@ -242,7 +242,7 @@ def test_the_check_fails_on_a_wrong_clock_and_on_a_wrong_shader(tmp_path, monkey
         assert main(["--check"]) == 1
         return re.findall(r"FAIL +(\w+)", capfd.readouterr().out)
 
-    monkeypatch.setattr(check.frost, "checks", lambda ctx: [])  # slow, and passed above
+    monkeypatch.setattr(check, "frost_checks", lambda ctx: [])  # slow, and passed above
     with monkeypatch.context() as patch:
         patch.setattr(check.Clock, "slow_motion", lambda *_, **__: None)
         assert failures() == ["Slow", "The", "Half", "A"]  # a hitstop is slow motion at 0
