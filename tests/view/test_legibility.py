@@ -80,6 +80,16 @@ def test_a_cold_zone_has_a_body_that_ends_at_its_edge(play, theme):
     assert np.array_equal(picture(obj(Kind.COLD, 26, 8, celsius=5, **size)), plain)
 
 
+def test_shots_that_bunch_up_in_the_cold_stay_apart_in_slow_motion(play):
+    turret = obj(Kind.TURRET, 16, 10, dx=TILE, period_steps=75)
+    zone = obj(Kind.COLD, 18, 8, width=14 * TILE, height=4 * TILE, celsius=-27)
+    rig = play(arena(turret, zone), "6 tap slow_motion", size=SIZE)
+    rig.run(7)
+    line = patch(rig, 23, 10, 3)
+    red, _, blue = line[len(line) // 2].T
+    assert np.count_nonzero(np.diff(red > blue)) >= 6
+
+
 @pytest.mark.parametrize("theme", ["dusk", "midnight"])
 def test_the_ghost_shows_against_the_sun_and_the_night(play, home, theme):
     level = arena(obj(Kind.GOAL, 30), theme=theme)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from game.view.draw import Colour, Frustum, Rows, Scenery, mixed, shape
 
-# The colour that white scenery becomes, and how much of its own colour it gives up.
+# A tint that multiplies the scenery's grey, and the share of its own colour that this replaces.
 _FOCUS_WASH: Colour = (0.18, 0.85, 2.6, 0.98)
 _SLOW_WASH: Colour = (0.92, 0.92, 0.95, 0.94)
 _BAR_SHARE = 0.09  # of the picture's height, for each black bar

@@ -6,6 +6,7 @@ from game.view import palette
 from game.view.draw import ROUND, Colour, Scenery, faded, glow, shape
 from game.view.scene import sprites
 from game.world import actors
+from game.world.cold import FULL_RATE, rate_at
 from game.world.level import TILE, Kind, LevelObject
 from game.world.machinery import blade_at, machinery_of
 from game.world.run import Run
@@ -44,10 +45,13 @@ def add_trails(out: Scenery, run: Run, steps: float, strength: float) -> None:
             if _moved(*(earlier := _corner(obj, then)), *corner):
                 _add_machine(out, obj, *earlier, 0.25 * fade)
     for shot in view.cull(now.shots):
-        length = min(_STREAK_TILES, math.dist(shot[-2:], objects[shot.obj].centre) / TILE)
+        # The cold slows shots and bunches them up. Shorter streaks leave the gaps between them.
+        speed = rate_at(run.layout, shot.x, shot.y) / FULL_RATE
+        flown = math.dist((shot.x, shot.y), objects[shot.obj].centre) / TILE
+        length = min(_STREAK_TILES * speed, flown)
         aim = actors.aim(objects[shot.obj])
         colour = faded(palette.SHOT, 0.6 * strength)
-        out.glows.append(glow(shot.x / TILE, shot.y / TILE, 0.9, faded(colour, 0.6)))
+        out.glows.append(glow(shot.x / TILE, shot.y / TILE, 0.5 + 0.4 * speed, faded(colour, 0.6)))
         _add_streak(out, shot.x / TILE, shot.y / TILE, aim, length, colour)
 
 
