@@ -98,3 +98,15 @@ def test_a_hint_is_only_ever_text_and_shows_the_key_of_an_action(play):
     hint = obj(Kind.HINT, 22, 10, text="{jump} {0.__class__} {nothing} %s")
     texts = [text.words for text in play(arena(hint)).draw_list().signs[0].layer.texts]
     assert texts == ["Space", " {0.__class__} {nothing} %s"]
+
+
+def test_a_restart_keeps_the_ground_that_was_built_and_brings_the_coins_back(play):
+    rig = play(arena(obj(Kind.COIN, 26)), "0.1 press right\n1.2 release right")
+    rig.run(0.05)
+    before = rig.draw_list().scenery
+    rig.run(1.5)
+    assert rig.draw_list().scenery.fixtures != before.fixtures
+    rig.tap("restart")
+    rig.run(0.05)
+    after = rig.draw_list().scenery
+    assert after.ground is before.ground and after.fixtures == before.fixtures

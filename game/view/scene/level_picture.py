@@ -54,6 +54,10 @@ class LevelPicture:
         self._extents = np.array([_extent(obj) for obj in layout.objects]) / TILE
         self._built: tuple[Area, Ground, FixtureSet] | None = None
 
+    def shows(self, layout: Layout) -> bool:
+        """Whether this is the picture of that layout too, as after a restart."""
+        return layout.level is self._layout.level and layout.tuning == self._layout.tuning
+
     def sky(self, view: Frustum, brightness: float, dawn: float) -> Sky:
         """`dawn`, from 0 to 1, fades the theme to morning."""
         level = self._layout.level

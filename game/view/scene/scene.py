@@ -51,13 +51,15 @@ class Scene:
         self.pan_tiles = 0.0  # moves the camera sideways
         self.player_span = 0.0, 1.0  # the part of the picture's width that the player must be in
         self._impacts = recent_impacts
+        self._picture = LevelPicture(run.layout)
         self.start(run)
 
     def start(self, run: Run, ghost: Run | None = None) -> None:
         self._run = run
         self._ghost = ghost
         self._camera = Camera(run.layout.level, run.state.player)
-        self._picture = LevelPicture(run.layout)
+        if not self._picture.shows(run.layout):  # Building it would make each restart a slow frame.
+            self._picture = LevelPicture(run.layout)
         self._looks_before = Looks()
         self._looks = Looks()
         self._drift = EffectClock(60.0)
