@@ -59,14 +59,17 @@ class SmoothTime:
         if self._true_ns is None:
             self._smooth_ns = true_ns
         elif true_ns > self._true_ns:
-            self._measure(true_ns - self._true_ns)
-            self._smooth_ns += self._advance_ns(max(true_ns - self._smooth_ns, 0))
+            behind_ns = max(true_ns - self._smooth_ns, 0)
+            self._measure(true_ns - self._true_ns, behind_ns)
+            self._smooth_ns += self._advance_ns(behind_ns)
         self._true_ns = true_ns
         return self._smooth_ns
 
-    def _measure(self, dt_ns: int) -> None:
+    def _measure(self, dt_ns: int, behind_ns: int) -> None:
         """Learn the real period from recent frames, and decide whether they keep to it."""
-        self._frames.append((dt_ns, round(dt_ns / self._period_ns)))
+        # Periods are counted from the smooth time. Counting them from the last reading would gain
+        # or lose one if that was halfway through a frame, as `Clock.resume` may be.
+        self._frames.append((dt_ns, round(behind_ns / self._period_ns)))
         all_ns = sum(ns for ns, _ in self._frames)
         all_periods = sum(periods for _, periods in self._frames)
         rate = 1e9 * all_periods / all_ns

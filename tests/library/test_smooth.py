@@ -51,3 +51,20 @@ def test_a_bad_rate_is_refused_by_name_and_changes_nothing(rate):
     with pytest.raises((TypeError, ValueError), match="refresh_rate"):
         smooth.refresh_rate = rate
     assert smooth.refresh_rate == 60
+
+
+@pytest.mark.parametrize("after_ms", [0, 1, 5, 7.5, 8.3, 9, 14])
+def test_resuming_partway_through_a_frame_does_not_disturb_it(after_ms):
+    time, chance = FakeTime(), Random(1)
+    smooth = SmoothTime(60, time)
+    clock, dts = Clock(now=smooth), []
+    for frame in range(600):
+        time.ns = round(frame * 1e9 / 60 + chance.uniform(0, 2e6))
+        clock.tick(int)
+        dts.append(clock.real_dt)
+        if frame > 100 and frame % 50 == 40:
+            clock.pause()
+            time.advance(after_ms / 1000)
+            clock.resume()  # reads the time source
+    assert dts[100:] == pytest.approx([1 / 60] * 500, rel=0.02)
+    assert clock.real_ns == pytest.approx(time.ns, abs=2e6)
