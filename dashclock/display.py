@@ -77,6 +77,7 @@ class DisplayPacer:
         self._began_ns = self._time_ns  # when it did
         self._started_late = False  # whether it slept for a late start
         self._in_flight = False  # between `wait` and `flip`
+        self._ignored = False  # whether `ignore_frame` has been called in it
 
     @property
     def refresh_rate(self) -> float | None:
@@ -136,6 +137,11 @@ class DisplayPacer:
         self._began_ns = self._now()
         self._slept_ns = self._began_ns - called_ns
         self._in_flight = True
+        self._ignored = False
+
+    def ignore_frame(self) -> None:
+        """Call in a frame that may be late, as when a level loads. Others need not allow for it."""
+        self._ignored = True
 
     def flip(self, flip: Callback, finish: Callback | None = None) -> None:
         """Show the picture by calling `flip()`. With OpenGL, pass `glFinish` as `finish`."""
@@ -151,7 +157,8 @@ class DisplayPacer:
 
         if self._in_flight:  # A loading screen may flip without ever waiting.
             self._in_flight = False
-            self._learn(drawn_ns, shown_ns)
+            if not self._ignored:
+                self._learn(drawn_ns, shown_ns)
             self.last_frame = FrameTimes(
                 sleep=self._slept_ns / 1e9,
                 work=(drawn_ns - self._began_ns) / 1e9,

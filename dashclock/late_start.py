@@ -16,7 +16,7 @@ _MEMORY_NS = 60 * _SECOND
 _SETTLING_NS = _SECOND // 2  # A game's first frames are slow, and say nothing about the rest.
 _WATCHING_NS = _SECOND  # how long frames are measured after that, before any starts late
 
-_LEAST_MARGIN_NS = 2 * _MS  # for the flip's own work, and a frame a little worse than the worst
+_LEAST_MARGIN_NS = 5 * _MS // 2  # for the flip's own work, and a frame a bit worse than the worst
 _BACK_OFF_NS = 3 * _MS  # what a missed refresh adds to the margin
 _PATIENCE_NS = 60 * _SECOND  # how long the margin then stays, before it starts to shrink
 _MOST_PATIENCE_NS = 16 * _PATIENCE_NS

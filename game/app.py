@@ -33,6 +33,7 @@ class App:
         self.renderer = self._new_renderer()
         self.lab = Lab(self.game, self.renderer, backend)
         self.script = ScriptPlayback(script)
+        self._attempt = self.game.director.attempt  # the one that the last frame showed
         self.clock.tick(self.game.step)  # The first tick only starts the clock.
 
     def frame(self, last_ns: int | None = None) -> None:
@@ -89,6 +90,10 @@ class App:
     def _end_update(self) -> None:
         if self.backend.graphics_lost:
             self._rebuild_graphics()
+        if self._attempt is not self.game.director.attempt:
+            self._attempt = self.game.director.attempt
+            if self.backend.pacing:  # Loading a level is slow, but nobody sees that a cut is late.
+                self.backend.pacing.pacer.ignore_frame()
         self.game.end_frame()
         self.lab.end_frame()
         gc_control.collect_young()

@@ -19,7 +19,7 @@ from statistics import median
 from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
-from dashclock import FakeTime
+from dashclock import Clock, DisplayPacer, FakeTime
 from game.app import App
 from game.backends import Windowed
 from game.desktop.controls import DEFAULT_LABELS
@@ -30,8 +30,16 @@ from game.saves.store import Store
 from tests.world.maps import flat
 
 WAITING = "blocking", "deferred", "queued"
+MODELS = *WAITING, "compositor", "ignored", "variable"
 SETTLING_SECONDS = 3
 COMPOSITOR_NS = 7_000_000
+LAG_TARGETS = [  # the model, its true and reported rates, the work, and the most lag, in ms
+    ("blocking", 60, 60, (1, 2), 6),
+    ("deferred", 59.94, 59, (1.5, 3), 7),
+    ("queued", 119.88, 119, (1, 2), 5.5),
+    ("blocking", 60, 60, (4.5, 9), 13),
+    ("compositor", 60, 60, (1, 2), 14),
+]
 
 
 class Display:
@@ -91,12 +99,12 @@ class Display:
             ms = self._chance.choice(self.late_ms) if self.late_ms else self._chance.uniform(0, 2)
             self.time.ns = math.floor(at_ns + ms * 1e6) + 1
 
-    def judge(self, world_ns):
+    def judge(self, world_ns, settling=SETTLING_SECONDS):
         """From the world time in each picture: the uneven share, the repeats and the median lag.
 
         A frame is uneven if the world moved by 2% of a period more or less than the screen waited.
         """
-        start_ns = self.shown[-len(world_ns)] + SETTLING_SECONDS * 1e9
+        start_ns = self.shown[-len(world_ns)] + settling * 1e9
         frames = zip(pairwise(self.shown[-len(world_ns) :]), pairwise(world_ns), strict=True)
         moves = [(b - a, after - before) for (a, b), (before, after) in frames if a >= start_ns]
         uneven = sum(abs(waited - moved) > 0.02 * self.period_ns for waited, moved in moves)
@@ -108,6 +116,34 @@ class Display:
             repeats=repeats,
             fps=1e9 * len(moves) / sum(waited for waited, _ in moves),
         )
+
+
+class Loop:
+    """The library's three lines on a simulated display, with no game. It is quick to run."""
+
+    def __init__(self, display, **options):
+        self.display = display
+        self.sleep = display.time.advance
+        self.pacer = DisplayPacer(
+            display.reported, now=display.time, sleep=lambda s: self.sleep(s), **options
+        )
+        self.clock = Clock(now=self.pacer)
+
+    def frame(self):
+        self.pacer.wait()
+        self.display.poll()
+        self.clock.tick(int)
+        self.display.draw()
+        self.pacer.flip(self.display.flip, self.display.finish)
+
+    def watch(self, seconds, settling=SETTLING_SECONDS):
+        """Run, and judge what the display showed after the first `settling` seconds."""
+        world_ns = []
+        end_ns = self.display.time.ns + seconds * 1e9
+        while self.display.time.ns < end_ns:
+            self.frame()
+            world_ns.append(self.clock.world_ns)
+        return self.display.judge(world_ns, settling)
 
 
 class _Window(MagicMock):

@@ -25,7 +25,7 @@ def windows_lacks(what):
 
 
 @contextmanager
-def _running(command, **options):
+def running(command, **options):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, **quiet | options) as process:
         try:
@@ -57,7 +57,7 @@ def desktop(tmp_path):
         # Xvfb picks a free display and prints its number once it listens.
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset"]
         server = stack.enter_context(
-            _running([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True)
+            running([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True)
         )
         number = server.stdout.readline().strip()
         assert number, "Xvfb did not start"
@@ -66,7 +66,7 @@ def desktop(tmp_path):
         # A window that opens before the manager is ready never gets the keyboard.
         ready = tmp_path / "openbox-ready"
         manager = ["openbox", "--sm-disable", "--startup", f"touch '{ready}'"]
-        stack.enter_context(_running(manager, env=env))
+        stack.enter_context(running(manager, env=env))
         deadline = time.monotonic() + 20
         while not ready.exists():
             assert time.monotonic() < deadline, "openbox did not start"

@@ -11,7 +11,7 @@ from dashclock.timeline import Timeline
 from game.actions import Action, Input, Pointer, Press, Release, Touch
 from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
-from game.lab import readouts
+from game.lab import frame_chart, readouts
 from game.lab.bugs import BUGS, Bug, Switches
 from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
 from game.lab.layout import SIDE_MARGINS, PanelLayout, contains, lay_out, player_span
@@ -274,7 +274,7 @@ class Lab:
         now = self._game.clock.real_time
         frames = self.timeline.frames
         self.switches.frame_seconds = frames[-1].seconds if frames else 0
-        counting = self._shows_counters or self._game.glass.view is not FrostView.FINAL
+        counting = self._counting()
         self.renderer.timer.enabled = counting and now >= self._timed_at + _TIMING_SECONDS
         if self.renderer.timer.enabled:
             self._timed_at = now
@@ -288,12 +288,22 @@ class Lab:
                 self._figures += readouts.graphics_figures(self.renderer.timer.ms)
                 self._figures += readouts.frost_figures(self._game.glass, self.renderer)
 
+    def _counting(self) -> bool:
+        """Whether the counters show. They take the place of the chart of frames."""
+        return self._shows_counters or self._game.glass.view is not FrostView.FINAL
+
+    def _draw_readouts(self, canvas: Canvas, panel: Box) -> None:
+        readouts.draw_figures(canvas, panel, self._figures)
+        if not self._counting():
+            frame_chart.draw_frame_chart(canvas, panel, self._backend.report.recent)
+
     def canvas(self) -> Canvas:
         return Canvas(self._game.size, self._game.typeface)
 
     def layout(self) -> PanelLayout:
-        heights = readouts.height_of(self._figures), self.controls.height
-        return lay_out(self.canvas(), self._game, *heights)
+        chart_height = 0 if self._counting() else frame_chart.HEIGHT
+        readouts_height = readouts.height_of(self._figures) + chart_height
+        return lay_out(self.canvas(), self._game, readouts_height, self.controls.height)
 
     def overlay(self) -> list[Layer]:
         """The lab's panels. When it is closed, only a frost view has a caption."""
@@ -307,7 +317,7 @@ class Lab:
         playing = not game.menu_stack.top or game.menu_stack.hidden
         painters: tuple[Callable[[Canvas, Box], None], ...] = (
             partial(self.controls.draw_note, labels=game.labels),
-            partial(readouts.draw_figures, figures=self._figures),
+            self._draw_readouts,
             self.controls.draw,
             partial(draw_timeline, timeline=self.timeline),
         )

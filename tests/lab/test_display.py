@@ -6,8 +6,9 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
+from dashclock import FrameTimes
 from dashclock.timeline import SECONDS
-from game.lab import readouts, timeline
+from game.lab import frame_chart, readouts, timeline
 from game.lab.layout import contains, overlap
 from game.render.frost.passes import PASSES
 from game.world.replay import Playback
@@ -182,3 +183,20 @@ def test_a_panel_steps_aside_for_a_menu_that_needs_the_room(lab):
     assert hand.lab.layout().controls is None
     rig.tap("lab", "lab", "down")
     assert rig.game.menu_stack.top.selected == 1
+
+
+def test_the_chart_stacks_each_frames_sleep_work_and_wait(lab):
+    rig, hand = lab(size=(1280, 720))
+    rig.run(0.1)
+    rig.app.report.recent.extend([FrameTimes(sleep=0.010, work=0.002, flip=0.004)] * 120)
+    left, top, _, height = hand.lab.canvas().pixels(hand.lab.layout().readouts)
+    column = rig.picture()[top + height - frame_chart.HEIGHT - 4 : top + height - 26, left + 16]
+
+    def rows_of(name):
+        colour = 255 * np.array(frame_chart.COLOURS[name][:3])
+        return np.flatnonzero(np.abs(column[:, :3] - colour).max(axis=1) < 12)
+
+    work, wait = rows_of("Work"), rows_of("Wait")
+    assert (len(work), len(wait)) == (pytest.approx(5, abs=1), pytest.approx(10, abs=1))
+    assert wait.max() < work.min()  # Rows count from the top.
+    assert len(column) - work.max() == pytest.approx(26 + 2, abs=2)
