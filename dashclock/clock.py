@@ -15,7 +15,7 @@ The whole idea is in `Clock._scale_accumulate_step`: real dt is scaled by the ga
 into a microsecond accumulator, and comes out as fixed steps. The clock keeps three times:
 
     real time     never stops                                      menus
-    play time     stops in a pause, but is never slowed            holds, a cooldown of slow motion
+    play time     stops in a pause, but is never slowed            the length of a slow motion
     world time    stops in a pause, and follows the game's speed   the game and its effects
 
 Ticking after `a` and again after `b` does exactly what one tick after `a + b` does, so the frame
@@ -48,14 +48,15 @@ from types import GeneratorType
 from typing import Self
 from warnings import warn
 
-Callback = Callable[[], object]
+Callback = Callable[[], object]  # a step, or what a timer calls
 Now = Callable[[], int]  # a time source: integer nanoseconds from any origin
 Waits = Generator[float, None, object]  # a sequence: it yields seconds to wait
 
 _NS = 10**9  # nanoseconds in a second
 _SCALE = 10**6  # a scale is stored as whole millionths, so this is full speed
-# Names that end in `_fine` count world time in units of 10**-15 microseconds. A nanosecond times
-# the base scale times a hold's scale is a whole number of these, so nothing is ever rounded.
+# The accumulator keeps the fractions of a microsecond too, so that scaling never has to round.
+# It counts in nanoseconds times millionths times millionths: real dt, times the base speed, times
+# a hold's scale. Names that end in `_fine` are in that unit.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
 _MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
@@ -73,12 +74,13 @@ class Clock:
     one tick may take. `now` is the time source: a function that returns integer nanoseconds.
     """
 
-    _rewind_step: Callable[[Callback], None] | None = None  # set by a Rewind, to take the steps
+    # rewind.py sets this to its own replacement for _take_step, which can also step backwards.
+    _rewind_step: Callable[[Callback], None] | None = None
 
-    # With 30 fields or more, CPython stores them in a slower way, and a tick takes 15% longer.
     def __init__(
         self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
     ) -> None:
+        # Before adding a field: with 30 or more, CPython reads them all about 15% more slowly.
         self._step_us = _positive_int("fixed_step_us", fixed_step_us)  # the length of a step
         self._step_fine = self._step_us * _FINE_PER_US  # the same, in the unit of the accumulator
         self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)  # for one tick
@@ -99,8 +101,8 @@ class Clock:
         self._accumulator_fine = 0  # scaled time that is saved up for the next step
 
         # How fast the world goes
-        self._paused_at_ns: int | None = None  # the real time of pause(); None if not paused
-        self._resumes_at_ns = 0  # real time up to this instant was spent in a pause
+        self._paused = False  # stops world time and play time
+        self._paused_until_ns = 0  # real time up to this instant was spent in a pause
         self._time_scale = _SCALE  # the base speed, in millionths
         self._holds = _Holds()  # the slow motions and hitstops in force
         self._fine_per_ns = _SCALE * _SCALE  # the speed: what a real nanosecond accumulates
@@ -157,10 +159,10 @@ class Clock:
                 return
 
             until_ns = real_timers[0][0] if real_timers and real_timers[0][0] < end_ns else end_ns
-            if self._paused_at_ns is not None:
+            if self._paused:
                 self._real_ns = until_ns
-            elif self._real_ns < self._resumes_at_ns:  # the end of a pause, up to resume()
-                self._real_ns = min(until_ns, self._resumes_at_ns)
+            elif self._real_ns < self._paused_until_ns:  # the end of a pause, up to resume()
+                self._real_ns = min(until_ns, self._paused_until_ns)
             elif self._budget_fine == 0:  # a stall
                 self._dropped_ns += until_ns - self._real_ns
                 self._real_ns = until_ns
@@ -266,16 +268,20 @@ class Clock:
 
     def pause(self) -> None:
         """Stop world time and play time, and with them the countdown of every hold."""
-        self._paused_at_ns = self._real_ns
+        self._paused = True
+        if self._parent is not None:
+            self._showing_hit = True  # A child always freezes on its last step.
 
     def resume(self) -> None:
         """End the pause. All time up to now was paused, even if a menu blocked without ticking."""
-        # A timer that ends an earlier pause does so at its own instant, like any other change.
-        from_timer = self._ticking and self._paused_at_ns != self._real_ns
+        self._note_paused_time()
+        self._paused = False
+
+    def _note_paused_time(self) -> None:
+        """In a pause, count the time since the last tick as paused. The next tick skips it."""
         started = self._last_now_ns is not None
-        if self.paused and started and not from_timer and self._read_time_source():
-            self._resumes_at_ns = self._frame_end_ns
-        self._paused_at_ns = None
+        if self._paused and started and self._read_time_source():
+            self._paused_until_ns = self._frame_end_ns
 
     def slow_motion(
         self,
@@ -295,7 +301,7 @@ class Clock:
         if max(in_ns, in_ns + out_ns - 1) > length_ns:  # 1 for rounding
             raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
         hold = Hold(self, to_units("scale", scale, _SCALE), length_ns, in_ns, out_ns)
-        if hold.scale == 0 and length_ns != 0 and self._inside_a_step():
+        if hold.scale == 0 and length_ns != 0 and (self._stepping or self._parent is not None):
             self._showing_hit = True  # or the picture would freeze one step before the hit
         return hold
 
@@ -338,18 +344,18 @@ class Clock:
         return self._time_scale * self._holds.slowest_scale()
 
     def _update_speed(self) -> None:
-        # At most a step a nanosecond, so that at any scale each step can stop the next.
+        # No two steps fall due in one nanosecond, so a step that pauses always stops the next one.
         self._fine_per_ns = min(self._speed, self._step_fine) if self._direction else 0
 
     def _set_direction(self, direction: int) -> None:
-        """In a rewind the accumulator is mirrored: it fills as time goes back to the last step."""
+        """For rewind.py. Going backwards, the accumulator holds the part of a step that is undone.
+
+        So it still fills up, and a step back falls due just as a step forward does.
+        """
         if (direction < 0) != (self._direction < 0):
             self._accumulator_fine = self._step_fine - 1 - self._accumulator_fine
         self._direction = direction
         self._update_speed()
-
-    def _inside_a_step(self) -> bool:
-        return self._stepping or (self._parent is not None and self._parent._inside_a_step())
 
     # --- Timers. With no callback, a timer is a cooldown. Repeats and sequences never drift.
 
@@ -369,6 +375,8 @@ class Clock:
         self, seconds: float, callback: Callback = _do_nothing, repeat: bool = False
     ) -> Timer:
         """Call `callback()` after real `seconds`, paused or not."""
+        if not self._ticking:
+            self._note_paused_time()  # so that a menu that has just blocked does not use it up
         return self._real_timers.schedule(seconds, callback, repeat)
 
     def run_world(self, sequence: Waits) -> Timer:
@@ -381,6 +389,8 @@ class Clock:
 
     def run_real(self, sequence: Waits) -> Timer:
         """Start a generator now. Each `yield seconds` waits for that much real time."""
+        if not self._ticking:
+            self._note_paused_time()
         return self._real_timers.run(sequence)
 
     def cancel_all(self) -> None:
@@ -393,13 +403,13 @@ class Clock:
                 hold.cancel()
 
     def _real_now_ns(self) -> int:
-        return self._real_ns
+        return self._real_ns if self._ticking else max(self._real_ns, self._paused_until_ns)
 
     def _play_now_ns(self) -> int:
         return self._play_ns
 
     def _world_now_ns(self) -> int:
-        # A step's timers count from its end, so that frame advance plays out as running does.
+        # Inside a step, leave out the accumulator, or step_once() would give timers a later start.
         return self._last_step_ns() if self._stepping else self.world_ns
 
     def _last_step_ns(self) -> int:
@@ -421,17 +431,26 @@ class Clock:
 
     @property
     def real_dt(self) -> float:
-        """The real time that the last tick added. Move menus by it."""
+        """The real time that the last tick added. Move menus by it.
+
+        A child is ticked once a step, so its dts are worked out from its parent's, once a frame.
+        """
+        if self._parent is not None:
+            return self._parent.world_dt
         return (self._after_tick[0] - self._before_tick[0]) / _NS
 
     @property
     def play_dt(self) -> float:
         """The play time that the last tick added. Move what must go on in a hitstop by it."""
+        if self._parent is not None:
+            return 0.0 if self._paused else self.real_dt
         return (self._after_tick[1] - self._before_tick[1]) / _NS
 
     @property
     def world_dt(self) -> float:
         """The world time that the last tick added. Move visual effects by it. 0 in a rewind."""
+        if self._parent is not None:
+            return self.play_dt * self._speed / _SCALE**2
         return max(self._after_tick[2] - self._before_tick[2], 0) / _NS
 
     @property
@@ -489,7 +508,7 @@ class Clock:
     @property
     def paused(self) -> bool:
         """Whether `pause()` is in force."""
-        return self._paused_at_ns is not None
+        return self._paused
 
     @property
     def effective_scale(self) -> float:

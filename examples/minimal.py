@@ -4,7 +4,7 @@ Everything that moves uses exactly one kind of time:
 
     fixed steps   clock.fixed_dt   the rules, so that they are the same at any frame rate
     world time    clock.world_dt   effects that slow and stop with the game: coins and stripes
-    play time     clock.play_dt    what stops in a pause but never slows: the cooldown ring
+    play time     clock.play_time  what stops in a pause but never slows: the cooldown ring
     real time     clock.real_dt    what never stops: the menu and its countdown
 """
 
@@ -37,7 +37,7 @@ clock = PygameClock(now=pacer)
 class Body:
     def __init__(self, x: float) -> None:
         self.position = vec2(x, GROUND)
-        self.previous = self.position  # where it was a step ago, for drawing between steps
+        self.previous = vec2(x, GROUND)  # where it was a step ago, for drawing between steps
         self.velocity = vec2()
         self.facing = 1
 
@@ -45,7 +45,7 @@ class Body:
         self.facing = steer or self.facing
         self.velocity.x += GRIP * (steer * speed - self.velocity.x) * clock.fixed_dt
         self.velocity.y -= GRAVITY * clock.fixed_dt
-        self.previous = self.position
+        self.previous = vec2(self.position)
         moved = self.position + self.velocity * clock.fixed_dt
         self.position = clamp(moved, vec2(20, GROUND), vec2(WIDTH - 20, HEIGHT))
         if self.position.y == GROUND:
@@ -60,7 +60,7 @@ class Game:
         self.coins: list[vec2] = []
         self.hit_at = vec2(-WIDTH)  # where the last hit was
         self.recovery = clock.schedule_world(0.5)  # a timer with no callback is a cooldown
-        self.cooldown = clock.schedule_play(0.1)  # until slow motion can be used again
+        self.cooldown = clock.schedule_play(0.1)  # M works once this is over
         self.pops: list[tuple[vec2, Tween]] = []  # a ring spreads from each collected coin
         self.spin = EffectClock(period=1.6)  # turns the coins
         self.stripes = UvFlow(direction=(1, 0), speed=0.15)  # scrolls the energy bar
@@ -191,7 +191,8 @@ def draw_world(paint: "Painter", game: Game, alpha: float) -> None:
     for coin, pop in game.pops:
         paint.quad(RING, coin, vec2(24 + 70 * pop.value), GOLD * (1 - pop.value), sweep=1)
 
-    burst = ease_out(game.recovery.progress)  # stays 0 in the hitstop, which holds the flash
+    # The last hit's flash follows its recovery timer, so it too stands still in the hitstop.
+    burst = ease_out(game.recovery.progress)
     paint.quad(RING, game.hit_at, vec2(110 + 200 * burst), WHITE * (1 - burst), sweep=1)
     for body, colour in (game.enemy, RED), (game.player, CYAN):
         at = mix(body.previous, body.position, alpha)  # alpha: how far we are into the next step

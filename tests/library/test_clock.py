@@ -704,6 +704,27 @@ def test_a_child_and_its_timers_follow_the_world(rig, clock, fps):
     assert (rig.calls, boss.steps, boss.effective_scale) == ([0.4], 25, 0.25)
 
 
+@pytest.mark.parametrize("fps", [25, 100, 200])
+def test_a_childs_dts_are_for_the_frame(rig, clock, fps):
+    boss = clock.child()
+    boss.time_scale = 0.5
+    rig.step = lambda: boss.tick(list)
+    frames = [rig.frame(1 / fps) and (boss.real_dt, boss.world_dt) for _ in range(fps)]
+    assert set(frames) == {(1 / fps, 0.5 / fps)}
+    clock.pause()
+    rig.frame(0.01)
+    assert (boss.play_dt, boss.world_dt) == (0, 0)
+
+
+@pytest.mark.parametrize("freeze", [Clock.hitstop, Clock.pause])
+def test_freezing_a_child_between_ticks_does_not_move_it_back(rig, clock, freeze):
+    boss = clock.child()
+    rig.step = lambda: boss.tick(list)
+    rig.frame(0.0175)
+    freeze(boss)
+    assert boss.alpha == 1
+
+
 def test_a_copied_child_loses_no_step(clock):
     parent, boss = deepcopy((clock, clock.child()))
     parent.step_once(lambda: boss.tick(list))
@@ -743,10 +764,21 @@ def test_time_up_to_resume_is_paused_however_short(rig, clock, last_frame, menu)
     assert rig.frame(0.01) == (1, 0)
 
 
-def test_a_timer_resumes_at_its_own_instant_though_real_time_moves_during_the_tick(rig, clock):
+def test_a_menu_may_block_inside_a_timer_of_an_earlier_pause(rig, clock):
     clock.pause()
-    clock.schedule_real(0.02, lambda: (rig.time.advance(0.001), clock.resume()))
-    assert rig.frame(0.05) == (3, 0)
+    clock.schedule_real(0.02, lambda: (rig.time.advance(5), clock.resume()))
+    assert (rig.frame(0.05), rig.frame(0.01), clock.dropped_time) == ((0, 0), (1, 0), 0)
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_countdown_after_a_blocking_menu_is_not_used_up_by_it(rig, clock, resumed):
+    clock.pause()
+    rig.time.advance(5)
+    if resumed:
+        clock.resume()
+    countdown = clock.schedule_real(1.5)
+    rig.frame(0.01)
+    assert countdown.remaining == 1.49
 
 
 def test_a_short_blocking_menu_may_follow_a_long_one(rig, clock):

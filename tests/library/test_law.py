@@ -1,6 +1,6 @@
 """Random games, played on the clock and on a model that lives through every nanosecond."""
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from itertools import pairwise
 from math import floor, inf
@@ -98,10 +98,11 @@ class Model:
       If two timers of one kind are due at the same nanosecond, the older goes first.
     - Inside a callback, `real_time` is the instant at which that callback was due. A hold or a
       timer that is made there starts at that instant.
-    - After a hitstop, `alpha` stays 1 until the next step.
+    - After a hitstop, `alpha` stays 1 until the next step. A child also does so after a pause.
     - A child's time source is its parent's steps, from the last one before it was made.
     - A change made between ticks counts as made at the end of the earlier tick.
-      `resume()` is the exception: all time up to that call is paused time.
+      `resume()` is the exception: all time up to that call is paused time. A real timer that
+      is made in a pause, or just after `resume()`, also starts at the present.
     """
 
     def __init__(self, fixed_step_us, max_sub_steps, now):
@@ -109,10 +110,14 @@ class Model:
         self.ns = self.dropped_ns = self.steps = self.last_reading = self.menu_closed_ns = 0
         self.accumulator, self.play_ns, self.parent = Fraction(0), 0, None
         self.time_scale = 1
-        self.paused = self.in_step = self.showing_hit = self.ending = False
+        self.paused = self.ticking = self.in_step = self.showing_hit = self.ending = False
         self.every_hold, self.real_timers, self.play_timers, self.world_timers = [], [], [], []
 
     def tick(self, step):
+        with self.in_a_tick():
+            self.live_through_the_frame(step)
+
+    def live_through_the_frame(self, step):
         budget = self.max_sub_steps * self.step_us
         self.last_reading, self.ending = self.now(), False
         self.as_step(self.fire_world)  # these three are what a callback that raised left undone
@@ -138,10 +143,11 @@ class Model:
             self.fire(self.real_timers, self.ns)
 
     def step_once(self, step):
-        self.as_step(self.fire_world)
-        self.steps += 1
-        self.as_step(step)
-        self.as_step(self.fire_world)
+        with self.in_a_tick():
+            self.as_step(self.fire_world)
+            self.steps += 1
+            self.as_step(step)
+            self.as_step(self.fire_world)
 
     def as_step(self, call):
         self.in_step = True
@@ -162,16 +168,31 @@ class Model:
 
     def pause(self):
         self.paused = True
+        self.showing_hit |= self.parent is not None
 
     def resume(self):
+        self.note_paused_time()
+        self.paused = False
+
+    def note_paused_time(self):
         if self.paused and self.now() > self.last_reading:
             self.last_reading = self.menu_closed_ns = self.now()
-        self.paused = False
+
+    def real_now(self):
+        return self.ns if self.ticking else max(self.ns, self.menu_closed_ns)
+
+    @contextmanager
+    def in_a_tick(self):
+        before, self.ticking = self.ticking, True
+        try:
+            yield
+        finally:
+            self.ticking = before
 
     def slow_motion(self, scale, seconds, ease_in=0, ease_out=0):
         hold = ModelHold(scale, seconds, ease_in, ease_out)
         self.every_hold.append(hold)
-        in_step = self.in_step or (self.parent is not None and self.parent.in_step)
+        in_step = self.in_step or self.parent is not None
         self.showing_hit |= in_step and hold.scale == 0 and seconds != 0
         return hold
 
@@ -179,7 +200,8 @@ class Model:
         return self.slow_motion(0, seconds)
 
     def schedule_real(self, seconds, callback=list, repeat=False):
-        return kept(self.real_timers, ModelTimer(lambda: self.ns, seconds, callback, repeat))
+        self.ticking or self.note_paused_time()
+        return kept(self.real_timers, ModelTimer(self.real_now, seconds, callback, repeat))
 
     def schedule_world(self, seconds, callback=list, repeat=False):
         return kept(self.world_timers, ModelTimer(self.world_now, seconds, callback, repeat))
@@ -191,7 +213,8 @@ class Model:
         return kept(self.play_timers, ModelSequence(lambda: self.play_ns, sequence))
 
     def run_real(self, sequence):
-        return kept(self.real_timers, ModelSequence(lambda: self.ns, sequence))
+        self.ticking or self.note_paused_time()
+        return kept(self.real_timers, ModelSequence(self.real_now, sequence))
 
     def run_world(self, sequence):
         return kept(self.world_timers, ModelSequence(self.world_now, sequence))
