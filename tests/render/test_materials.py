@@ -7,7 +7,17 @@ import pytest
 
 from game.render.gl import Target
 from game.render.scenery import SceneryPainter
-from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Phases, Scenery, Sky, Sparks
+from game.view.draw import (
+    Backdrop,
+    ClockFaces,
+    Fixtures,
+    Frustum,
+    Ground,
+    Phases,
+    Scenery,
+    Sky,
+    Sparks,
+)
 from game.view.scene import sprites
 from game.view.scene.atlas import Atlas, flow
 from game.view.scene.effects import Burst
@@ -28,7 +38,7 @@ class Bench:
 
     def empty(self):
         black = Sky(Backdrop((0, 0, 0)), 0 * THEMES[""].packed())
-        parts = self.ground, Fixtures([], [], [], []), Sparks([], 0)
+        parts = self.ground, Fixtures([], [], [], []), Sparks([], 0), ClockFaces([], [], [])
         return Scenery(Frustum(4, 4, 8, 8), Phases(), black, *parts)
 
     def light(self, scenery):
