@@ -51,7 +51,7 @@ class Rewind:
     A root is an object, a container, a module or its `globals()`, a class, or a nested function
     (for its `nonlocal` variables). `ignore` lists the objects, types and attribute names to leave
     alone. `custom` gives a `(save, load)` pair for each type that cannot be seen into. `check` runs
-    each step twice, and raises `RuntimeError` if the two runs differ.
+    each step twice, and raises `RuntimeError` on finding something that would not go back.
     """
 
     def __init__(
@@ -169,7 +169,8 @@ class Rewind:
         first_run = tracker.all_copies()
         painted = [things[0] for kind, things, _ in self._history[-1].undo if kind is _PIXELS]
         self._undo_step()
-        not_undone = _changed_names(variables, _variables_of(step)) - tracker.ignored_names
+        not_undone = _changed_names(variables, _variables_of(step)) & variables.keys()
+        not_undone -= tracker.ignored_names
         time.sleep(0.001)  # so that a wall clock in milliseconds has moved
         self._step_forward(step)
         if not self._cleared:
@@ -298,7 +299,9 @@ class _Tracker:
         now = kind.save(thing)
         recorded = self._copies[kind].get(id(thing), now)
         names = _changed_names(recorded, now) - _changed_names(recorded, copy)
-        return {name: now[name] for name in names | self.ignored_names if name in now}
+        if "__builtins__" in now:  # The main loop may be about to read a global that it just made.
+            names |= now.keys() - copy.keys()
+        return {name: now[name] for name in now if name in names or name in self.ignored_names}
 
     def _unwrap(self, name: str, root: Any) -> list[tuple[str, Any]]:
         """A module stands for its variables, and a function for its `nonlocal` ones."""

@@ -42,7 +42,7 @@ class Sky:
     def __init__(self) -> None:
         self.sparks = pygame.sprite.Group()
         self.bursts = 0
-        clock.schedule_world(1.2, lambda: self.launch(random.randrange(WIDTH)), repeat=True)
+        clock.schedule_world(1.2, lambda: self.launch(random.randint(150, 570)), repeat=True)
 
     def launch(self, x: int) -> None:
         rocket = Spark(pygame.Vector2(x, HEIGHT), pygame.Vector2(0, -310), "white")
@@ -85,7 +85,7 @@ def main(frames: int | None) -> None:
         clock.tick(sky.step)
         screen.fill(NIGHT)
         clock.draw(sky.sparks, screen)
-        status = f"{sky.bursts} bursts      {rewind.available:.1f} s to undo"
+        status = f"Bursts: {sky.bursts}      {rewind.available:.1f} s to undo"
         screen.blit(font.render(status, True, TEXT), (24, 22))
         screen.blit(font.render(KEYS, True, TEXT), (24, HEIGHT - 36))
         pygame.display.flip()

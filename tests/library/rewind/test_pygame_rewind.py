@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import tracemalloc
 from types import SimpleNamespace
 
 import pygame
@@ -172,6 +173,20 @@ def test_the_smallest_move_is_undone(clock, run, name):
     rewind.active = True
     run(0.01)
     assert thing.x == 0
+
+
+def test_the_history_of_smooth_drawing_is_small(clock, run):
+    drops = Group(Drop() for _ in range(100))
+    Rewind(clock, [])
+    tracemalloc.start()
+    for _ in range(100):
+        run(0.01, lambda: [drop.rect.move_ip(1, 0) for drop in drops])
+        clock.track(drops)
+        for drop in drops:
+            clock.interpolate(drop, drop.rect)
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert used / 100 / len(drops) < 200  # bytes for each sprite in each step
 
 
 def test_a_fade_goes_back(clock, run):

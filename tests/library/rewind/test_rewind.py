@@ -348,6 +348,19 @@ def test_a_module_a_class_and_a_functions_nonlocals_can_be_roots():
     assert (lives, module.score, Enemy.made) == (75, 75, 75)
 
 
+@pytest.mark.parametrize("check", [False, True])
+def test_a_global_is_never_deleted_under_the_main_loop(check):
+    game = {}
+    exec("def step():\n global a, b, c\n a, b, c = 1, 2, 3", game)
+    clock = Clock()
+    rewind = Rewind(clock, game, check=check)
+    clock.step_once(game["step"])
+    rewind.active = True
+    game["tint"] = "violet"
+    clock.step_once(game["step"])
+    assert (clock.steps, game["tint"]) == (0, "violet")
+
+
 def test_a_functions_helpers_go_back_too_and_a_nonlocal_can_be_ignored():
     spawned = best = 0
 
@@ -455,10 +468,11 @@ def test_the_search_for_objects_that_left_loses_none_that_is_passed_around(seed)
         for _ in range(40):
             one, other = dice.sample(bags, 2)
             one[0], other[0] = other[0], one[0]
-        dice.choice(bags)[0][0] += 1
+        for (item,) in bags:
+            item[0] += 1
 
     dice, player = random.Random(seed), random.Random(seed)
-    bags = [[[0]] for _ in range(300)]
+    bags = [[[n]] for n in range(300)]
     states = {0: repr(bags)}
     rig = Rig(bags, dice, step=step)
     for turn in range(30):
