@@ -35,8 +35,10 @@ def timed_ms(work: Callable[[], object]) -> float:
 
 
 def baseline(ctx: Context, size: Size, kind: str = "TONE_MAP") -> Callable[[], None]:
-    scene, picture = Target(ctx, size, "f2"), Target(ctx, size, "f1")
-    paint, tone_map = Pass(ctx, BASELINE_SHADER), Pass(ctx, BASELINE_SHADER, kind)
+    scene = Target(ctx, size, "f2")
+    picture = Target(ctx, size, "f1")
+    paint = Pass(ctx, BASELINE_SHADER)
+    tone_map = Pass(ctx, BASELINE_SHADER, kind)
 
     def draw() -> None:
         scene.framebuffer.use()
@@ -67,7 +69,8 @@ def playing(
     level: str, script: list[Line], size: Size = SIZE, quality: str = "high", fps: int = 60
 ) -> Iterator[App]:
     path = find_level(level)
-    backend, loaded = Headless(size, at_rate(fps), quality), load_level(path)
+    backend = Headless(size, at_rate(fps), quality)
+    loaded = load_level(path)
     with closing(App(backend, loaded, Store(), script)) as app:
         app.game.playthrough.open(path, loaded, built_in=True)
         app.frame()
@@ -91,7 +94,8 @@ def against_baseline(name: str, frames_ms: list[float], baselines_ms: list[float
 def play_rows() -> list[Row]:
     """Every 24th frame of each level's winning run, sorted by whether it has frost."""
     frames: dict[bool, list[float]] = {False: [], True: []}
-    baselines, textbook = [], []
+    baselines = []
+    textbook = []
     for level in campaign.ALL:
         script = winning(level)
         with playing(level, script) as app:

@@ -23,7 +23,8 @@ FRAMES = 7
 
 def our_frames(app: App, count: int) -> Callable[[], tuple[float, float, float]]:
     """A game frame with that many more particles: the ms until updated, submitted and drawn."""
-    view, chance = app.game.draw_list(app.clock.alpha).scenery.frustum, Random(1)
+    view = app.game.draw_list(app.clock.alpha).scenery.frustum
+    chance = Random(1)
     radius = PIXELS / 2 * view.height / app.game.size[1]
     burst = Burst(PARTICLES_PER_BURST, (0.1, 0.4, 0.6, 0.3), 3.0, 1000.0, radius, gravity=0.05)
     places = (
@@ -57,8 +58,10 @@ def arcade_frames(count: int) -> Callable[[], tuple[float, float]]:
         os.environ.setdefault("ARCADE_HEADLESS", "True")
     import arcade
 
-    window, chance = arcade.Window(*SIZE, visible=False, antialiasing=False), Random(1)
-    texture, sprites = arcade.make_soft_circle_texture(PIXELS, (30, 100, 150)), arcade.SpriteList()
+    window = arcade.Window(*SIZE, visible=False, antialiasing=False)
+    chance = Random(1)
+    texture = arcade.make_soft_circle_texture(PIXELS, (30, 100, 150))
+    sprites = arcade.SpriteList()
     for _ in range(count):
         sprite = arcade.Sprite(texture, 1, chance.uniform(0, SIZE[0]), chance.uniform(0, SIZE[1]))
         sprite.velocity = chance.uniform(-1, 1), chance.uniform(-1, 1)

@@ -110,12 +110,14 @@ def cancel_rows() -> list[Row]:
         return microseconds_each([partial(clock.unschedule, c) for c in callbacks[::200]])
 
     ours, peer = in_turns(cancel_ours, cancel_pyglets)
-    clock, theirs = Clock(), pyglet.clock.Clock()
+    clock = Clock()
+    theirs = pyglet.clock.Clock()
     for _ in range(1_000):
         clock.schedule_real(3_600, nothing).cancel()
         theirs.schedule_once(nothing, 3_600)
         theirs.unschedule(nothing)
-    kept, they_kept = len(clock._real_timers.heap), len(theirs._schedule_interval_items)
+    kept = len(clock._real_timers.heap)
+    they_kept = len(theirs._schedule_interval_items)
     return [
         Row("Cancelling one of 10,000 timers", ours, peer, "pyglet", "µs", peer / 350),
         Row("Kept after 1,000 are made and cancelled", kept, they_kept, "pyglet", "timers", 0),
@@ -133,7 +135,8 @@ class Pacing:
     def run(self, wait: Callable[[], object], seconds: float) -> None:
         wait()
         wait()
-        cpu_start, moments = time.thread_time(), [time.perf_counter()]
+        cpu_start = time.thread_time()
+        moments = [time.perf_counter()]
         for _ in range(round(seconds * self.fps)):
             wait()
             moments.append(time.perf_counter())
@@ -154,7 +157,8 @@ class Pacing:
 def pacing_rows(fps: int) -> list[Row]:
     import pygame
 
-    ours, peer = Pacing(fps), Pacing(fps)
+    ours = Pacing(fps)
+    peer = Pacing(fps)
     for _ in range(TURNS):
         ours.run(Pacer(fps).wait, seconds=0.25)
         peer.run(partial(pygame.time.Clock().tick, fps), seconds=0.25)
