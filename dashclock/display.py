@@ -128,7 +128,7 @@ class DisplayPacer:
         self._time_ns = max(smooth_ns if self.vsync else woke_ns, self._time_ns)
         self._refresh_ns = min(smooth_ns, woke_ns)  # The flip may have returned long after it.
 
-        if not self.vsync or self.period is None:
+        if self.period is None:
             self._late.stand_down()
         delay_ns = self._late.delay_ns(self._frame_ns()) if self.late_start else 0
         self._due_ns = max(self._refresh_ns + delay_ns, woke_ns)

@@ -56,6 +56,7 @@ class Display:
         self.late_ms = late_ms
         self.vsync = True
         self.time = FakeTime()
+        self.sleep = self.time.advance
         self.shown = []
         self.polled = []  # when the input was read, for each picture
         self._chance = Random(seed)
@@ -123,9 +124,8 @@ class Loop:
 
     def __init__(self, display, **options):
         self.display = display
-        self.sleep = display.time.advance
         self.pacer = DisplayPacer(
-            display.reported, now=display.time, sleep=lambda s: self.sleep(s), **options
+            display.reported, now=display.time, sleep=display.sleep, **options
         )
         self.clock = Clock(now=self.pacer)
 

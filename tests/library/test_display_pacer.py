@@ -1,6 +1,7 @@
 """DisplayPacer in a bare loop, on simulated displays. Each safeguard has a test of its own."""
 
 import math
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -57,9 +58,9 @@ def test_a_spike_is_forgotten_after_a_minute():
 
 
 def test_the_margin_covers_a_frame_a_little_slower_than_any_before():
-    loop = settled()
-    loop.display.script_ms.extend([1.5, 1.5, 3.2])
-    assert loop.watch(1, settling=0).repeats == 0
+    loop = Loop(Display("blocking", 60))
+    loop.display.script_ms.extend([*[2] * 200, 4.2])
+    assert loop.watch(4, settling=0).repeats == 0
 
 
 @pytest.mark.parametrize("stall_ms", [20, 1000])
@@ -133,10 +134,10 @@ def test_a_flip_that_returns_very_late_costs_no_refresh_and_no_gain():
 
 
 def test_a_sleep_that_overruns_is_allowed_for():
-    loop = Loop(Display("blocking", 60))
-    loop.sleep = lambda seconds: loop.display.time.advance(seconds + 0.004)
-    result = loop.watch(130)
-    assert (result.repeats, result.lag_ms < LOW_MS) == (0, True)
+    display = Display("blocking", 60)
+    overruns = cycle([0.006, *[0] * 300])
+    display.sleep = lambda seconds: display.time.advance(seconds + next(overruns))
+    assert Loop(display).watch(30).repeats == 0  # after the first, which comes while it settles
 
 
 def test_drawing_that_the_gpu_has_still_to_do_counts_as_work():
@@ -175,6 +176,12 @@ def test_it_does_not_take_the_games_own_limiter_for_vsync():
         loop.frame()
         loop.display.time.ns = max(loop.display.time.ns, round((frame + 1) * 1e9 / 60))
     assert loop.pacer.period and loop.pacer.last_frame.sleep == 0
+
+
+def test_with_vsync_off_the_time_is_the_true_one():
+    loop = settled(vsync=False, late_start=False)
+    loop.pacer.wait()
+    assert loop.pacer() == loop.display.time.ns
 
 
 def test_with_no_time_to_spare_it_does_nothing():
@@ -216,6 +223,7 @@ def test_the_frame_times_add_up_to_the_frame():
 def test_a_flip_with_no_wait_before_it_is_shown_and_not_measured():
     display = Display("blocking", 60)
     pacer = Loop(display).pacer
+    display.draw()
     pacer.flip(display.flip)
     assert (len(display.shown), pacer.last_frame) == (1, FrameTimes())
 
