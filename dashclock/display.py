@@ -11,8 +11,10 @@ It joins three parts. `Pacer` limits the rate, because a driver may ignore vsync
 the noise out of the time. `LateStart` moves the frame's wait from after its work to before it.
 """
 
+from collections import deque
 from collections.abc import Callable
 from math import inf
+from statistics import median
 from time import perf_counter_ns
 from typing import NamedTuple
 
@@ -23,6 +25,8 @@ from .smooth import SmoothTime
 
 _USUAL_RATE = 60  # Hz: the guess for a display whose rate is unknown
 _UNKNOWN_RATE_FPS = 250  # the limit on such a display, high enough to leave the pace to vsync
+_PACE_FRAMES = 31  # The median of this many frames shows whether vsync sets their length.
+_MOST_OVERRUN_NS = 1_000_000  # by which that median may be longer than the display's period
 _BLOCKED_NS = 50_000_000  # A frame that has lasted this long is blocked, as by a menu's own loop.
 
 
@@ -65,6 +69,7 @@ class DisplayPacer:
         self._limiter = Pacer(None, now, self._sleep_for_limiter)
         self._smooth = SmoothTime(_USUAL_RATE, now)
         self._late = LateStart()
+        self._overruns_ns: deque[int] = deque(maxlen=_PACE_FRAMES)  # how late recent flips ended
         self._refresh_rate: float | None = None  # as the system reports it; None if unknown
         self.refresh_rate = refresh_rate
         self.fps = fps
@@ -128,8 +133,6 @@ class DisplayPacer:
         self._time_ns = max(smooth_ns if self.vsync else woke_ns, self._time_ns)
         self._refresh_ns = min(smooth_ns, woke_ns)  # The flip may have returned long after it.
 
-        if self.period is None:
-            self._late.stand_down()
         delay_ns = self._late.delay_ns(self._frame_ns()) if self.late_start else 0
         self._due_ns = max(self._refresh_ns + delay_ns, woke_ns)
         self._started_late = self._due_ns > woke_ns
@@ -174,8 +177,14 @@ class DisplayPacer:
         self._late.measure(frame_ns, max(work_ns, frame_ns - waited_ns))
 
         next_refresh_ns = self._refresh_ns + frame_ns
-        missed = shown_ns > next_refresh_ns + self._period_ns() * 3 // 4
-        if missed and self._started_late and drawn_ns < next_refresh_ns:
+        overrun_ns = shown_ns - next_refresh_ns
+        self._overruns_ns.append(overrun_ns)
+        off_pace = median(self._overruns_ns) > _MOST_OVERRUN_NS
+        if off_pace:  # The flip is busy rather than waiting, or the display is slower than it says.
+            self._late.stand_down()
+
+        missed = overrun_ns > self._period_ns() * 3 // 4  # Any less is a flip that returned late.
+        if self._started_late and drawn_ns < next_refresh_ns and (missed or off_pace):
             self._late.back_off()
 
     def _limit(self) -> float | None:

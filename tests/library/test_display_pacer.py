@@ -160,7 +160,7 @@ def slow_flip(loop, seconds):
     loop.display.flip = lambda: (loop.display.time.advance(seconds), flip())
 
 
-@pytest.mark.parametrize(("work_ms", "flip_ms"), [(1, 0), (1, 7), (6, 12)])
+@pytest.mark.parametrize(("work_ms", "flip_ms"), [(1, 0), (1, 7), (6, 13)])
 def test_where_vsync_does_not_wait_it_does_nothing(work_ms, flip_ms):
     loops = []
     for late_start in True, False:
@@ -168,6 +168,18 @@ def test_where_vsync_does_not_wait_it_does_nothing(work_ms, flip_ms):
         slow_flip(loops[-1], flip_ms / 1000)
         loops[-1].watch(6)
     assert loops[0].display.polled == loops[1].display.polled
+
+
+def test_a_busy_flip_that_happens_to_fill_the_period_is_soon_found_out():
+    loop = Loop(Display("ignored", 60, work_ms=(8, 8)))
+    slow_flip(loop, 0.0087)
+    assert loop.watch(30, settling=6).fps == pytest.approx(1 / 0.0167, rel=0.01)
+
+
+def test_it_starts_late_on_a_display_that_is_a_little_slower_than_it_says():
+    loop = Loop(Display("blocking", 49, 50))
+    result = loop.watch(10)
+    assert (loop.pacer.period, result.repeats, result.lag_ms < LOW_MS + 1) == (None, 0, True)
 
 
 def test_it_does_not_take_the_games_own_limiter_for_vsync():
