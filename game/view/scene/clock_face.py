@@ -41,7 +41,8 @@ def hubs_in_view(layout: Layout, view: Frustum) -> tuple[LevelObject, ...]:
 
 def clock_faces(hubs: tuple[LevelObject, ...], brightness: float, dawn: float) -> ClockFaces:
     """`dawn`, from 0 to 1, turns their light from the moon's to the sun's."""
-    lamp = faded(mixed(_MOONLIGHT, _SUNLIGHT, dawn), brightness)
+    # It dims only half as much as the rest of the scenery, so that its numerals can still be read.
+    lamp = faded(mixed(_MOONLIGHT, _SUNLIGHT, dawn), (1 + brightness) / 2)
     circles = tuple((hub.x / TILE, hub.y / TILE, hub.clock_radius / TILE) for hub in hubs)
     glass = [shape(x, y, 2 * radius, 2 * radius, lamp) for x, y, radius in circles]
     return ClockFaces(glass, *_gears_and_marks(circles))
