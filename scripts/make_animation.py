@@ -17,49 +17,41 @@ from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs" / "images"
-FRAMES_MS = [*range(0, 7600, 40), *range(7600, 10_200, 100)]  # Fewer of the frost: they are large.
+WINNING_SCRIPT = ROOT / "assets" / "scripts" / "midnight.txt"
 
-# It plays the title's map: three kills, a slow jump onto the spikes, a rewind, and a pause.
-SCRIPT = """
-0.160 press right
-0.940 tap dash
-1.652 tap dash
-2.372 tap dash
-3.036 press jump
-3.036 press focus
-5.276 release jump
-5.276 release focus
-5.276 release right
-5.620 press rewind
-7.100 release rewind
-7.100 press right
-7.600 tap pause
-7.600 release right
-9.20 touch 0.04 0.30 1
-9.42 touch 0.20 0.62 1
-9.64 touch 0.50 0.92 1
-9.86 touch 0.80 0.62 1
-10.08 touch 0.96 0.30 1
-10.08 lift
-"""
-STILL_AT = 1.76  # inside the second hitstop
+# It shows Midnight's finale. Times count from the moment at which the script last presses focus.
+# The file must stay under 3 MB, so it has room for only about 150 frames.
+FRAMES_MS = [
+    *range(900, 5900, 60),  # the flight, in slow motion
+    *range(5940, 8100, 70),  # the fall and the rewind
+    *range(9150, 10_600, 50),  # the flight again
+    *range(13_000, 16_400, 400),  # the dawn and the frost
+]
+LONGEST_FRAME_MS = 400  # A longer gap is a cut.
+PAUSE_AT = 14.4
 CAPTIONS = [  # from this many seconds on
-    (0, "Hitstop", "each kill freezes the world for 80 ms"),
-    (3.04, "Slow motion", "the same steps, taken less often"),
-    (5.62, "Rewind", "even out of a death"),
-    (7.6, "Pause", "the frost grows on real time"),
+    (-1, "Slow motion", "the same steps, taken less often"),
+    (2.5, "Hitstop", "each kill stops it for 80 ms, inside the slow motion"),
+    (6.4, "Rewind", "the same states, backwards"),
+    (8.65, "Full speed", "the same flight, with no slow motion or hitstop"),
+    (PAUSE_AT, "Pause", "the frost grows on real time"),
 ]
 
 
 def play(folder, instants):
-    """Save a picture of each instant, and check that the script still does what it says."""
-    samples = [f"{at:.3f} sample {number}.png" for number, at in enumerate(instants)]
-    (folder / "script.txt").write_text("\n".join([SCRIPT, *samples]), "utf-8")
-    flags = ["--headless", "--fps", "10", "--script", "script.txt", "--report", "-"]
-    command = [sys.executable, ROOT / "main.py", "--level", ROOT / "assets/title.tmx", *flags]
-    readings = json.loads(subprocess.check_output(command, cwd=folder))["samples"]
-    assert max((one["kills"], one["deaths"]) for one in readings) == (3, 1), "retime SCRIPT"
-    return [Image.open(folder / f"{number}.png") for number in range(len(instants))]
+    """A picture and a sample of each instant. It checks that the script does what it says."""
+    lines = WINNING_SCRIPT.read_text("utf-8").splitlines()
+    lines = [line for line in lines if not line.endswith("sample")]
+    start = max(float(line.split()[0]) for line in lines if line.endswith("press focus"))
+    lines.append(f"{start + PAUSE_AT:.3f} tap pause")
+    lines += [f"{start + at:.3f} sample {number}.png" for number, at in enumerate(instants)]
+    (folder / "script.txt").write_text("\n".join(lines), "utf-8")
+    flags = ["--headless", "--fps", "8", "--script", "script.txt", "--report", "-"]
+    command = [sys.executable, ROOT / "main.py", "--level", "midnight", *flags]
+    report = json.loads(subprocess.check_output(command, cwd=folder))
+    assert (report["final"]["won"], report["final"]["menu"]) == (True, "Paused"), "retime PAUSE_AT"
+    pictures = [Image.open(folder / f"{number}.png") for number in range(len(instants))]
+    return pictures, report["samples"]
 
 
 def captioned(picture, at):
@@ -73,17 +65,19 @@ def captioned(picture, at):
     pen = ImageDraw.Draw(page)
     pen.text((left, 776), name, "#35dcf2", bold, anchor="ls")
     pen.text((left + name_width, 776), detail, "#e8f0ff", plain, anchor="ls")
-    return page.resize((720, 450), Image.Resampling.LANCZOS)
+    return page.resize((640, 400), Image.Resampling.LANCZOS)
 
 
 def main(folder):
     instants = [ms / 1000 for ms in FRAMES_MS]
-    *pictures, still = play(folder, [*instants, STILL_AT])
+    pictures, samples = play(folder, instants)
+    hitstops = [sample["hitstops"] - samples[0]["hitstops"] for sample in samples]
+    still = pictures[hitstops.index(2)]  # the first kill at the hub
     still.resize((960, 540), Image.Resampling.LANCZOS).save(IMAGES / "hitstop.jpg", quality=88)
     first, *rest = map(captioned, pictures, instants)
-    durations = [after - before for before, after in pairwise(FRAMES_MS)] + [700]
-    # Without frequent key frames, the slow fades of colour leave blocks behind.
-    options = {"duration": durations, "loop": 0, "quality": 68, "method": 4, "kmin": 2, "kmax": 3}
+    durations = [min(b - a, LONGEST_FRAME_MS) for a, b in pairwise(FRAMES_MS)] + [900]
+    # Every frame is a key frame, or the slow fades of colour would leave blocks behind.
+    options = {"duration": durations, "loop": 0, "quality": 36, "method": 6, "kmax": 1}
     first.save(IMAGES / "tour.webp", save_all=True, append_images=rest, **options)
 
 
