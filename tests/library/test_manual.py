@@ -1,4 +1,4 @@
-"""Every code block of docs/time.md and docs/convert.md runs, beside a copy of the library."""
+"""Every code block of the library's pages runs."""
 
 import json
 import re
@@ -9,14 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.needs import need_opengl
+from dashclock import Clock, Rewind
+from tests.needs import need_opengl, need_package
 
 ROOT = Path(__file__).parents[2]
 BLOCKS = {
     page: re.findall(r"(?ms)^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
-    for page in ("time.md", "convert.md")
+    for page in ("time.md", "convert.md", "rewind.md")
 }
-SAMPLES = [code for kind, code in BLOCKS["time.md"] if kind == "python"]
+SAMPLES = [code for kind, code in BLOCKS["time.md"] if kind == "python" and code[0] != "#"]
 DIFFS = [code for kind, code in BLOCKS["convert.md"] if kind == "diff"]
 each_style = pytest.mark.parametrize("diff", DIFFS, ids=["sprites", "main"])
 
@@ -78,3 +79,23 @@ def test_the_reference_names_everything_public():
     names = {*dashclock.__all__, *dir(PygameClock), *dir(dashclock.Hold), *dir(dashclock.Timer)}
     names.update(dir(dashclock.Rewind))
     assert {n for n in names if n[0] != "_" and not re.search(rf"[`.=]{n}\b", page)} == set()
+
+
+@pytest.mark.parametrize("sample", [BLOCKS["rewind.md"][1][1]], ids=["pymunk"])
+def test_the_sample_for_pymunk_rewinds_a_falling_ball(sample):
+    need_package("pymunk")
+    import pymunk
+
+    clock, space, ball = Clock(), pymunk.Space(), pymunk.Body(1, 1)
+    space.gravity = 0, 100
+    space.add(ball, pymunk.Circle(ball, 1))
+    game = {"Rewind": Rewind, "pymunk": pymunk, "clock": clock, "space": space}
+    with pytest.raises(TypeError, match="cannot see into ball"):
+        Rewind(clock, ball)
+    exec(sample, game)
+    heights = []
+    for game["rewind"].active in [False] * 5 + [True] * 3 + [False] * 3:
+        clock.step_once(lambda: space.step(clock.fixed_dt))
+        heights.append(ball.position.y)
+    assert heights[1] < heights[4]
+    assert heights[5:] == heights[3:0:-1] + heights[2:5]
