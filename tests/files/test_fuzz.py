@@ -26,7 +26,7 @@ from game.scripting.frame_times import load_frame_times
 from game.scripting.scripts import load_script
 from game.world.level import TILE, Cell, Kind, LevelObject
 
-REPLAY = Path(__file__).parents[1] / "replays" / "playground.replay"
+REPLAY = Path(__file__).parents[1] / "replays" / "playground.rules-1.replay"
 FIELD_TYPES = get_type_hints(LevelObject)
 FRAME_TIMES = "16.6\n17\n0.5\n", 'Application,FrameTime\n"a",16.6\na,17\n'
 

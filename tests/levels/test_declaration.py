@@ -80,7 +80,7 @@ def test_new_fields_reach_maps_and_replays_with_no_other_edit(tmp_path):
     source.write_text(text, encoding="utf-8")
     (tmp_path / "new.tmx").write_text(NEW_MAP, encoding="utf-8")
     result = subprocess.run(
-        [sys.executable, "-c", ROUND_TRIP, ROOT / "tests/replays/playground.replay"],
+        [sys.executable, "-c", ROUND_TRIP, ROOT / "tests/replays/playground.rules-1.replay"],
         cwd=tmp_path,
         capture_output=True,
         text=True,

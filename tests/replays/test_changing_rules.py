@@ -56,6 +56,6 @@ def test_an_old_replay_outlives_a_change_that_only_new_runs_see(tmp_path, edits,
         source = path.read_text(encoding="utf-8")
         assert source.count(before) == 1
         path.write_text(source.replace(before, line + before), encoding="utf-8")
-    command = [sys.executable, "-c", PLAY, HERE / "playground.replay"]
+    command = [sys.executable, "-c", PLAY, HERE / "playground.rules-1.replay"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert outcome in (result.stdout + result.stderr).splitlines()[-1]

@@ -90,10 +90,10 @@ def test_the_script_records_what_is_missing_and_overwrites_nothing(tmp_path):
 
 def test_a_released_best_run_races_if_its_level_is_unchanged_and_can_always_be_watched(tmp_path):
     (tmp_path / "replays").mkdir()
-    shutil.copy(HERE / "playground.replay", tmp_path / "replays")
+    shutil.copy(HERE / "playground.rules-1.replay", tmp_path / "replays" / "playground.replay")
     shutil.copy(HERE / "impact.rules-1.replay", tmp_path / "replays" / "impact.replay")
     runs = BestRuns(tmp_path, Records())
-    playground = load_replay(HERE / "playground.replay").level
+    playground = load_replay(HERE / "playground.rules-1.replay").level
     assert runs.ghost(playground, Tuning()).tuning.lifts_catch_jumps == 0
     assert runs.ghost(load_level(find_level("impact")), Tuning()) is None
     released = runs.best("impact")
