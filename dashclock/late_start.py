@@ -11,7 +11,7 @@ from collections import deque
 _MS = 10**6
 _SECOND = 10**9
 
-# A frame is seldom slower than all those of the last minute: about once a minute, at the most.
+# How long the worst frame is remembered. A still worse one then comes about once a minute at most.
 _MEMORY_NS = 60 * _SECOND
 _SETTLING_NS = _SECOND // 2  # A game's first frames are slow, and say nothing about the rest.
 _WATCHING_NS = _SECOND  # how long frames are measured after that, before any starts late

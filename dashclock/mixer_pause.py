@@ -24,8 +24,8 @@ class MixerPause:
     """Remembers what was playing when the pause began."""
 
     def __init__(self) -> None:
-        self._channels: list[int] = []
-        self._music = False
+        self._channels: list[int] = []  # the numbers of those to resume
+        self._music = False  # whether to resume the music
 
     def pause(self) -> None:
         """Pause all that is playing."""

@@ -345,7 +345,7 @@ class StepInput:
         return pygame.mouse.get_pos()
 
     def _known(self) -> dict[Control, bool]:
-        """Whether each button is down, for those on which the device must not have the say."""
+        """Whether each button is down, for those whose state on the device is not the answer."""
         if self.in_step:
             # The device is ahead of this step wherever a change is still waiting.
             waiting = [i.control for i in self._waiting if i.control and i.down is not None]

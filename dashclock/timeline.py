@@ -40,7 +40,8 @@ _RED: Colour = 1.00, 0.36, 0.25, 1.0
 class Painter(Protocol):
     """What `Timeline.paint` draws with. `size` is the height of a line of text."""
 
-    def box(self, box: Box, colour: Colour, radius: float) -> None: ...
+    def box(self, box: Box, colour: Colour, radius: float) -> None:
+        """Fill a rectangle whose corners have that radius."""
 
     def text(self, words: str, x: float, y: float, size: float, colour: Colour) -> None:
         """Write one line, centred on (x, y)."""
@@ -99,6 +100,8 @@ class Span:
 
 
 class Frame(NamedTuple):
+    """The real length of one frame, and the steps that it took."""
+
     seconds: float
     steps: int  # negative in a rewind
 
@@ -128,8 +131,8 @@ class Timeline:
         self.frames: deque[Frame] = deque(maxlen=60)  # the latest ones
         self._marks: deque[Span] = deque()  # the frames' bars and the rulers' marks
         self._growing: dict[object, Span] = {}  # the latest span of each hold, the pause and so on
-        self._seen = self._read_clock()
-        self._frame_start = self._clock.real_time
+        self._seen = self._read_clock()  # at the last `observe`
+        self._frame_start = self._clock.real_time  # when the frame being recorded began
         self._frame_start_steps = self._clock.steps
 
     def draw(self, surface: "pygame.Surface", rect: "Box | pygame.Rect | None" = None) -> None:
@@ -253,7 +256,7 @@ class Timeline:
     # --- Painting
 
     def paint(self, painter: Painter, plot: Box) -> None:
-        """Draw the record in `plot`, on a dark ground. The lanes' names go to the left of it."""
+        """Draw the record in `plot`, on a dark panel. The lanes' names go to the left of it."""
         left, top, width, height = plot
         size = min(height * _SPEED.height, max(height / 7.7, 11))  # of the text
         for name, lane in _LANE_NAMES.items():

@@ -14,7 +14,7 @@ _OVERSAMPLING = 4  # Small text is spaced unevenly, so it is drawn large and sca
 
 
 class Panel:
-    """A `Painter` that also draws the ground and a line of explanation."""
+    """A `Painter` that also draws the background and a line of explanation."""
 
     def __init__(self, surface: pygame.Surface, rect: Box | pygame.Rect | None) -> None:
         if not isinstance(surface, pygame.Surface):
@@ -28,6 +28,7 @@ class Panel:
         self._surface = surface
 
     def draw(self, timeline: Timeline, speed: float) -> None:
+        """Draw the whole panel. `speed` is the clock's `effective_scale`."""
         rect = self._rect
         size = rect.height / 11  # of the text; everything else is measured in this
         clip = self._surface.get_clip()
@@ -48,16 +49,19 @@ class Panel:
         self._surface.set_clip(clip)
 
     def box(self, box: Box, colour: Colour, radius: float) -> None:
+        """Fill a rectangle of whole pixels, one at least each way."""
         left, top, width, height = box
         height = round(top + height) - round(top)
         rect = round(left), round(top), max(round(width), 1), max(height, 1)
         pygame.draw.rect(self._surface, _opaque(colour), rect, 0, round(radius))
 
     def text(self, words: str, x: float, y: float, size: float, colour: Colour) -> None:
+        """Write one line, centred on (x, y)."""
         picture = _lettering(words, size, colour)
         self._surface.blit(picture, picture.get_rect(center=(round(x), round(y) + 1)))
 
     def measure(self, words: str, size: float) -> float:
+        """The width of that line, in pixels."""
         return _lettering(words, size, INK).get_width()
 
 

@@ -10,8 +10,14 @@ import pygame
 
 from dashclock import Clock
 
-WIDTH, HEIGHT, FLOOR, RADIUS = 720, 405, 330, 18
-NIGHT, GROUND, CYAN, AMBER, TEXT = "#0a1428", "#12264a", "#1ad1eb", "#ffb347", "#b4c8e6"
+WIDTH, HEIGHT = 720, 405
+FLOOR = 330  # in pixels from the top
+RADIUS = 18  # of the ball
+NIGHT = "#0a1428"
+GROUND = "#12264a"
+CYAN = "#1ad1eb"
+AMBER = "#ffb347"
+TEXT = "#b4c8e6"
 KEYS = "P pause      N one step      S slow motion      H hitstop      F fast-forward      Esc quit"
 
 clock = Clock()
@@ -19,7 +25,8 @@ clock = Clock()
 
 class Ball:
     def __init__(self) -> None:
-        self.position = self.previous = pygame.Vector2(90, 110)
+        self.position = pygame.Vector2(90, 110)
+        self.previous = self.position  # where it was a step ago
         self.velocity = pygame.Vector2(230, 0)
         self.trail: list[pygame.Vector2] = []
         self.hit = False
@@ -34,7 +41,8 @@ class Ball:
             self.velocity.x *= -1
         self.hit = self.position.y >= FLOOR - RADIUS
         if self.hit:
-            self.position.y, self.velocity.y = FLOOR - RADIUS, -680
+            self.position.y = FLOOR - RADIUS
+            self.velocity.y = -680
             clock.hitstop()
 
 
@@ -73,8 +81,10 @@ def main(frames: int | None) -> None:
     pygame.display.init()
     pygame.font.init()
     pygame.display.set_caption("The clock in pygame")
-    screen, font = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.font.Font(None, 22)
-    ball, limiter = Ball(), pygame.time.Clock()
+    screen = pygame.display.set_mode((WIDTH, HEIGHT))
+    font = pygame.font.Font(None, 22)
+    ball = Ball()
+    limiter = pygame.time.Clock()
     for _ in count() if frames is None else range(frames):
         limiter.tick(60)  # any limiter, any rate: the ball's path is the same
         for event in pygame.event.get():

@@ -51,7 +51,9 @@ def upload(ctx: moderngl.Context, picture: pygame.Surface) -> moderngl.Texture:
 
 def main(picture: pygame.Surface, frames: int | None) -> None:
     ctx = open_window()
-    texture, limiter, frozen = upload(ctx, picture), pygame.time.Clock(), True
+    texture = upload(ctx, picture)
+    limiter = pygame.time.Clock()
+    frozen = True
     frost = FrostFilter(ctx)
     for _ in count() if frames is None else range(frames):
         limiter.tick(60)

@@ -12,9 +12,15 @@ import pygame
 
 from dashclock import Clock, Pacer
 
-WIDTH, HEIGHT, SIDE = 720, 405, 36
-NIGHT, GROUND, TEXT = "#0a1428", "#12264a", "#b4c8e6"
-CYAN, RED, AMBER, WHITE = "#1ad1eb", "#ff5a5a", "#ffb347", "#ffffff"
+WIDTH, HEIGHT = 720, 405
+SIDE = 36  # of a block
+NIGHT = "#0a1428"
+GROUND = "#12264a"
+TEXT = "#b4c8e6"
+CYAN = "#1ad1eb"
+RED = "#ff5a5a"
+AMBER = "#ffb347"
+WHITE = "#ffffff"
 KEYS = "M slow the whole world      Esc quit"
 
 clock = Clock()

@@ -14,7 +14,8 @@ import pygame
 from dashclock import Pacer, PygameClock, Rewind
 
 WIDTH, HEIGHT = 720, 405
-NIGHT, TEXT = "#0a1428", "#b4c8e6"
+NIGHT = "#0a1428"
+TEXT = "#b4c8e6"
 COLOURS = "#1ad1eb", "#ffb347", "#ff5a8a", "#c78cff"
 KEYS = "Z (hold) rewind      Click launch      M slow motion      Esc quit"
 

@@ -1,4 +1,4 @@
-"""The one doorway for input: keyboards, pads, pointers and scripts all produce these values."""
+"""The game's input. Keyboards, pads, pointers and scripts all produce these same values."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -50,7 +50,7 @@ class Pointer:
 
 @dataclass(frozen=True, slots=True)
 class Touch:
-    """Something is on the glass: a finger, the mouse with its button down, or a pad's stick."""
+    """Something wipes the frost: a finger, the mouse with its button down, or a pad's stick."""
 
     finger: int
     u: float

@@ -92,21 +92,25 @@ class App:
             self._rebuild_graphics()
         if self._attempt is not self.game.director.attempt:
             self._attempt = self.game.director.attempt
-            if self.backend.pacing:  # Loading a level is slow, but nobody sees that a cut is late.
+            # A level is slow to load. Nobody notices that frame, so the pacer may ignore it.
+            if self.backend.pacing:
                 self.backend.pacing.pacer.ignore_frame()
         self.game.end_frame()
         self.lab.end_frame()
         gc_control.collect_young()
 
     def _new_renderer(self) -> Renderer:
-        ctx, screen, quality = self.backend.ctx, self.backend.screen, self.backend.quality
+        ctx = self.backend.ctx
+        screen = self.backend.screen
+        quality = self.backend.quality
         return Renderer(ctx, self.game.typeface, self.game.size, screen, quality)
 
     def _rebuild_graphics(self) -> None:
         """Only the renderer holds GL objects, so the world and the clock are not touched."""
         self.renderer.release()
         self.backend.replace_context()
-        self.renderer = self.lab.renderer = self._new_renderer()
+        self.renderer = self._new_renderer()
+        self.lab.renderer = self.renderer
         self.draw()
         self.renderer.warm_up()
 

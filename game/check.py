@@ -23,7 +23,8 @@ from game.view.interface.hud import FLOW_DIRECTION, FLOW_SPEED
 Result = tuple[str, bool]
 Pixel = tuple[int, ...]
 
-_DARK, _BRIGHT = (6, 26, 46), (26, 209, 235)
+_DARK = (6, 26, 46)
+_BRIGHT = (26, 209, 235)
 _BAR_SIZE = 256, 16
 # Label, seconds to run, whether paused; then the expected effect time, UV offset and pixels.
 _BAR_ROWS = (
@@ -65,27 +66,36 @@ def _check(ctx: Context) -> bool:
         "Frost": frost_checks(ctx),
         "Every shader": drawing_checks(ctx),
     }
-    passed = failed = 0
+    passed = 0
+    failed = 0
     for title, results in sections.items():
         print_result(f"\n{title}")
         for line, good in results:
             print_result(f"  {'ok  ' if good else 'FAIL'}  {line}")
-            passed, failed = passed + good, failed + (not good)
+            passed += good
+            failed += not good
     print_result(f"\n{passed} passed, {failed} failed")
     return not failed
 
 
-class _Rig:
-    def __init__(self, fps: int) -> None:
-        self._time, self._frame_ns = FakeTime(), 10**9 // fps
-        self.clock = Clock(10_000, now=self._time)
-        self.clock.tick(int)
+def _do_nothing(*_: object) -> None:
+    pass
 
-    def run(self, seconds: float, each_frame: Callable[[float], object] = float) -> None:
+
+class _Rig:
+    """A clock with a 10,000 microsecond step, on fake time at one frame rate."""
+
+    def __init__(self, fps: int) -> None:
+        self._time = FakeTime()
+        self._frame_ns = 10**9 // fps
+        self.clock = Clock(10_000, now=self._time)
+        self.clock.tick(_do_nothing)
+
+    def run(self, seconds: float, each_frame: Callable[[float], object] = _do_nothing) -> None:
         end_ns = self._time.ns + round(seconds * 1e9)
         while self._time.ns < end_ns:
             self._time.ns = min(self._time.ns + self._frame_ns, end_ns)
-            self.clock.tick(int)
+            self.clock.tick(_do_nothing)
             each_frame(self.clock.world_dt)
 
 
@@ -125,8 +135,11 @@ def _time() -> Iterator[Result]:
 
 
 def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
-    rig, stripes, effect = _Rig(60), UvFlow(FLOW_DIRECTION, FLOW_SPEED), EffectClock(4)
-    painter, target = EnergyBarPainter(ctx), Target(ctx, _BAR_SIZE, "f1")
+    rig = _Rig(60)
+    stripes = UvFlow(FLOW_DIRECTION, FLOW_SPEED)
+    effect = EffectClock(4)
+    painter = EnergyBarPainter(ctx)
+    target = Target(ctx, _BAR_SIZE, "f1")
 
     def middle_row(offset: tuple[float, float], repeat: bool) -> list[Pixel]:
         target.framebuffer.use()
@@ -136,15 +149,17 @@ def _energy_bar(ctx: Context, periodic: bool) -> Iterator[Result]:
         row = target.framebuffer.read((0, _BAR_SIZE[1] // 2, _BAR_SIZE[0], 1))
         return [tuple(row[x : x + 3]) for x in range(0, len(row), 3)]
 
-    for moment, seconds, paused, want_time, want_offset, want_pixels in (
-        *_BAR_ROWS,
-        *[_WHOLE_PERIOD] * periodic,
-    ):
-        rig.clock.pause() if paused else rig.clock.resume()
+    rows = [*_BAR_ROWS, _WHOLE_PERIOD] if periodic else list(_BAR_ROWS)
+    for moment, seconds, paused, want_time, want_offset, want_pixels in rows:
+        if paused:
+            rig.clock.pause()
+        else:
+            rig.clock.resume()
         rig.run(seconds, effect.advance if periodic else stripes.advance)
         elapsed = effect.seconds if periodic else rig.clock.world_time
         offset = flow_offset(FLOW_DIRECTION, FLOW_SPEED, elapsed) if periodic else stripes.offset
-        repeated, clamped = middle_row(offset, True), middle_row(offset, False)
+        repeated = middle_row(offset, True)
+        clamped = middle_row(offset, False)
         pixels = repeated[len(repeated) // 2], repeated[-1], clamped[-1]
         good = (
             elapsed == want_time

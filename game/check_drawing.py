@@ -36,7 +36,8 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
     try:
         drawn = []
         renderer.frost.computes = False  # check_frost.py has the compute shader.
-        for game.size in _SIZES[::-1]:
+        for size in reversed(_SIZES):
+            game.size = size
             drawn.append(draws())
             renderer.warm_up()  # This draws with each program that play can need.
         yield "Play, with every material, at three sizes", all([*drawn, draws()])
@@ -44,7 +45,9 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
         game.tap(Action.PAUSE)
         game.handle(Touch(0, 0.02, 0.5, 1.0))
         drawn = []
-        for game.glass.diffusion, game.glass.view in product((0.0, 2e-4), FrostView):
+        for diffusion, view in product((0.0, 2e-4), FrostView):
+            game.glass.diffusion = diffusion
+            game.glass.view = view
             drawn.append(draws())
         yield "The pause, in every view of the frost", all(drawn)
     finally:

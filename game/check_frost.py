@@ -1,6 +1,6 @@
 """The frost's part of `--check`: the real shaders against a float64 reference, on fake time.
 
-The frost's tolerances and budgets are here, but for its time, which benchmarks/gpu.py limits.
+The frost's tolerances and budgets are here. Only its time budget is in benchmarks/gpu.py.
 """
 
 import math
@@ -141,7 +141,8 @@ def _against(fields: list[Field], exact: Field) -> float:
 def _filter_error(ctx: Context) -> float:
     """The most that any of the 256 levels changes: in the bare middle, and in a wiped corner."""
     frost = FrostFilter(ctx)
-    picture, shown = Target(ctx, (512, 512), "f1"), Target(ctx, (512, 512), "f1")
+    picture = Target(ctx, (512, 512), "f1")
+    shown = Target(ctx, (512, 512), "f1")
     levels = np.tile(np.arange(256, dtype=np.uint8).reshape(16, 16, 1), (32, 32, 4))
     picture.texture.write(levels.tobytes())
     for t in 0.0, 0.3:

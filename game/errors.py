@@ -1,4 +1,4 @@
-"""The one error that is the user's to mend, shown as a message and never as a traceback."""
+"""The one error that the user can put right. It is shown as a message and never as a traceback."""
 
 
 class BadInput(Exception):

@@ -67,7 +67,8 @@ class WindowPacing:
 
     def wait(self, refresh_rate: int | None, vsync: bool, visible: bool) -> int:
         """Return when the next frame is due, with the nanoseconds since the first frame."""
-        pacer, stress = self.pacer, self._stress
+        pacer = self.pacer
+        stress = self._stress
         pacer.refresh_rate = refresh_rate or _UNKNOWN_REFRESH_RATE
         pacer.vsync = vsync
         pacer.fps = (stress.cap or self.cap) if visible else _MINIMISED_FPS

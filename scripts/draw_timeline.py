@@ -106,7 +106,8 @@ def curve(run: Run) -> list[str]:
     ms = 0
     slopes = (round(run.world_ms[n + 1] - run.world_ms[n], 2) for n in range(END_MS))
     for slope, stretch in groupby(slopes):
-        start, ms = ms, ms + len(list(stretch))
+        start = ms
+        ms += len(list(stretch))
         corners.append(ms)
         if ms - start > 40:
             middle = (start + ms) // 2
@@ -119,7 +120,8 @@ def curve(run: Run) -> list[str]:
 
 
 def draw() -> str:
-    slow, fast = play(30), play(120)
+    slow = play(30)
+    fast = play(120)
     shapes = [f'<rect width="{WIDTH}" height="{HEIGHT}" rx="10" fill="{NIGHT}"/>']
     shapes += bars(slow) + curve(slow)
     for y, fps, run in (316, 30, slow), (374, 120, fast):

@@ -19,7 +19,10 @@ SEED = 7
 STEP = 0.8  # between the points of a line
 CELL = 3  # of the map that says whose ground is whose
 MOON = 0.9  # the heading of the barbs that catch the most light
-SLOW_BARBS, SLOW_TWIGS, SLOW_VEIL = 1.5, 4.0, 7.0  # against the spine's own speed
+# How many times more slowly than a spine each of these freezes.
+SLOW_BARBS = 1.5
+SLOW_TWIGS = 4.0
+SLOW_VEIL = 7.0
 
 rng = np.random.default_rng(SEED)
 
@@ -32,7 +35,8 @@ def inset(at):
 def blur(field, sigma):
     reach = int(3 * sigma) + 1
     wide = np.pad(field, reach, "reflect")
-    y, x = np.fft.fftfreq(wide.shape[0])[:, None], np.fft.rfftfreq(wide.shape[1])
+    y = np.fft.fftfreq(wide.shape[0])[:, None]
+    x = np.fft.rfftfreq(wide.shape[1])
     response = np.exp(-2 * (np.pi * sigma) ** 2 * (x * x + y * y)).astype(np.float32)
     return np.fft.irfft2(np.fft.rfft2(wide) * response, wide.shape)[reach:-reach, reach:-reach]
 
@@ -110,7 +114,9 @@ def feather(pane, root, heading, length, curl, born, white, forks=0):
     free = int((STEP * np.cumsum(pane.taken(spine) & (run > 40)) < 30).sum())
     if free * STEP < 0.3 * length:
         return
-    run, headings, spine = run[:free], headings[:free], spine[:free]
+    run = run[:free]
+    headings = headings[:free]
+    spine = spine[:free]
     length = run[-1]
     along = run / length
     size = min(length / 520, 1.15)

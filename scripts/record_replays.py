@@ -3,7 +3,7 @@
     python -m scripts.record_replays
 
 Those replays prove that old files still play, so one that exists is never written over. After a
-level has changed, rename its replay to keep both.
+level or the rules have changed, rename the old one, as to NAME.rules-3.replay, to keep both.
 """
 
 from pathlib import Path

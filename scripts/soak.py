@@ -6,7 +6,7 @@ After the first ten minutes, neither the memory in use nor the number of GL obje
 the resident size may grow by at most 25 MB.
 
 Memory is the process's resident size, so it includes the driver's. GL objects are counted by asking
-the GL. Both are read in the same state each time, and need Linux.
+the GL. Both are measured in the same state each time, and need Linux.
 
 The graphics are never rebuilt here, because a new context would hide leaked GL objects. Rebuilds
 have a cost that this does not measure: with llvmpipe, the first five add about 35 MB in all to the
@@ -45,7 +45,7 @@ from game.world.level import STEP_US
 MOST_GROWTH_MB = 25
 MOST_LIVE_GROWTH_MB = 2
 _FIRST_MINUTES = 10
-_MINUTES_A_READING = 5
+_MINUTES_BETWEEN_MEASUREMENTS = 5
 _KEPT_REPLAYS = Path(__file__).parents[1] / "tests" / "replays"
 _FPS = 30
 _DRAWN_EVERY = 8
@@ -105,7 +105,8 @@ class _Backend(Headless):
         self.quality.choice = settings.quality
 
     def poll(self) -> list[Input]:
-        inputs, self.inputs = self.inputs, []
+        inputs = self.inputs
+        self.inputs = []
         return inputs
 
     @property
@@ -151,7 +152,7 @@ class Player:
         episodes = self._win, self._roam, self._browse, self._wipe, self._experiment, self._edit
         self._chance.choice(episodes)()
 
-    def come_home(self) -> None:
+    def settle(self) -> None:
         """End in a fixed state, by way of everything that is only made when it is first needed."""
         self._backend.size = _SIZES[0]
         for quality in "low", "high":
@@ -288,18 +289,19 @@ class Player:
 
 
 def soak(player: Player, minutes: int) -> list[str]:
-    """What went wrong. The first reading is the one that the others are held to."""
-    readings = []
+    """What went wrong. The first measurement is the one that the others are held to."""
+    measurements = []
     player.first_minutes()
-    for minute in range(_FIRST_MINUTES, minutes + 1, _MINUTES_A_READING):
+    for minute in range(_FIRST_MINUTES, minutes + 1, _MINUTES_BETWEEN_MEASUREMENTS):
         while player.app.now_ns < minute * 60e9:
             player.episode()
-        player.come_home()
-        readings.append((resident_mb(), live_mb(), gl_objects()))
-        print("{:4} min {:7.1f} MB {:7.1f} MB live {:5} GL objects".format(minute, *readings[-1]))
+        player.settle()
+        measurements.append((resident_mb(), live_mb(), gl_objects()))
+        line = "{:4} min {:7.1f} MB {:7.1f} MB live {:5} GL objects"
+        print(line.format(minute, *measurements[-1]))
     print("Frames:", ", ".join(f"{player.frames_in[place]:,} {place}" for place in _PLACES))
     more_mb, more_live_mb, more_objects = (
-        max(values) - values[0] for values in zip(*readings, strict=True)
+        max(values) - values[0] for values in zip(*measurements, strict=True)
     )
     print(f"Growth: {more_mb:.1f} MB, {more_live_mb:.1f} MB live, {more_objects} GL objects")
     error = player.app.backend.ctx.error
@@ -317,8 +319,8 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=60)
     parser.add_argument("--seed", type=int, default=1)
     flags = parser.parse_args()
-    if flags.minutes < (least := _FIRST_MINUTES + _MINUTES_A_READING):
-        parser.error(f"growth needs two readings, so at least {least} minutes")
+    if flags.minutes < (least := _FIRST_MINUTES + _MINUTES_BETWEEN_MEASUREMENTS):
+        parser.error(f"growth needs two measurements, so at least {least} minutes")
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     with tempfile.TemporaryDirectory() as folder:
         player = Player(Path(folder), flags.seed)

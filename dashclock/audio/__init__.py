@@ -112,6 +112,7 @@ class Audio:
             )
 
     def stop_music(self) -> None:
+        """Stop the music, and free its samples."""
         self._music = None
         self._retry_music = None
         self._change(partial(self._world.set_music, None))

@@ -35,7 +35,9 @@ def read_file(path: Path, rate: int) -> Samples:
         return SILENCE
     # pygame decodes only while its mixer has a device open, and into that device's format.
     # SDL reads a WAV file without either.
-    spec, data, size = sdl.AudioSpec(), ctypes.c_void_p(), ctypes.c_uint32()
+    spec = sdl.AudioSpec()
+    data = ctypes.c_void_p()
+    size = ctypes.c_uint32()
     file = ctypes.c_void_p(library.SDL_RWFromFile(os.fsencode(path), b"rb"))
     try:
         if library.SDL_LoadWAV_RW(file, 1, *map(ctypes.byref, (spec, data, size))):
@@ -54,6 +56,7 @@ def read_file(path: Path, rate: int) -> Samples:
 
 
 def read_sound(sound: pygame.mixer.Sound, rate: int) -> Samples:
+    """The samples of a Sound, which pygame holds in its own mixer's format."""
     if (mixer := pygame.mixer.get_init()) is None:
         raise ValueError("sound cannot be played, because pygame's mixer has been shut")
     mixer_rate, bits, channels = mixer  # negative bits are signed
@@ -73,7 +76,8 @@ def _open_mixer() -> bool:
 def _convert(data: bytes, spec: sdl.AudioSpec, rate: int) -> Samples:
     if (library := sdl.library()) is None or not data:
         return SILENCE
-    job, channels = _Conversion(), min(spec.channels, 2)
+    job = _Conversion()
+    channels = min(spec.channels, 2)
     source = spec.format, spec.channels, spec.freq
     target = sdl.audio_format(16, signed=True), channels, rate
     if library.SDL_BuildAudioCVT(ctypes.byref(job), *source, *target) < 0:
@@ -83,7 +87,8 @@ def _convert(data: bytes, spec: sdl.AudioSpec, rate: int) -> Samples:
         if room >= 2**31:
             raise ValueError("the sound is too long to convert")
         buffer = np.empty(room, np.uint8)
-        job.buf, job.len = buffer.ctypes.data, len(data)
+        job.buf = buffer.ctypes.data
+        job.len = len(data)
         ctypes.memmove(job.buf, data, len(data))
         if library.SDL_ConvertAudio(ctypes.byref(job)) < 0:
             raise ValueError(pygame.get_error())

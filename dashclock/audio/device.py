@@ -44,7 +44,7 @@ class AudioDevice:
             _stop_driver_if_idle()
             raise OSError(f"no sound device would open ({reason})")
         self._sdl = library
-        self._beside_pygame = bool(pygame.mixer.get_init())
+        self._beside_pygame = bool(pygame.mixer.get_init())  # whether pygame's mixer was open
         self._block: Stereo = np.zeros(0, np.complex64)  # the last one queued
         quarter_turn = np.linspace(0, np.pi / 2, round(rate * _FADE_SECONDS))
         self._fade_in = (np.sin(quarter_turn) ** 2).astype(np.complex64)
@@ -65,6 +65,7 @@ class AudioDevice:
 
     @property
     def queued_frames(self) -> int:
+        """How much of the last block has not been played yet."""
         return int(self._sdl.SDL_GetQueuedAudioSize(self._id)) // _FRAME_BYTES
 
     def replace(self, mix: Callable[[int], Stereo]) -> None:
@@ -89,6 +90,7 @@ class AudioDevice:
             self._sdl.SDL_UnlockAudioDevice(self._id)
 
     def close(self) -> None:
+        """Give up the device. Closing it again does nothing."""
         if not self.closed:
             self._sdl.SDL_CloseAudioDevice(self._id)
         _open_devices.discard(self)
@@ -114,7 +116,8 @@ class DeviceSearch:
         """Once this has returned a device, the search is over."""
         if (count := self._count_devices()) != self._device_count:
             self._device_count = count
-            self._gap = self._polls_left = _FIRST_RETRY_POLLS
+            self._gap = _FIRST_RETRY_POLLS
+            self._polls_left = self._gap
         self._polls_left -= 1
         if self._polls_left:
             return None
@@ -122,11 +125,13 @@ class DeviceSearch:
         try:
             return AudioDevice(self._rate)
         except OSError:
-            self._gap = self._polls_left = 2 * self._gap
+            self._gap *= 2
+            self._polls_left = self._gap
             self._start_watching()
             return None
 
     def close(self) -> None:
+        """Stop watching SDL's list of devices."""
         _stop_driver_if_idle()
 
     def _start_watching(self) -> None:

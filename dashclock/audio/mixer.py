@@ -35,12 +35,12 @@ class Voice:
     samples: Samples
     plays: float  # how many times it is heard; math.inf for ever
     volume: float = 1.0
-    pan: float = 0.0
-    pitch: float = 1.0
-    widen: bool = False
-    brighten: bool = False
-    start: int = 0
-    end: float = math.inf
+    pan: float = 0.0  # from -1, left, to 1
+    pitch: float = 1.0  # a factor on the playhead's speed
+    widen: bool = False  # music only: see `_WIDENING_SECONDS`
+    brighten: bool = False  # music only: see `_BRIGHTEST_SPEED`
+    start: int = 0  # the position of the playhead at which it begins
+    end: float = math.inf  # and at which it ends
     stopped: bool = False  # whether `end` was brought forward
 
     def place(self, start: int) -> None:
@@ -60,7 +60,7 @@ class Mixer:
         self._kept_frames = rate * rewind_seconds  # how long an effect is kept after its end
         self._music: Voice | None = None
         self._effects: list[Voice] = []
-        self._playhead = 0.0
+        self._playhead = 0.0  # the position at which the next block begins
         self._speed = 0.0
         self._glide = 0.0  # the audible speed minus `_speed`; it decays to 0
 
@@ -80,9 +80,11 @@ class Mixer:
             music.place(math.floor(self._playhead))
 
     def has_finished(self, music: Voice) -> bool:
+        """Whether this is the present music, and the playhead has passed its end."""
         return music is self._music and self._playhead >= music.end
 
     def set_speed(self, speed: float) -> None:
+        """1 is normal, 0 is silent, and below 0 plays backwards."""
         # Stopping, starting and reversing do not glide, so that sound stays in sync with the world.
         gliding = speed > 0 and self._speed > 0
         self._glide = self._glide + self._speed - speed if gliding else 0.0
@@ -96,15 +98,18 @@ class Mixer:
             self._effects.append(effect)
 
     def stop(self, samples: Samples) -> None:
+        """End every playing of this effect at the playhead."""
         for effect in self._effects:
             if effect.samples is samples and effect.end > self._playhead:
                 effect.end = math.floor(self._playhead)
                 effect.stopped = True
 
     def clear(self) -> None:
+        """Forget every effect, so that not even a rewind plays it."""
         self._effects = []
 
     def keep_only_endless(self) -> None:
+        """Forget every effect that does not loop for ever."""
         self._effects = [effect for effect in self._effects if effect.end == math.inf]
 
     def advance(self, frames: int) -> None:
@@ -170,7 +175,8 @@ class Mixer:
         slowness = min((1 - speed) / (1 - _BRIGHTEST_SPEED), 1)
         if slowness <= 0 or not music.brighten:
             return self._widened(music, first, frames) * np.float32(gain)
-        treble, bass = _TREBLE_GAIN**slowness, _BASS_GAIN**slowness
+        treble = _TREBLE_GAIN**slowness
+        bass = _BASS_GAIN**slowness
         margin = len(self._low_pass) // 2
         kernel = (bass - treble) * self._low_pass
         kernel[margin] += treble

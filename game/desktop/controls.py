@@ -47,8 +47,8 @@ class Controls:
         self._pointers = Pointers(window_size)
         self._pads = Gamepads(now)
         self._held: dict[HeldInput, Action] = {}
-        self._pad_in_use: int | None = None
-        self._on_key: Callable[[str | None], object] | None = None
+        self._pad_in_use: int | None = None  # None if the keyboard was used last
+        self._on_key: Callable[[str | None], object] | None = None  # see `capture`
         self.bind({})
 
     def bind(self, overrides: Mapping[Action, tuple[str, ...]]) -> None:
@@ -123,7 +123,8 @@ class Controls:
                 yield from self._pad_event(event)
 
     def _key_down(self, scancode: int, modifiers: int) -> Iterator[Input]:
-        held, name = HeldInput(None, scancode), key_name(scancode)
+        held = HeldInput(None, scancode)
+        name = key_name(scancode)
         if held in self._held or not name:
             return
         self._pad_in_use = None
@@ -180,7 +181,8 @@ class Controls:
                 yield Release(action)
 
     def _end_capture(self, name: str | None) -> None:
-        callback, self._on_key = self._on_key, None
+        callback = self._on_key
+        self._on_key = None
         if callback:
             callback(name)
 

@@ -205,9 +205,11 @@ def _flick(lab: Switches) -> None:
     """Once some frost has grown, a finger circles the menu in a seventh of a second."""
     lab.game.menu_stack.hidden = False
     _pause(lab)
-    glass, now = lab.game.glass, lab.clock.real_time
+    glass = lab.game.glass
+    now = lab.clock.real_time
     for n in range(41):
-        at, turn = 2 + n * 0.0035, math.tau * n / 40
+        at = 2 + n * 0.0035
+        turn = math.tau * n / 40
         u, v = 0.5 + 0.2 * math.sin(turn), 0.5 - 0.3 * math.cos(turn)
         lab.later(at, partial(glass.touch, now + at, u, v, 1, _FLICK_FINGER))
     lab.later(at + 0.0035, partial(glass.lift, now + at + 0.0035, _FLICK_FINGER))

@@ -43,13 +43,13 @@ class Lab:
         self.controls = self._make_controls()
         self.timeline: Timeline | None = None  # None while the lab is closed
         self._figures: readouts.Figures = []
-        self._figures_at = -math.inf
-        self._timed_at = -math.inf
+        self._figures_at = -math.inf  # the real time at which they were last worked out
+        self._timed_at = -math.inf  # and at which the render passes were last timed
         self._speed_to_restore: tuple[object, float] | None = None  # (replay viewer, speed)
         # The menu that was already open. One that opens later gets the keys instead of the lab.
         self._menu_beneath: Menu | None = None
-        self._button_down = False
-        self._pressed_on_lab = False
+        self._button_down = False  # the mouse's
+        self._pressed_on_lab = False  # whether it went down on one of the panels
         self._dragged: SliderRow | None = None
         self._key_repeat = KeyRepeat()
 
@@ -185,7 +185,10 @@ class Lab:
             self._figures_at = -math.inf  # Refresh the readouts at once, to show its effect.
         match event:
             case Press(Action.LAB):
-                self.close() if self.timeline else self._open()
+                if self.timeline:
+                    self.close()
+                else:
+                    self._open()
                 return True
             case Press(action) if self.timeline and self._takes_key(action):
                 self._menu_beneath = self._game.menu_stack.top

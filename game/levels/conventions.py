@@ -73,7 +73,8 @@ WORDS = (
 _LISTED = [(word, role) for role, words in WORDS for word in words.split()]
 _PLACES = {word: place for place, (word, _) in enumerate(_LISTED)}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_VAGUE = {"entrance", "entry", "enter", "start", "begin", "spawn", "flag", "end"}  # but of what?
+# These do not say what it is that starts or ends there.
+_VAGUE = {"entrance", "entry", "enter", "start", "begin", "spawn", "flag", "end"}
 _FILLERS = re.compile(r"\b(layer|tile|map|object|entity|point|pos|position|zone|trigger|door)s?\b")
 
 

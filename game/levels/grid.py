@@ -52,7 +52,10 @@ def _bounds(tiled: Map, boxes: list[Box], objects: list[LevelObject]) -> Box:
     if not tiled.infinite or not boxes:
         boxes.append((0, 0, width, height))
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    left = min(lefts)
+    top = min(tops)
+    right = max(rights)
+    bottom = max(bottoms)
     # Ticking "Infinite" must not change a level: keep the declared size if everything fits in it.
     if left >= 0 and top >= 0 and right <= width and bottom <= height:
         return 0, 0, width, height

@@ -42,7 +42,7 @@ class Draft:
         self.counts = np.zeros(256, int)  # of each mark
         for patch in self.patches:
             self.counts += np.bincount(patch.cells.ravel(), minlength=256)
-        self.plain = int(self.counts[Role.UNKNOWN])  # cells that go by the layer's role
+        self.plain = int(self.counts[Role.UNKNOWN])  # the number of cells that take `role`
 
     def has(self, mark: int) -> bool:
         return bool(self.counts[mark] or (self.role == mark and self.plain))

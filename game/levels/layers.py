@@ -86,7 +86,8 @@ def _unpack(tiled: Map, layer: Layer) -> Iterator[Grid]:
         with naming(f"layer {quote(layer.name)}"):
             gids = chunk.gids() & (GID_MASK | _MIRROR_BIT)
         filled = (gids & GID_MASK) > 0
-        rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+        rows = np.flatnonzero(filled.any(axis=1))
+        columns = np.flatnonzero(filled.any(axis=0))
         if rows.size:
             cropped = gids[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
             yield Grid(left + chunk.x + int(columns[0]), top + chunk.y + int(rows[0]), cropped)

@@ -36,7 +36,8 @@ class Sources:
     def __init__(self) -> None:
         self.stamps: dict[Path, Stamp] = {}
         self._nodes: dict[Path, Node] = {}
-        self._bytes = self._elements = 0
+        self._bytes = 0  # in all the files read so far
+        self._elements = 0  # likewise: see `limits.MAX_MAP_ELEMENTS`
 
     def read(self, path: Path, kind: str) -> Node:
         """`kind` is "map", "tileset" or "template"."""

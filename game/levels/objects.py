@@ -217,7 +217,8 @@ def _fill_hidden_layers(tiled: Map) -> None:
 
 @lru_cache(maxsize=1024)
 def _kind(class_: str, name: str) -> Kind | None:
-    of_class, of_name = _KINDS.get(canonical(class_[:50])), _KINDS.get(canonical(name[:50]))
+    of_class = _KINDS.get(canonical(class_[:50]))
+    of_name = _KINDS.get(canonical(name[:50]))
     # Before the game had doors, a "door" named "goal" was a goal, and it must stay one.
     if of_class in _BY_CLASS_ONLY and of_name and of_name not in _BY_CLASS_ONLY:
         return of_name

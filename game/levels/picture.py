@@ -42,7 +42,10 @@ def picture(level: Level) -> NDArray[np.uint8]:
     for drawn, obj in sorted(placed, key=lambda pair: pair[0].kind is Kind.SPAWN):
         is_flag = obj.kind in (Kind.SPAWN, Kind.GOAL, Kind.CHECKPOINT) and not obj.clock_radius
         if is_flag:  # on the ground, as in play
-            x, y, width, height = obj.x - TILE // 2, obj.y + obj.height - TILE, TILE, TILE
+            x = obj.x - TILE // 2
+            y = obj.y + obj.height - TILE
+            width = TILE
+            height = TILE
         elif obj.kind is Kind.ENEMY or not obj.width:
             x, y = drawn.centre[0] - TILE // 4, obj.centre[1] - TILE // 4
             width, height = TILE // 2, TILE // 2

@@ -5,12 +5,14 @@ from numpy.typing import NDArray
 
 from game.world.level import Cell
 
-WALL = 0
-SKY = 1  # the open air above the map, and all that is joined to it
+SKY = 1  # the number of the open air above the map, and of all that is joined to it
 
 
 class Regions:
-    """Numbers the cells, so that two have the same number if no wall lies between them."""
+    """Numbers the cells, so that two have the same number if no wall lies between them.
+
+    A wall has the number 0.
+    """
 
     def __init__(self, cells: NDArray[np.uint8]) -> None:
         is_open = np.pad(cells < Cell.SOLID, ((1, 0), (0, 0)), constant_values=True)

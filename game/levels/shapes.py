@@ -25,7 +25,8 @@ class Shape:
             left, right = max(left, 0), min(right, tiled.size[0])
             top, bottom = max(top, 0), min(bottom, tiled.size[1])
         self.left, self.top = left, top
-        self.width, self.height = max(right - left, 0), max(bottom - top, 0)
+        self.width = max(right - left, 0)
+        self.height = max(bottom - top, 0)
         self.box = left, top, right, bottom
         self.is_box = item.closed and len(xs) == 4 and len(set(xs)) == len(set(ys)) == 2
         work = self.width * self.height
@@ -51,7 +52,8 @@ class Shape:
         first, last = (edge_rows + 0.5).clip(0, self.height).astype(int)
         edges = np.repeat(np.arange(len(starts)), last - first)  # once for each row that it crosses
         rows = first[edges] + np.arange(len(edges)) - np.searchsorted(edges, edges)
-        (x0, y0), (x1, y1) = starts[edges].T, ends[edges].T
+        x0, y0 = starts[edges].T
+        x1, y1 = ends[edges].T
         xs = x0 + (rows + 0.5 - y0) * (x1 - x0) / (y1 - y0)
         crossings = np.zeros((self.height, self.width + 1), bool)
         np.logical_xor.at(crossings, (rows, (xs + 0.5).clip(0, self.width).astype(int)), True)

@@ -26,7 +26,8 @@ class Chunk(NamedTuple):
     def gids(self) -> NDArray[np.int64]:
         if self.encoding not in ("", "csv", "base64"):
             raise BadInput(f"unknown encoding {quote(self.encoding)}")
-        data, count = self.data, self.width * self.height
+        data = self.data
+        count = self.width * self.height
         try:
             if isinstance(data, str) and self.encoding == "base64":
                 packed = _decompress(base64.b64decode(data), self.compression, 4 * count + 4)

@@ -154,7 +154,9 @@ class Map:
     def corners(self, item: Object) -> list[Pair]:
         """The object's outline as the editor draws it, in cells."""
         turn = math.radians(item.degrees % 360)
-        cos, sin = round(math.cos(turn), 12), round(math.sin(turn), 12)  # the same on every machine
+        # Rounded, so that they are the same on every machine.
+        cos = round(math.cos(turn), 12)
+        sin = round(math.sin(turn), 12)
         x, y = item.origin
         width, height = self.tile_size
         points = [
@@ -277,7 +279,8 @@ class Map:
         )
 
     def _rectangle(self, node: Node, gid: int, tile: Tile) -> list[Pair]:
-        width, height = get_number(node, "width", 0), get_number(node, "height", 0)
+        width = get_number(node, "width", 0)
+        height = get_number(node, "height", 0)
         left, top = 0.0, 0.0
         if gid:
             tileset = self.tileset_of(gid)
@@ -288,7 +291,9 @@ class Map:
                 or self.tile_size[i]
                 for i, side in enumerate(_SIDES)
             ]
-            width, height = width or image[0], height or image[1]  # Old maps give it no size.
+            # Old maps give it no size.
+            width = width or image[0]
+            height = height or image[1]
             at = tileset.alignment.replace("unspecified", "") or "bottomleft"
             left = 0 if at.endswith("left") else -width / (1 if at.endswith("right") else 2)
             top = 0 if at.startswith("top") else -height / (1 if at.startswith("bottom") else 2)
@@ -337,7 +342,8 @@ def _first_gid(tileset: Tileset) -> int:
 
 
 def _pair(node: Node, prefix: str = "", start: Pair = (0, 0)) -> Pair:
-    x, y = get_number(node, f"{prefix}x", 0), get_number(node, f"{prefix}y", 0)
+    x = get_number(node, f"{prefix}x", 0)
+    y = get_number(node, f"{prefix}y", 0)
     return start[0] + x, start[1] + y
 
 

@@ -59,7 +59,8 @@ class Attract:
         yield from self._jump_to(56)
         yield Button.RIGHT | Button.DASH_PRESSED
         yield from self._run_to(61.5)
-        self.caption, self.paused = _PAUSE, True
+        self.caption = _PAUSE
+        self.paused = True
         yield 0
 
     def _run_to(self, column: float, held: Command = 0) -> Iterator[Command]:

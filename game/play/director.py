@@ -21,9 +21,8 @@ MAX_SUB_STEPS = 16  # at normal speed: a frame of more than 128 ms is a stall
 SLOW_SCALE = 0.3
 SLOW_SECONDS = 1.5
 HITSTOP_SECONDS = 0.08
-OFFER_SECONDS = (
-    0.56  # With the respawn's 0.4 s, a death that is left to stand takes under a second.
-)
+# A death freezes the world this long, and offers a rewind. The respawn then takes 0.4 s more.
+OFFER_SECONDS = 0.56
 FAST_FORWARD = 2
 
 _HELD = {
@@ -66,11 +65,11 @@ class Director:
         self.impacts.clear()
         self.attempt = Attempt(run, Recorder(run), self.clock.real_time)
         self.command_source = command_source
-        self._live = live or command_source is None
+        self._live = live or command_source is None  # whether events start holds
         self._latched: Command = 0  # the buttons pressed since the last step
         self._focus_toggled = False
         self._source_focuses = False  # The command source's last command held focus.
-        self._focus: Hold | None = None
+        self._focus: Hold | None = None  # the slow motion that focus holds
         self._offer: Hold | None = None  # from a death until its rewind or its respawn
         self._update_speed()
 

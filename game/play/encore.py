@@ -1,8 +1,8 @@
 """The flight into a great clock's hub, shown again at full speed before the results.
 
-Slow motion and hitstop only change when steps are taken, so the same states at one a step are the
-same flight with neither. The encore is only a picture: the won run goes on behind it, and that is
-the run that is reported, recorded and timed.
+Slow motion and hitstop only change when steps are taken, so showing one recorded state in each step
+gives the flight without them. The encore is only a picture: the won run goes on behind it, and that
+is the run that is reported, recorded and timed.
 """
 
 from collections import deque
@@ -30,7 +30,8 @@ class Flight:
         self._states: deque[State] = deque(maxlen=_MOST_STEPS)
 
     def stepped(self, run: Run) -> None:
-        layout, state = run.layout, run.state
+        layout = run.layout
+        state = run.state
         if run.previous.won_at:
             return
         if state.won_at or any(time_left(layout, state, hub.link) for hub in layout.hubs):

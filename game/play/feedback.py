@@ -34,10 +34,10 @@ class Feedback:
     """With no `devices`, as in a headless run, it does nothing."""
 
     def __init__(self, devices: Devices | None) -> None:
-        self.rumbles = True
+        self.rumbles = True  # the Rumble option
         self._devices = devices
-        self._slowed = False
-        self._countdown = 0
+        self._slowed = False  # as of the last frame
+        self._countdown = 0  # likewise
 
     def play_menu(self, name: str) -> None:
         if self._devices:
@@ -51,7 +51,8 @@ class Feedback:
     def stepped(self, run: Run, events: list[Event], *, attract: bool) -> None:
         if not self._devices:
             return
-        audio, player = self._devices.audio, run.state.player
+        audio = self._devices.audio
+        player = run.state.player
         if run.previous.energy and not run.state.energy:
             audio.play("empty")
         if _is_last_seconds_tick(run):
@@ -69,7 +70,8 @@ class Feedback:
         """Once a frame. `countdown` is the seconds to the next level, or 0."""
         if not self._devices:
             return
-        audio, slowed = self._devices.audio, director.slowed
+        audio = self._devices.audio
+        slowed = director.slowed
         if 0 < countdown < self._countdown:
             audio.play_menu("tick")
         if slowed and not self._slowed:

@@ -60,8 +60,8 @@ class Game:
         self.playthrough = Playthrough(
             self.director, self.scene, self._feedback, self.menu_stack, store, self._options
         )
-        self._button_down = False
-        self._restart_asked: Timer | None = None
+        self._button_down = False  # the mouse's
+        self._restart_asked: Timer | None = None  # active while a second press would restart
         self._apply_settings()
 
     @property
@@ -109,7 +109,8 @@ class Game:
         """
         if self.store.settings != self._applied_settings:
             self._apply_settings()
-        menus, run = self.menu_stack, self.director.run
+        menus = self.menu_stack
+        run = self.director.run
         if menus.pauses or self.playthrough.stopped:
             self.clock.pause()
         else:
@@ -130,11 +131,13 @@ class Game:
 
     def _apply_settings(self) -> None:
         """The only place where the settings reach the parts that they control."""
-        settings = self._applied_settings = deepcopy(self.store.settings)
+        settings = deepcopy(self.store.settings)
+        self._applied_settings = settings
         self.director.kills_stop_time = settings.hitstop
         self.director.focus_toggles = settings.focus_toggle
         self.director.set_speed(game=settings.game_speed)
-        self.scene.shakes, self.scene.flashes = settings.shake, settings.flashes
+        self.scene.shakes = settings.shake
+        self.scene.flashes = settings.flashes
         self.scene.shows_ghost = settings.ghost
         self.glass.enabled = settings.frost
         self.glass.diffusion = _FROST_DIFFUSION * settings.frost_diffusion
@@ -220,8 +223,10 @@ class Game:
             self.playthrough.toast = Toast(words, seconds=_CONFIRM_SECONDS)
 
     def _press_in_menus(self, action: Action) -> None:
-        menus, menu = self.menu_stack, self.menu_stack.top
-        was_hidden, menus.hidden = menus.hidden, False
+        menus = self.menu_stack
+        menu = self.menu_stack.top
+        was_hidden = menus.hidden
+        menus.hidden = False
         # The dash key also closes a menu page. It never closes the pause menu, or a dash that was
         # pressed just after pausing would resume the game.
         goes_back = action is Action.PAUSE or (action is Action.DASH and menu and not menu.pauses)
@@ -258,7 +263,8 @@ class Game:
     def _point(self, pointer: Pointer) -> None:
         canvas = Canvas(self.size, self.typeface)
         place = pointer.u * canvas.width, pointer.v * canvas.height
-        clicked, self._button_down = pointer.down and not self._button_down, pointer.down
+        clicked = pointer.down and not self._button_down
+        self._button_down = pointer.down
         if self.menu_stack.hidden:
             self.menu_stack.hidden = not clicked
         elif self.menu_stack.top:
@@ -287,14 +293,16 @@ class Game:
 
     def draw_list(self, alpha: float) -> DrawList:
         """The picture, `alpha` of the way through the last step. Building it changes nothing."""
-        size, run = self.size, self.playthrough.shown_run
-        viewer, encore = self.playthrough.viewer, self.playthrough.encore
+        size = self.size
+        run = self.playthrough.shown_run
+        viewer = self.playthrough.viewer
+        encore = self.playthrough.encore
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
         offer_left = self.director.offer_left
         hints = []
-        # The offer lasts only a moment, so it is all there is to read. A dawn needs no signs.
+        # Hints would distract from the brief offer of a rewind, and from the dawn after a win.
         if offer_left is None and not clock_stopped(run.layout.level, self.director.run.state):
             hints = signs(under, run, scenery, player_position(run, alpha)[0], self.labels)
         if encore:
@@ -316,7 +324,8 @@ class Game:
             layers.append(self.hud.checklist(size, lessons.tried, self.labels))
         if self.menu_stack.hidden and not viewer and not self.hud.compact:
             layers.append(self.hud.frame_advance(size, self.labels))
-        mode, menu = self.playthrough.mode, self.menu_stack.top
+        mode = self.playthrough.mode
+        menu = self.menu_stack.top
         caption = mode.attract.caption if isinstance(mode, Title) else None
         if caption and menu and menu.banner and not self.hud.compact:
             layers.append(self.hud.caption(size, caption, self.labels))

@@ -66,7 +66,8 @@ class Menus:
             self._quit,
         ]
         menu = Menu("Block Dash", items, "Pause it. Slow it. Take it back.", width=280, banner=True)
-        menu.footer, menu.dismissable = lambda: "Press {confirm} to start", False
+        menu.footer = lambda: "Press {confirm} to start"
+        menu.dismissable = False
         self._menu_stack.push(menu)
 
     def pause(self, run: Run, *extra: Item) -> None:
@@ -120,7 +121,8 @@ class Menus:
         return f"old: {_summary(old.coins, old.best_steps)}" if old.finished else ""
 
     def results(self, run: Run, remark: str, built_in: bool) -> None:
-        level, score = run.layout.level, run.state.score
+        level = run.layout.level
+        score = run.state.score
         best = self._runs.best_steps(level.name) if built_in else None
         facts = [
             ("Time", run_time(run.timer_steps)),
@@ -137,7 +139,8 @@ class Menus:
                 remark = f"You stopped the clock with {spare} to spare\n{remark}"
         items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
         menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=RESULTS_WIDTH)
-        menu.dismissable, menu.ignore_jump_seconds = False, _IGNORE_JUMP_SECONDS
+        menu.dismissable = False
+        menu.ignore_jump_seconds = _IGNORE_JUMP_SECONDS
         if built_in and level.name in campaign.CAMPAIGN:
             following = campaign.after(level.name)
             onward = partial(self._game.play, following) if following else self._ending

@@ -28,7 +28,7 @@ class Options:
         self._menu_stack = menu_stack
         self._store = store
         self._controls = controls
-        self._awaited: Action | None = None
+        self._awaited: Action | None = None  # the action that the next key will be bound to
         self._moved: Action | None = None  # the action that lost its key to the last rebinding
 
     def open(self) -> None:
@@ -113,7 +113,8 @@ class Options:
             return " or ".join(_KEY_WORDS.get(key, key) for key in keys) or "?"
 
         def await_key(action: Action) -> None:
-            self._awaited, self._moved = action, None
+            self._awaited = action
+            self._moved = None
             controls.capture(partial(rebind, action))
 
         def rebind(action: Action, key: str | None) -> None:

@@ -178,7 +178,8 @@ class Playthrough:
         self.toast.advance(real_dt)
         if not isinstance(self.mode, Title):
             self._store.records.seconds_played += real_dt
-        change, self._due_change = self._due_change, None
+        change = self._due_change
+        self._due_change = None
         if change:
             change()
 

@@ -20,7 +20,7 @@ class Viewer:
         self._director = director
         self._bar = TimelineBar(playback.replay.commands)
         self._dragging = False
-        self._wanted: int | None = None
+        self._wanted: int | None = None  # the step to seek to
 
     @property
     def stopped(self) -> bool:
@@ -53,7 +53,8 @@ class Viewer:
 
     def seek(self) -> bool:
         """A mouse reports many moves in a frame and seeking is slow, so only the last counts."""
-        wanted, self._wanted = self._wanted, None
+        wanted = self._wanted
+        self._wanted = None
         if wanted is not None:
             self.playback.seek(wanted)
         return wanted is not None

@@ -44,15 +44,16 @@ class Batch:
         layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items())
         content = [(self._buffer, layout + ("/i" if triangles else ""), *used)]
         self._array = ctx.vertex_array(shader, content, mode=moderngl.TRIANGLES)
-        self._source: object = None
-        self._count = 0
+        self._source: object = None  # the rows that the buffer holds
+        self._count = 0  # vertices, or instances, in the buffer
 
     def draw(self, rows: Rows | Floats | bytes) -> None:
         """All but a list must be packed already. The same object is not uploaded a second time."""
         if rows is not self._source:
             copies = 1 if self._triangles else _QUAD_VERTICES
             data = packed(rows, copies) if isinstance(rows, list) else bytes(rows)
-            self._source, self._count = rows, len(data) // (4 * self.floats)
+            self._source = rows
+            self._count = len(data) // (4 * self.floats)
             if len(data) > self._buffer.size:
                 self._buffer.orphan(2 * len(data))
             self._buffer.write(data)

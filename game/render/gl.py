@@ -46,10 +46,10 @@ def window_context() -> Context:
 
 
 def _no_gl(cause: object) -> str:
-    mend = "On Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"
+    advice = "On Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"
     if sys.platform != "linux":
-        mend = "A newer graphics driver may have it."
-    return f"OpenGL 3.3 is not available on this machine ({cause}). {mend}"
+        advice = "A newer graphics driver may have it."
+    return f"OpenGL 3.3 is not available on this machine ({cause}). {advice}"
 
 
 def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
@@ -131,7 +131,8 @@ def set_uniforms(shader: Shader, uniforms: dict[str, object]) -> None:
             continue
         if isinstance(value, moderngl.Texture):
             value.use(unit)
-            value, unit = unit, unit + 1
+            value = unit
+            unit += 1
         if sent.get(name) != value:
             sent[name] = value
             if isinstance(value, bytes):
@@ -151,7 +152,8 @@ class Target:
         self.size = size
         self.bytes = size[0] * size[1] * components * int(dtype[-1])
         self.texture = ctx.texture(size, components, bytes(self.bytes), dtype=dtype)
-        self.texture.repeat_x = self.texture.repeat_y = False
+        self.texture.repeat_x = False
+        self.texture.repeat_y = False
         self.framebuffer = ctx.framebuffer(self.texture)
 
     def release(self) -> None:

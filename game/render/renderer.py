@@ -58,7 +58,9 @@ class Renderer:
         """Draw to the window. With none, or `off_screen`, draw a picture that `read` returns."""
         screen = None if off_screen else self._screen
         screen = screen or self._target("screen", frame.size, "f1").framebuffer
-        screen.viewport = screen.scissor = 0, 0, *frame.size  # A window's go stale on a resize.
+        # A window's viewport and scissor keep their old size when it is resized.
+        screen.viewport = 0, 0, *frame.size
+        screen.scissor = 0, 0, *frame.size
         size = self._quality.scene_size(frame.size)
         scene = self._target("scene", size, "f2")
         self.frost.resize(size)

@@ -27,7 +27,8 @@ _GAP: Attributes = {"in_gap": 4}
 _CELLS: Attributes = {"in_box": 4, "in_open": 1}
 _FLOW: Attributes = {"in_box": 4, "in_region": 4, "in_mapping": 4, "in_light": 4, "in_tileable": 1}
 _BURST: Attributes = {"in_origin": 4, "in_motion": 4, "in_life": 3, "in_light": 4}
-_SKY, _GROUND = ("sky.vert", "sky.frag"), ("ground.vert", "ground.frag")
+_SKY = ("sky.vert", "sky.frag")
+_GROUND = ("ground.vert", "ground.frag")
 _SPRITES = _Material(("sprite.vert", "sprite.frag"), SPRITE)
 _GEARS = _Material(("sprite.vert", "gear.frag", "SCENERY"), SPRITE)
 _ZONE: Attributes = {"in_zone": 4}
@@ -69,7 +70,9 @@ class SceneryPainter:
 
     def draw(self, scenery: Scenery, target: Target, ornaments: bool = True) -> None:
         """Without `ornaments` it leaves out the gears in the ground, for slow machines."""
-        backdrop, ground, fixtures = scenery.sky.backdrop, scenery.ground, scenery.fixtures
+        backdrop = scenery.sky.backdrop
+        ground = scenery.ground
+        fixtures = scenery.fixtures
         view = scenery.frustum
         faces = scenery.clock_faces
         flows_seen = any(view.overlaps(x, y, x + w, y + h) for x, y, w, h, *_ in fixtures.flows)
@@ -107,7 +110,8 @@ class SceneryPainter:
         self._draw(target, {name: [(0.0,) * self._batch(name).floats] for name in _MATERIALS})
 
     def _write_frame(self, scenery: Scenery, rows: int) -> None:
-        sky, (drift, machine, dial, flows) = scenery.sky, scenery.phases
+        sky = scenery.sky
+        drift, machine, dial, flows = scenery.phases
         camera = *scenery.frustum, *flows, *scenery.wash, *sky.scroll, sky.progress, rows
         values = drift, machine, dial, sky.brightness, scenery.sparks.seconds, 0, 0, 0
         self._frame.write(_FRAME.pack(*camera, *values) + sky.colours.tobytes())

@@ -6,7 +6,10 @@ from contextlib import suppress
 
 import moderngl
 
-_TEXTURE_2D, _RGBA, _BGRA, _UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
+_TEXTURE_2D = 0x0DE1
+_RGBA = 0x1908
+_BGRA = 0x80E1
+_UNSIGNED_BYTE = 0x1401
 
 
 def use_bgra(texture: moderngl.Texture) -> None:

@@ -7,9 +7,12 @@ from game.render.batch import packed
 from game.render.gl import Context
 from game.view.draw import Layer, Text, Typeface
 
-_FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
+_FIRST_SIDE = 1024
+_LARGEST_SIDE = 8192
 _MOST_QUADS = 1024  # cached; without a limit, text that moves would grow the cache for ever
-_TEXT_FORM, _UNUSED = (0, 0, 0, -1), (0,) * 9  # A piece of text is a row as long as a shape.
+# A piece of text is a row as long as a shape.
+_TEXT_FORM = (0, 0, 0, -1)
+_UNUSED = (0,) * 9
 
 
 class _Full(Exception):
@@ -32,7 +35,8 @@ class TextAtlas:
 
     def _empty(self) -> None:
         self._placed: dict[tuple[str, int, bool], tuple[int, int, int, int, int]] = {}
-        self._x, self._y = 0, 0  # where the next image goes
+        self._x = 0  # where the next image goes
+        self._y = 0
         self._shelf_height = 0  # of the tallest image in that row
         self._quads: dict[tuple[object, ...], bytes] = {}  # for each word or digit in each place
         # By id. Holding the layer as well keeps that id from being reused.
@@ -74,17 +78,20 @@ class TextAtlas:
         across, down = width / 2, height / 2
         box = piece.x + across, piece.y - middle + down, across, down
         row = *box, *_TEXT_FORM, *piece.colour, u + across, v + down, *_UNUSED
-        quad = self._quads[piece] = packed([row])
-        return quad
+        self._quads[piece] = packed([row])
+        return self._quads[piece]
 
     def _place(self, key: tuple[str, int, bool]) -> tuple[int, int, int, int, int]:
         coverage, middle = self._typeface.picture(*key)
         inked = np.flatnonzero(coverage.any(axis=1))
         if len(inked):  # Blank rows above and below would cost fill and shelf space.
-            coverage, middle = coverage[inked[0] : inked[-1] + 1], middle - int(inked[0])
+            coverage = coverage[inked[0] : inked[-1] + 1]
+            middle -= int(inked[0])
         height, width = coverage.shape
         if self._x + width > self.texture.width:
-            self._x, self._y, self._shelf_height = 0, self._y + self._shelf_height, 0
+            self._x = 0
+            self._y += self._shelf_height
+            self._shelf_height = 0
         if width > self.texture.width or self._y + height > self.texture.height:
             raise _Full
         self.texture.write(coverage.tobytes(), (self._x, self._y, width, height))

@@ -52,7 +52,8 @@ class BestRuns:
 
     def best_steps(self, name: str) -> int | None:
         """The best time on the level as it is now. Another running copy may have set it."""
-        record, replay = self.record(name), self.current(name)
+        record = self.record(name)
+        replay = self.current(name)
         times = [len(replay.commands)] if replay else []
         if record and record.best_steps is not None:
             times.append(record.best_steps)
@@ -87,7 +88,8 @@ class BestRuns:
 
     def won(self, replay: Replay, coins: int, *, timed: bool = True) -> bool:
         """Keep what is best in a winning run, and say whether it beat the best time."""
-        name, steps = replay.level.name, len(replay.commands)
+        name = replay.level.name
+        steps = len(replay.commands)
         ghost = self.ghost(replay.level, replay.tuning)
         best = self.best_steps(name)
         beaten = timed and (best is None or steps < best)

@@ -1,7 +1,7 @@
 """Finds the course of a record from version 1 of progress.json, which did not name it.
 
 Such a record can be a mixture: its time from one course, and its coins from another. So it stays
-as it is, and only what a replay bears out is copied to that replay's course.
+as it is, and only what a replay confirms is copied to that replay's course.
 """
 
 from dataclasses import replace

@@ -131,9 +131,11 @@ def _integer(node: object, key: str, least: int, most: int) -> int:
 
 def _commands(node: dict[str, Any]) -> bytes:
     """The declared length is checked before anything of that length is made."""
-    steps, numbers = _part(node, "steps", int), _part(node, "commands", list)
+    steps = _part(node, "steps", int)
+    numbers = _part(node, "commands", list)
     limits.within(steps, limits.MAX_REPLAY_STEPS, "steps")
-    commands, counts = numbers[::2], numbers[1::2]
+    commands = numbers[::2]
+    counts = numbers[1::2]
     if (
         len(commands) != len(counts)
         or not all(type(number) is int and number >= 0 for number in numbers)

@@ -65,4 +65,5 @@ class Store:
             return apply_changes(table, {}, now) | replaced
 
         if saved := self._records_file and self._records_file.update(merge):
-            self.records.seconds_played = self._saved_seconds = saved["seconds_played"]
+            self._saved_seconds = saved["seconds_played"]
+            self.records.seconds_played = self._saved_seconds

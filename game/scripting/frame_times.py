@@ -168,7 +168,8 @@ def _unit_by_fps(header: _Header, rows: _Lines, column: int) -> int | None:
 
 
 def _cells(number: int, line: str, header: _Header) -> list[str]:
-    row, delimiter = line[:_LONGEST_ROW], header.delimiter
+    row = line[:_LONGEST_ROW]
+    delimiter = header.delimiter
     cells = next(csv.reader([row], delimiter=delimiter)) if '"' in row else row.split(delimiter)
     if any(cells[len(header.names) :]):
         raise BadInput(

@@ -18,7 +18,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     taken = {_identity(file): "reads" for file in (*inputs, *saves)}
     for output in outputs:
         check_writable(output)
-        file, folders = _identity(output), Path(os.path.realpath(output)).parents
+        file = _identity(output)
+        folders = Path(os.path.realpath(output)).parents
         if output.exists() and {ASSETS.resolve(), SHADERS.resolve()} & set(folders):
             taken[file] = "reads"
         if file in taken and not output.is_char_device():

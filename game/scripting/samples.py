@@ -7,8 +7,10 @@ from game.world.state import state_hash
 
 
 def sample_of(game: Game) -> Sample:
-    clock, run = game.clock, game.director.run
-    state, bar = run.state, game.energy_bar()
+    clock = game.clock
+    run = game.director.run
+    state = run.state
+    bar = game.energy_bar()
     return {
         "real_time": clock.real_time,
         "world_time": clock.world_time,

@@ -31,7 +31,10 @@ SKY_SIZE = 30.0, 17.0
 """The picture shows at least this many of the sky's units, as in shaders/frame.glsl."""
 
 _STILL = (0.0,) * 5  # no motion, in world space
-_OPACITY, _MOTION, _SPACE = 11, 16, 20  # where those columns start in a row
+# Where these columns start in a row.
+_OPACITY = 11
+_MOTION = 16
+_SPACE = 20
 
 
 class Motion(IntEnum):
@@ -177,7 +180,8 @@ class Frustum(NamedTuple):
     def cull(self, items: Iterable[Placed], margin: float = 2.0) -> list[Placed]:
         """The actors or events that it sees. Their places are in sub-pixels, as in the world."""
         x, y = self.x * TILE, self.y * TILE
-        across, down = (self.width / 2 + margin) * TILE, (self.height / 2 + margin) * TILE
+        across = (self.width / 2 + margin) * TILE
+        down = (self.height / 2 + margin) * TILE
         return [item for item in items if abs(item.y - y) < down and abs(item.x - x) < across]
 
 

@@ -59,7 +59,8 @@ def step_turrets(
     layout: Layout, shots: Actors, awake: tuple[int, ...], step: int, events: list[Event]
 ) -> tuple[Actors, Actors]:
     """Move the shots, end those that hit a wall, and let each charged turret fire."""
-    turrets, flying = [], []
+    turrets = []
+    flying = []
     for index, born, age, phase, x, y in shots:
         if moved := layout.remembered(_fly, index, age, phase):  # A turret's shots share one path.
             flying.append(_new(Actor, (index, born, *moved)))
@@ -97,7 +98,8 @@ def _fly(layout: Layout, index: int, age: int, phase: int) -> tuple[int, ...]:
 def _shot(layout: Layout, index: int, born: int, local_time: int) -> Actor:
     turret = layout.objects[index]
     distance = _MUZZLE + local_time * layout.tuning.shot_speed // FULL_RATE
-    x, y = turret.x + turret.dx * distance, turret.y + turret.dy * distance
+    x = turret.x + turret.dx * distance
+    y = turret.y + turret.dy * distance
     return _new(Actor, (index, born, local_time // FULL_RATE, local_time % FULL_RATE, x, y))
 
 
@@ -105,5 +107,6 @@ def mover_at(mover: LevelObject, time: int, per_step: int = 1) -> tuple[int, int
     """The top left corner of a moving platform, which eases to a stop at each end."""
     whole = mover.period_steps * per_step
     part = whole - abs(2 * ((time - mover.delay_steps * per_step) % whole) - whole)
-    eased, cube = part * part * (3 * whole - 2 * part), whole * whole * whole
+    eased = part * part * (3 * whole - 2 * part)
+    cube = whole * whole * whole
     return mover.x + scaled(mover.dx, eased, cube), mover.y + scaled(mover.dy, eased, cube)

@@ -19,5 +19,6 @@ def rate_at(layout: Layout, x: int, y: int) -> int:
     celsius = celsius_at(layout, x, y)
     if celsius >= 0:
         return FULL_RATE
-    rate, slowest = FULL_RATE + celsius * layout.tuning.rate_per_degree, layout.tuning.slowest_rate
+    rate = FULL_RATE + celsius * layout.tuning.rate_per_degree
+    slowest = layout.tuning.slowest_rate
     return rate if rate > slowest else slowest

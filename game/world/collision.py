@@ -2,7 +2,9 @@
 
 from game.world.level import TILE, Cell, Level
 
-_SOLID, _SPIKES = int(Cell.SOLID), int(Cell.SPIKES)  # Plain ints are quicker to look up.
+# Plain ints are quicker to look up.
+_SOLID = int(Cell.SOLID)
+_SPIKES = int(Cell.SPIKES)
 _SPIKE_HEIGHT = TILE // 2
 
 
@@ -10,7 +12,8 @@ def blocked(level: Level, x: int, y: int, half: int) -> bool:
     """Whether the box centred on (x, y), a tile wide at most, overlaps anything solid."""
     left, right = (x - half) // TILE, (x + half - 1) // TILE
     top, bottom = (y - half) // TILE, (y + half - 1) // TILE
-    cells, width = level.cells, level.width
+    cells = level.cells
+    width = level.width
     if left < 0 or right >= width:
         return True
     for row in (top,) if top == bottom else (top, bottom):

@@ -80,7 +80,8 @@ class Layout:
 
     def _with_doors(self, doors: tuple[int, ...]) -> Level:
         """The level with those doors' cells solid, so that doors need no collision code."""
-        level, cells = self.level, bytearray(self.level.cells)
+        level = self.level
+        cells = bytearray(self.level.cells)
         for door in (self.objects[index] for index in doors):
             for row in range(max(door.y // TILE, 0), (door.y + door.height) // TILE):
                 for column in range(max(door.x // TILE, 0), (door.x + door.width) // TILE):
@@ -145,14 +146,16 @@ class Layout:
             case Kind.COIN | Kind.HINT | Kind.SWITCH:
                 return obj._replace(x=x, y=y, width=0, height=0)
             case Kind.DOOR:
-                (x, width), (y, height) = _snap(obj.x, obj.width), _snap(obj.y, obj.height)
+                x, width = _snap(obj.x, obj.width)
+                y, height = _snap(obj.y, obj.height)
                 return obj._replace(x=x, y=y, width=width, height=height)
             case Kind.BLADE:
                 most = _MOST_MACHINE_TILES * TILE
                 width, height = (min(side or TILE, most) for side in (obj.width, obj.height))
                 return obj._replace(x=x - width // 2, y=y - height // 2, width=width, height=height)
             case Kind.CHARGER:
-                width, top = max(obj.width, TILE), self._ground(x, y) - 2 * TILE
+                width = max(obj.width, TILE)
+                top = self._ground(x, y) - 2 * TILE
                 return obj._replace(x=x - width // 2, y=top, width=width, height=2 * TILE)
         return obj
 
@@ -160,7 +163,8 @@ class Layout:
         """The surface below a point, or above it if it is buried. Over a pit it stays put."""
         if not 0 <= x < self.level.width * TILE:
             return y
-        solids, row = self._solids(x // TILE), max(y // TILE, 0)
+        solids = self._solids(x // TILE)
+        row = max(y // TILE, 0)
         if solids[row : row + 1] == b"\1":
             return (solids.rfind(0, 0, row) + 1) * TILE
         below = solids.find(1, row)
@@ -172,7 +176,8 @@ class Layout:
 
     def _patrol(self, enemy: LevelObject) -> LevelObject:
         x, y = enemy.centre
-        width, height = max(enemy.width - TILE, 0), max(enemy.height - TILE, 0)
+        width = max(enemy.width - TILE, 0)
+        height = max(enemy.height - TILE, 0)
         if enemy.flying:
             if height > width:
                 return enemy._replace(x=x, y=y - height // 2, width=0, height=height)
@@ -191,7 +196,8 @@ class Layout:
         if not (0 <= column < self.level.width and 0 <= row < self.level.height):
             return x, x
         stops = self._stops(row)
-        first, last = stops.rfind(1, 0, column) + 1, stops.find(1, column + 1) - 1
+        first = stops.rfind(1, 0, column) + 1
+        last = stops.find(1, column + 1) - 1
         return first * TILE + TILE // 2, last * TILE + TILE // 2
 
     def _row_stops(self, row: int) -> bytes:

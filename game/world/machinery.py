@@ -83,7 +83,8 @@ def walls(layout: Layout, state: State) -> Level:
 def meet_machinery(layout: Layout, state: State, events: list[Event]) -> State:
     """A switch's time starts when the player leaves it. It fills the energy, as a charger does,
     so that the focus or the rewind that its door needs can always be paid for."""
-    player, tuning = state.player, layout.tuning
+    player = state.player
+    tuning = layout.tuning
     near = layout.at(player.x, player.y)
     charged = False
     for index in near[Kind.SWITCH]:
@@ -127,7 +128,9 @@ def cuts(blade: LevelObject, time: int, x: int, y: int, reach: int) -> bool:
 
 
 def on_blade(layout: Layout, state: State) -> bool:
-    x, y, hurt = state.player.x, state.player.y, layout.tuning.hurt_half_size
+    x = state.player.x
+    y = state.player.y
+    hurt = layout.tuning.hurt_half_size
     blades = (layout.objects[index] for index in layout.at(x, y)[Kind.BLADE])
     return any(cuts(blade, machinery_of(state, blade).time, x, y, hurt) for blade in blades)
 

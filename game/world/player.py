@@ -16,7 +16,8 @@ def step_player(
     layout: Layout, walls: Level, before: Player, command: Command, step: int, events: list[Event]
 ) -> Player:
     """`walls` is what it collides with: the level and its shut doors."""
-    tuning, player = layout.tuning, before.copy()
+    tuning = layout.tuning
+    player = before.copy()
     steer = bool(command & Button.RIGHT) - bool(command & Button.LEFT)
 
     def report(what: EventKind, dx: int = 0, dy: int = 0) -> None:
@@ -74,7 +75,8 @@ def _start_dash(player: Player, tuning: Tuning) -> None:
     player.can_dash = False
     player.dash_killed = False
     player.jumping = False
-    player.vx, player.vy = player.facing * tuning.dash_speed, 0
+    player.vx = player.facing * tuning.dash_speed
+    player.vy = 0
 
 
 def _end_dash(player: Player, tuning: Tuning) -> None:
@@ -146,11 +148,13 @@ def _carried(layout: Layout, player: Player, step: int) -> tuple[int, int]:
     """How far the platform or the conveyor underfoot moves the block in this step."""
     if player.riding >= 0:
         mover = layout.objects[player.riding]
-        (x, y), (old_x, old_y) = mover_at(mover, step), mover_at(mover, step - 1)
+        x, y = mover_at(mover, step)
+        old_x, old_y = mover_at(mover, step - 1)
         most = TILE // 2  # A map may ask for any speed; a wall must still stop the block.
         return max(-most, min(x - old_x, most)), max(-most, min(y - old_y, most))
     if player.grounded:
-        half, row = layout.tuning.half_size, player.y // TILE + 1
+        half = layout.tuning.half_size
+        row = player.y // TILE + 1
         left = _CONVEYORS.get(layout.level.cell((player.x - half) // TILE, row), 0)
         right = _CONVEYORS.get(layout.level.cell((player.x + half - 1) // TILE, row), 0)
         return max(-1, min(left + right, 1)) * layout.tuning.conveyor_speed, 0
@@ -158,7 +162,8 @@ def _carried(layout: Layout, player: Player, step: int) -> tuple[int, int]:
 
 
 def _move_across(level: Level, tuning: Tuning, player: Player, move: int) -> None:
-    x, half = player.x + move, tuning.half_size
+    x = player.x + move
+    half = tuning.half_size
     if not move or not blocked(level, x, player.y, half):
         player.x = x
     elif player.dash_steps and (nudge := _way_round(level, tuning, x, player.y, across=False)):
@@ -169,7 +174,8 @@ def _move_across(level: Level, tuning: Tuning, player: Player, move: int) -> Non
 
 
 def _move_down(level: Level, tuning: Tuning, player: Player, move: int) -> None:
-    y, half = player.y + move, tuning.half_size
+    y = player.y + move
+    half = tuning.half_size
     if not blocked(level, player.x, y, half):
         player.y = y
         player.grounded = player.vy >= 0 and blocked(level, player.x, y + 1, half)
@@ -183,7 +189,8 @@ def _move_down(level: Level, tuning: Tuning, player: Player, move: int) -> None:
 
 def _way_round(level: Level, tuning: Tuning, x: int, y: int, across: bool) -> int:
     """Corner correction: the small sideways shift that frees a blocked box, or 0 if none does."""
-    half, centre = tuning.half_size, x if across else y
+    half = tuning.half_size
+    centre = x if across else y
     for nudge in -((centre + half) % TILE), -(centre - half) % TILE:
         if abs(nudge) <= tuning.corner_nudge:
             place = (x + nudge, y) if across else (x, y + nudge)

@@ -55,7 +55,8 @@ class Recorder:
             self._hashes.append(state_hash(self._last))
 
     def replay(self) -> Replay:
-        layout, hashes = self._run.layout, (*self._hashes, state_hash(self._last))
+        layout = self._run.layout
+        hashes = (*self._hashes, state_hash(self._last))
         return Replay(layout.level, layout.tuning, self._run.seed, bytes(self._commands), hashes)
 
 
@@ -102,7 +103,8 @@ class Playback:
     def seek(self, position: int) -> None:
         position = max(0, min(position, len(self.replay.commands)))
         index = bisect_right(self._snapshots, position, key=lambda snapshot: snapshot.position)
-        snapshot, run = self._snapshots[index - 1], self.run
+        snapshot = self._snapshots[index - 1]
+        run = self.run
         run.restore(snapshot.state, snapshot.timer_steps, snapshot.history)
         for command in self.replay.commands[snapshot.position : position]:
             run.step(command)
@@ -110,7 +112,9 @@ class Playback:
         self.position = position
 
     def _verify(self) -> Iterator[_Snapshot]:
-        run, commands, hashes = self.run, self.replay.commands, self.replay.hashes
+        run = self.run
+        commands = self.replay.commands
+        hashes = self.replay.hashes
         reach = _rewind_reach(commands)
         for second, start in enumerate(range(0, len(commands) + 1, STEPS_PER_SECOND)):
             if start % _SNAPSHOT_STEPS == 0:

@@ -40,7 +40,9 @@ def step(layout: Layout, before: State, command: Command) -> tuple[State, list[E
         walls = machinery.walls(layout, before)
     celsius = celsius_at(layout, player.x, player.y)
     if layout.hubs and before.won_at:  # The great clock has stopped, and shots hang in the air.
-        enemies, turrets, shots = before.enemies, before.turrets, before.shots
+        enemies = before.enemies
+        turrets = before.turrets
+        shots = before.shots
     else:
         enemies, turrets, shots = _step_actors(layout, before, now, events)
     playing = not player.dead_steps and not before.won_at
@@ -85,10 +87,12 @@ def can_focus(state: State) -> bool:
 
 
 def _spawned(layout: Layout, index: int) -> Player:
-    flag, half = layout.objects[index], layout.tuning.half_size
+    flag = layout.objects[index]
+    half = layout.tuning.half_size
     x, y = flag.x, flag.y + flag.height - half
     if blocked(layout.level, x, y, half):  # Placed close to a wall: stand clear of it.
-        x, y = x // TILE * TILE + TILE // 2, (y + half - 1) // TILE * TILE + TILE - half
+        x = x // TILE * TILE + TILE // 2
+        y = (y + half - 1) // TILE * TILE + TILE - half
     return Player(x, y, grounded=blocked(layout.level, x, y + 1, half))
 
 
@@ -115,7 +119,8 @@ def _await_respawn(layout: Layout, state: State, events: list[Event]) -> State:
     state = state._replace(timeless=machinery.timeless_after_respawn(state))
     # A route may need a flyer to bounce off, or energy, so a retry gets both back.
     flyers = {index for index in state.gone | state.paid if _is_flyer(layout.objects[index])}
-    gone, paid = state.gone - flyers, state.paid - flyers
+    gone = state.gone - flyers
+    paid = state.paid - flyers
     return state._replace(player=player, energy=layout.tuning.full_energy, gone=gone, paid=paid)
 
 
@@ -136,7 +141,8 @@ def _take(layout: Layout, state: State, index: int, energy: int) -> State:
 
 
 def _meet_enemies(layout: Layout, state: State, events: list[Event]) -> State:
-    tuning, player = layout.tuning, state.player
+    tuning = layout.tuning
+    player = state.player
     if not player.lethal_steps:
         killed = layout.returning & state.gone
         return _bring_back(layout, state, killed, events) if killed and player.grounded else state
@@ -165,7 +171,8 @@ def _bring_back(layout: Layout, state: State, killed: frozenset[int], events: li
 
 
 def _meet_objects(layout: Layout, state: State, events: list[Event]) -> State:
-    tuning, player = layout.tuning, state.player
+    tuning = layout.tuning
+    player = state.player
     near = layout.at(player.x, player.y)
     for index in near[Kind.COIN]:
         coin = layout.objects[index]
@@ -210,7 +217,8 @@ def _passes(layout: Layout, player: Player, flag: LevelObject) -> bool:
 
 
 def _in_danger(layout: Layout, state: State) -> bool:
-    tuning, player = layout.tuning, state.player
+    tuning = layout.tuning
+    player = state.player
     hurt = tuning.hurt_half_size
     for dangers, half in (
         (state.enemies, tuning.enemy_half_size),

@@ -27,10 +27,11 @@ class Run:
     def __init__(self, level: Level, tuning: Tuning = _DEFAULT_TUNING, seed: int = 0) -> None:
         self.layout = Layout(level, tuning)
         self.seed = seed
-        self.previous = self.state = rules.first_state(self.layout)
-        self.history: deque[State] = deque()
-        self._actors_kept = 0
-        self.rewinding = False
+        self.state = rules.first_state(self.layout)
+        self.previous = self.state
+        self.history: deque[State] = deque()  # the states that a rewind can return to, oldest first
+        self._actors_kept = 0  # in all of those
+        self.rewinding = False  # whether the last step was asked to go backwards
         self.timer_steps = 0  # up to the goal. Rewinding takes time like anything else.
 
     @property
@@ -51,14 +52,18 @@ class Run:
 
     def rest(self) -> None:
         """Skip a step: the state stays, and `previous` catches up, so nothing is drawn moving."""
-        self.previous, self.rewinding = self.state, False
+        self.previous = self.state
+        self.rewinding = False
 
     def restore(self, state: State, timer_steps: int, history: Iterable[State]) -> None:
-        self.state, self.timer_steps, self.history = state, timer_steps, deque(history)
+        self.state = state
+        self.timer_steps = timer_steps
+        self.history = deque(history)
         self._actors_kept = sum(map(_actors, self.history))
 
     def _keep(self, state: State) -> None:
-        history, most_steps = self.history, self.layout.tuning.rewind_steps
+        history = self.history
+        most_steps = self.layout.tuning.rewind_steps
         history.append(state)
         self._actors_kept += _actors(state)
         while len(history) > most_steps or self._actors_kept > _MOST_ACTORS:

@@ -69,21 +69,21 @@ class Player:
 
     x: int
     y: int
-    vx: int = 0
+    vx: int = 0  # sub-pixels a step
     vy: int = 0
-    facing: int = 1
+    facing: int = 1  # 1 is right, and -1 left
     grounded: bool = False
-    riding: int = -1  # the mover underfoot
+    riding: int = -1  # the index of the mover underfoot, or -1
     jumping: bool = False  # rising from a jump, which letting go cuts short
-    can_dash: bool = True
-    dash_killed: bool = False
-    coyote_steps: int = 0
-    jump_buffer_steps: int = 0
-    dash_buffer_steps: int = 0
-    dash_steps: int = 0
-    dash_rest_steps: int = 0
-    lethal_steps: int = 0
-    dead_steps: int = 0
+    can_dash: bool = True  # a dash spends this, and the ground or a kill gives it back
+    dash_killed: bool = False  # whether the latest dash has killed
+    coyote_steps: int = 0  # a jump still works, though the ground has been left
+    jump_buffer_steps: int = 0  # an early press of jump still counts
+    dash_buffer_steps: int = 0  # and one of dash
+    dash_steps: int = 0  # the dash goes on
+    dash_rest_steps: int = 0  # no other dash can begin
+    lethal_steps: int = 0  # touching an enemy kills it
+    dead_steps: int = 0  # the wait for the respawn
 
     def copy(self) -> "Player":
         return Player(*_player_values(self))
@@ -120,16 +120,15 @@ class Machinery(NamedTuple):
 class State(NamedTuple):
     step: int
     player: Player
-    energy: int
-    millicelsius: int
+    energy: int  # from 0 to `Tuning.full_energy`
+    millicelsius: int  # the player's temperature, which drifts towards that of the air
     checkpoint: int  # the object at which the player will respawn
     enemies: tuple[Actor, ...] = ()  # only those near the player: see Layout.around
     turrets: tuple[Actor, ...] = ()
     shots: tuple[Actor, ...] = ()
     gone: frozenset[int] = frozenset()  # coins taken and enemies killed
-    paid: frozenset[int] = (
-        frozenset()
-    )  # those that have given energy; rules 1 and 2 never rewind it
+    # Those that have given energy. Under rules 1 and 2, a rewind does not restore this.
+    paid: frozenset[int] = frozenset()
     score: Score = Score()
     won_at: int = 0  # the step that reached the goal, or 0
     # Effects are drawn from the age of these, so they pause, slow and rewind with the world.
@@ -180,5 +179,6 @@ def _as_json(value: object) -> object:
 @cache
 def _hashed_fields(record: type) -> tuple[list[str], list[tuple[str, object]]]:
     """The names of its first fields, and the name and default of each later one."""
-    first, every = _FIRST_FIELDS[record].split(), sorted(signature(record).parameters.items())
+    first = _FIRST_FIELDS[record].split()
+    every = sorted(signature(record).parameters.items())
     return first, [(name, field.default) for name, field in every if name not in first]

@@ -31,7 +31,8 @@ def spans(marks):
 
 def echoed(track, seconds):
     """Echoes from side to side, each darker than the last."""
-    total = echo = track
+    total = track
+    echo = track
     for _ in range(4):
         delayed = np.roll(echo[::-1], round(seconds * RATE), axis=1)
         echo = 0.36 * np.array([band(side, 200, 2600) for side in delayed])

@@ -8,7 +8,7 @@ import pytest
 
 from game.cli import main
 from game.levels.loading import describe
-from game.levels.regions import SKY, WALL, Regions
+from game.levels.regions import SKY, Regions
 from game.world.level import TILE, Cell
 from tests.levels.sketch import (
     FLOOR,
@@ -124,8 +124,8 @@ def test_regions_are_what_a_flood_fill_finds():
         regions = Regions(np.array(cells, np.uint8).reshape(height, width))
         places = {(x, y) for x in range(width) for y in range(-1, height)}
         left = {(x, y) for x, y in places if y < 0 or cells[y * width + x] < Cell.SOLID}
-        assert {regions.at(*place) for place in places - left} <= {WALL}
-        numbers = [WALL]
+        assert {regions.at(*place) for place in places - left} <= {0}  # the walls
+        numbers = [0]
         while left:
             filled = [min(left, key=lambda place: place[::-1])]
             left.remove(filled[0])

@@ -36,7 +36,8 @@ def upload(ctx: Context) -> moderngl.Texture:
     """Upload once and keep the texture: allocating 8 MB at every resize fragments the heap."""
     texels = sheet().result()
     texture = ctx.texture(texels.shape[1::-1], 4, texels.data)
-    texture.repeat_x = texture.repeat_y = False
+    texture.repeat_x = False
+    texture.repeat_y = False
     return texture
 
 

@@ -67,7 +67,7 @@ class GlassFrame:
     chill: float = 0.0  # the cold's frost, on the same scale
     samples: tuple[Sample, ...] = ()  # those since the last frame
     clearings: tuple[Clearing, ...] = ()
-    epoch: int = 0  # a new number means: forget every wipe
+    generation: int = 0  # a new number means: forget every wipe
     diffusion: float = 0.0
     view: FrostView = FrostView.FINAL
 
@@ -85,9 +85,9 @@ class Glass:
         self._step_once = False  # whether the paused history is to take one update
         self._time = 0.0  # of the last `update`
         self._history_time = 0.0  # of the last frame that was taken
-        self._run: int | None = None
-        self._epoch = 0  # goes up whenever the renderer must forget its wipes
-        self._handed_over = False  # whether the renderer has had any samples in this epoch
+        self._run: int | None = None  # the number that the last `update` was given
+        self._generation = 0  # goes up whenever the renderer must forget its wipes
+        self._handed_over = False  # whether the renderer has had any samples in this generation
         self._frosted = False  # whether the pause's frost is growing, or thawing
         self._grown = 0.0  # linear in time, so that it is the same at every frame rate
         self._chill = 0.0  # how far the cold's frost reaches
@@ -171,7 +171,7 @@ class Glass:
             chill=self._chill,
             samples=self._spread_out(self._samples) if moves and not self._bare else (),
             clearings=self._clearings,
-            epoch=self._epoch,
+            generation=self._generation,
             diffusion=self.diffusion,
             view=self.view,
         )
@@ -184,11 +184,11 @@ class Glass:
         if len(self._samples) >= MAX_SAMPLES:
             # Drop the older half, and with it the wipes that came before it.
             del self._samples[: MAX_SAMPLES // 2]
-            self._epoch += 1
+            self._generation += 1
         self._samples.append(sample)
 
     def _forget(self, t: float) -> None:
-        self._epoch += self._handed_over
+        self._generation += self._handed_over
         self._handed_over = False
         self._samples = [sample for sample in self._samples if sample.time >= t]
 

@@ -306,7 +306,8 @@ class FrostHistory:
 
     def _swap(self, drawn: NDArray[np.bool_], changed: NDArray[np.bool_], epoch: float) -> None:
         self._front, self._back = self._back, self._front
-        self._back_epoch, self._epoch = self._epoch, epoch
+        self._back_epoch = self._epoch
+        self._epoch = epoch
         self._stale = changed
         self._drawn |= drawn
         self.stats.passes += 1
@@ -315,5 +316,6 @@ class FrostHistory:
 
 def _usable(size: Size) -> Size:
     """At least 1 by 1: a minimised window has size 0, which a texture cannot have."""
-    width, height = not_negative("width", size[0]), not_negative("height", size[1])
+    width = not_negative("width", size[0])
+    height = not_negative("height", size[1])
     return max(math.ceil(width), 1), max(math.ceil(height), 1)

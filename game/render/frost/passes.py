@@ -83,7 +83,8 @@ class Frost:
 
     @property
     def counters(self) -> Counters:
-        stats, ms = self.history.stats, self.timer.ms
+        stats = self.history.stats
+        ms = self.timer.ms
         return Counters(
             events=stats.events,
             bins=stats.bins,
@@ -123,7 +124,7 @@ class Frost:
         """
         stroke = tuple(Sample(t, 0, Contact(0.0, 0.0, 1.0)) for t in (0.0, 1.0))
         for t, samples in ((0.0, ()), (1.0, stroke)):
-            paused = GlassFrame(t, growth=0.01, samples=samples, epoch=-1)
+            paused = GlassFrame(t, growth=0.01, samples=samples, generation=-1)
             self.update(paused)
             for frame in (paused, GlassFrame(t, chill=0.01, clearings=((0.5, 0.5, 0.1),))):
                 for grade in (0.0, 0.0), (1.0, 0.0):
@@ -138,7 +139,7 @@ class Frost:
         self._traffic_bytes = 0
         self.timer.begin_frame()
         with self.timer.timing("history"):
-            if frame.epoch != self._frame.epoch:
+            if frame.generation != self._frame.generation:
                 self.history.reset()
             self.history.diffusion = frame.diffusion
             for t, finger, contact in frame.samples:
@@ -197,12 +198,13 @@ class Frost:
         self._drawn = look, wiped
 
         target.use()
-        pixels = everything = math.prod(self._size)
+        everything = math.prod(self._size)
+        pixels = everything  # those that this draw covers
         with self.timer.timing("composite"), filtered(scene, moderngl.NEAREST):
             picture = target.color_attachments[0] if self.computes and target.glo else None
             if frame.view is not FrostView.FINAL:
                 self._show(frame.view, targets, uniforms)
-            elif isinstance(picture, moderngl.Texture) and (composite := self._computer()):
+            elif isinstance(picture, moderngl.Texture) and (composite := self._compute_composite()):
                 composite.draw(picture, uniforms)
             elif before and before[0] == look:
                 # Over a still scene and grown ice, only the wipes can differ from the last picture.
@@ -221,10 +223,11 @@ class Frost:
 
     @property
     def _tile_pixels(self) -> tuple[float, float]:
-        (width, height), (columns, rows) = self._size, self.history.size
+        width, height = self._size
+        columns, rows = self.history.size
         return TILE_TEXELS * width / columns, TILE_TEXELS * height / rows
 
-    def _computer(self) -> compute.ComputeComposite | None:
+    def _compute_composite(self) -> compute.ComputeComposite | None:
         try:
             self._compute = self._compute or compute.ComputeComposite(self._ctx, *_CONSTANTS)
         except ShaderError as error:  # GLSL 3.30 has compute only by extension.

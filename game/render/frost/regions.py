@@ -40,7 +40,8 @@ def _split(box: PixelBox, other: PixelBox) -> tuple[list[PixelBox], list[PixelBo
     x1, y1 = min(right, other[2]), min(top, other[3])
     if x0 >= x1 or y0 >= y1:
         return [], [box]
-    below, above = (left, bottom, right, y0), (left, y1, right, top)
+    below = (left, bottom, right, y0)
+    above = (left, y1, right, top)
     around = below, above, (left, y0, x0, y1), (x1, y0, right, y1)
     return [(x0, y0, x1, y1)], [part for part in around if part[0] < part[2] and part[1] < part[3]]
 
@@ -50,7 +51,8 @@ def _bounds(tiles: NDArray[np.bool_], tile: tuple[float, float]) -> PixelBox:
     rows, columns = (indices.tolist() for indices in tiles.nonzero())
     if not rows:
         return 0, 0, 0, 0
-    left, right = round(min(columns) * tile[0]), round((max(columns) + 1) * tile[0])
+    left = round(min(columns) * tile[0])
+    right = round((max(columns) + 1) * tile[0])
     return left, round(rows[0] * tile[1]), right, round((rows[-1] + 1) * tile[1])
 
 

@@ -21,7 +21,8 @@ _LEAST_UNITS = 1000, 720  # Every layout fits in this. Other shapes of window ad
 class Canvas:
     def __init__(self, size: Size, typeface: Typeface, opacity: float = 1.0) -> None:
         self.scale = min(size[0] / _LEAST_UNITS[0], size[1] / _LEAST_UNITS[1])
-        self.width, self.height = size[0] / self.scale, size[1] / self.scale
+        self.width = size[0] / self.scale
+        self.height = size[1] / self.scale
         self.opacity = opacity
         self.layer = Layer()
         self.size = size

@@ -190,14 +190,14 @@ def _draw_energy_panel(canvas: Canvas, coins: str, percent: int, why_untimed: st
 
 @lru_cache(maxsize=1)
 def _times(
-    size: Size, typeface: Typeface, timer: str, struck: bool, world: str, real: str
+    size: Size, typeface: Typeface, timer: str, crossed_out: bool, world: str, real: str
 ) -> Layer:
     canvas = Canvas(size, typeface)
     left = canvas.width - _MARGIN - _CLOCKS_WIDTH
     right = _BAR[0] + _BAR[2]
-    ink = faded(palette.INK_SOFT, 0.7) if struck else palette.INK
+    ink = faded(palette.INK_SOFT, 0.7) if crossed_out else palette.INK
     canvas.text(timer, right, _ABOVE_BAR, 14, ink, bold=True, align=RIGHT)
-    if struck:
+    if crossed_out:
         width = canvas.measure(timer, 14, bold=True) + 6
         canvas.box((right + 3 - width, _ABOVE_BAR - 1, width, 2), palette.INK_AMBER)
     canvas.text(world, left + 134, _FIGURES, 22, palette.INK_CYAN, bold=True)
@@ -266,7 +266,8 @@ def _caption(
     size: Size, typeface: Typeface, caption: Caption, keys: tuple[tuple[Action, str], ...]
 ) -> Layer:
     """Under the action and clear of the title menu, which is at the left."""
-    canvas, labels = Canvas(size, typeface), dict(keys)
+    canvas = Canvas(size, typeface)
+    labels = dict(keys)
     middle = canvas.width / 2 + 100
     top = canvas.height - 166
     width = max(canvas.prose_width(caption.detail, 16, labels) + 48, 420)

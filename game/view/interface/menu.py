@@ -45,19 +45,19 @@ class Menu:
     title: str
     items: Sequence[Item]
     subtitle: str = ""  # it may have several lines
-    facts: Callable[[], Sequence[tuple[str, str]]] = tuple  # a row of (caption, value) pairs
-    footer: Callable[[], str] = str
+    facts: Callable[[], Sequence[tuple[str, str]]] | None = None  # a row of (caption, value) pairs
+    footer: Callable[[], str] | None = None  # a line below the rows
     width: float = 340
     pauses: bool = False  # the game is paused while it is open
-    dismissable: bool = True
+    dismissable: bool = True  # the pause key closes it
     banner: bool = False  # the title screen: a logo and a panel, at the left to show the game
     beside_player: bool = False  # the pause card: it keeps clear of the player, and of a wipe
     left: float | None = None  # None centres it
     ignore_jump_seconds: float = 0.0  # counts down; the player may still be jumping
-    selected: int = 0
+    selected: int = 0  # an index into `items`
     _highlight: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
     _dragged: Slider | None = None
-    _pressed_at: tuple[float, float] | None = None
+    _pressed_at: tuple[float, float] | None = None  # where a click began, until it becomes a drag
 
     def select(self, index: int) -> None:
         self.selected = index % len(self.items)
@@ -71,7 +71,9 @@ class Menu:
     def look(self) -> object:
         """A cache key for the drawing: everything that can change while the menu is open."""
         values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
-        return self.left, self._highlight.value, self.facts(), self.footer(), values
+        facts = self.facts and self.facts()
+        footer = self.footer and self.footer()
+        return self.left, self._highlight.value, facts, footer, values
 
     def press(self, action: Action) -> str | None:
         """Handle a key. Returns the name of the sound to play, or None if it did nothing."""
@@ -139,10 +141,10 @@ class Menu:
     def _header_height(self) -> float:
         if self.banner:
             return 16
-        return 80 + 24 * len(self.subtitle.splitlines()) + 74 * (self.facts is not tuple)
+        return 80 + 24 * len(self.subtitle.splitlines()) + (74 if self.facts else 0)
 
     def _footer_height(self) -> float:
-        return 50 if self.footer is not str else 16
+        return 50 if self.footer else 16
 
     def _row_height(self) -> float:
         return min(
@@ -178,7 +180,8 @@ class Menu:
         for index, item in enumerate(self.items):
             lit = max(1 - abs(index - self._highlight.value), 0)
             _draw_item(canvas, item, self.row(canvas, index), lit)
-        canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
+        if self.footer:
+            canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
 
     def _draw_banner(self, canvas: Canvas, left: float, top: float) -> None:
         first, _, second = self.title.upper().partition(" ")
@@ -199,7 +202,7 @@ class Menu:
             y = top + 77 + 24 * number
             canvas.text(words, middle, y, 15, palette.INK_AMBER, align=CENTRE)
         y = top + self._header_height() - 66
-        facts = self.facts()
+        facts = self.facts() if self.facts else ()
         for number, (caption, figure) in enumerate(facts):
             x = left + _PADDING + room * (number + 0.5) / len(facts)
             canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)

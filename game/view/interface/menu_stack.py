@@ -23,7 +23,7 @@ class MenuStack:
         self._look: object = None  # what `_layer` was drawn from
         self.key_repeat = KeyRepeat()
         self.wipe_fade = WipeFade()
-        self.hidden = False
+        self.hidden = False  # frame advance hides the menus, but leaves them open
         self.side_margins = 0.0, 0.0  # what the lab's panels take, at the left and at the right
 
     @property

@@ -1,4 +1,4 @@
-"""What a death shows while the world stands: a ring that runs down, the rewind key, and the way
+"""What a death shows while the world is frozen: a ring that runs down, the rewind key, and the way
 back. The ring runs on play time, so it stops in a pause."""
 
 import math
@@ -62,7 +62,8 @@ def _draw_way_back(canvas: Canvas, run: Run, view: Frustum, opened: float) -> No
 def _draw_ring(canvas: Canvas, x: float, y: float, radius: float, left: float, ink: Colour) -> None:
     """It unwinds anticlockwise to twelve o'clock. Whole pixels would make it lumpy, so its shapes
     go straight into the layer."""
-    scale, shapes = canvas.scale, canvas.layer.shapes
+    scale = canvas.scale
+    shapes = canvas.layer.shapes
     track = _THICKNESS + 6
     across = (2 * radius + track) * scale
     dark = faded(palette.PANEL, canvas.opacity)

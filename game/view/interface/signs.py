@@ -36,7 +36,8 @@ def signs(
         u, v = view.uv(hint.x / TILE, hint.y / TILE)
         layer, width, height = _lay_out(hint.text, canvas.size, canvas.typeface, (*labels.items(),))
         # It slides to stay whole and clear of the dial and the HUD, and fades as it nears the HUD.
-        highest, lowest = _HUD_UNITS[0], canvas.height - _HUD_UNITS[1]
+        highest = _HUD_UNITS[0]
+        lowest = canvas.height - _HUD_UNITS[1]
         y = v * canvas.height
         top = min(max(y - height / 2, highest), lowest - height)
         right = min(canvas.width, _left_of_dial(canvas, scenery, top, top + height))
@@ -63,7 +64,8 @@ def _lay_out(
     text: str, size: Size, typeface: Typeface, keys: tuple[tuple[Action, str], ...]
 ) -> tuple[Layer, float, float]:
     """The sign in the canvas's top left corner, and its width and height."""
-    canvas, labels = Canvas(size, typeface), dict(keys)
+    canvas = Canvas(size, typeface)
+    labels = dict(keys)
     lines = cut(wrap(text, LINE_COLUMNS), MOST_LINES)
     width = max(canvas.prose_width(line, _TEXT_SIZE, labels) for line in lines) + 32
     height = len(lines) * _LINE_HEIGHT + 16

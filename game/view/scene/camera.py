@@ -36,9 +36,10 @@ class Camera:
 
     def cut_to(self, player: Player) -> None:
         """Jump there with nothing to interpolate from, as after a respawn."""
-        self._lead = player.facing * _LEAD_TILES / 2
-        self._floor = player.y / TILE
-        self._before = self._now = self._target(player)
+        self._lead = player.facing * _LEAD_TILES / 2  # how far ahead of the player it looks
+        self._floor = player.y / TILE  # the height that it follows; a small jump leaves it alone
+        self._now = self._target(player)  # the centre, after the last step
+        self._before = self._now  # and before it
         self._box = self._box_around(player)
         # For each box in view, how many steps of the glide towards it have been made.
         self._glides = {self._box: _GLIDE_STEPS} if self._box else {}
@@ -81,7 +82,8 @@ class Camera:
         """Take one step towards the box that the player is in, and one away from any other."""
         if not (self._box and _contains(self._box, player, _LEAVING)):
             self._box = self._box_around(player)
-        before = self._glides_before = self._glides
+        before = self._glides
+        self._glides_before = before
         self._glides = {box: steps - 1 for box, steps in before.items() if steps > 0}
         if self._box:
             self._glides[self._box] = min(before.get(self._box, 0) + 1, _GLIDE_STEPS)

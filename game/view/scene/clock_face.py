@@ -77,7 +77,9 @@ def _numeral(x: float, y: float, radius: float, hour: int) -> Rows:
         box = x + dx * radius, y + dy * radius, width * radius, height * radius
         return shape(*box, _INK, angle=turn + lean)
 
-    height, thick, thin = _NUMERAL_HEIGHT, 0.019, 0.009
+    height = _NUMERAL_HEIGHT
+    thick = 0.019
+    thin = 0.009
     width = sum(_LETTER_WIDTHS[letter] for letter in _NUMERALS[hour])
     rows = [stroke(0, end * height / 2, width + thin, thin) for end in (-1, 1)]
     left = -width / 2

@@ -103,7 +103,8 @@ def draw(out: Sprites, impact: Impact, brightness: float) -> None:
     out.glows.append(glow(x, y, 2.6, faded(colour, 0.25 * brightness)))
     for ray in range(_RAYS):  # thin wedges that point at the hit and fly outwards
         chance = ray * 0.618 % 1
-        angle, length = math.tau * (ray + 0.6 * chance) / _RAYS, 3 + 5 * chance
+        angle = math.tau * (ray + 0.6 * chance) / _RAYS
+        length = 3 + 5 * chance
         reach = 2.0 + 1.5 * (ray % 3) + 4 * spread + length / 2
         at = x - reach * math.sin(angle), y + reach * math.cos(angle)
         light = faded(palette.WHITE if ray % 2 else colour, 0.55 * brightness)

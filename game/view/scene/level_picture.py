@@ -92,7 +92,8 @@ class LevelPicture:
         area = self._area(view)
         if self._built is None or self._built[0] != area:
             ground = build_ground(self._layout.level, area, self._theme)
-            starts, ends = self._extents[:, :2], self._extents[:, 2:]
+            starts = self._extents[:, :2]
+            ends = self._extents[:, 2:]
             inside = np.flatnonzero(((starts <= area[2:]) & (ends >= area[:2])).all(axis=1))
             self._built = area, ground, FixtureSet(self._layout, area, inside.tolist())
         return self._built[1], self._built[2].at(state)
@@ -103,7 +104,8 @@ class LevelPicture:
         margin = _MARGIN_TILES
         if self._ordinary and view.y - view.height / 2 > -margin:
             return Area(-margin, -margin, level.width + margin, level.height + 4)
-        across, down = view.width / 2 + _REACH_TILES, view.height / 2 + _REACH_TILES
+        across = view.width / 2 + _REACH_TILES
+        down = view.height / 2 + _REACH_TILES
         left, top = (math.floor(n / _PATCH_TILES) for n in (view.x - across, view.y - down))
         right, bottom = (math.ceil(n / _PATCH_TILES) for n in (view.x + across, view.y + down))
         return Area(*(n * _PATCH_TILES for n in (left, top, right, bottom)))

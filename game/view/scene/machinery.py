@@ -62,7 +62,8 @@ def add_machinery(out: Scenery, run: Run, alpha: float) -> None:
                 _time_left(out, obj, left, _is_timeless(layout, near[Kind.SWITCH], obj))
     for blade in (layout.objects[index] for index in near[Kind.BLADE]):
         if _seen(out, blade):
-            start, end = machinery_of(before, blade).time, machinery_of(state, blade).time
+            start = machinery_of(before, blade).time
+            end = machinery_of(state, blade).time
             _blade(out, blade, round(start + (end - start) * alpha))
 
 

@@ -1,4 +1,4 @@
-"""Builds the scenery by interpolating a run's last two states. Only impacts use real time."""
+"""Builds the scenery by interpolating a run's last two states. Impacts alone are on play time."""
 
 import math
 from functools import partial
@@ -26,7 +26,7 @@ from game.world.run import Run
 from game.world.state import Actor, Event, EventKind, Player
 
 DISSOLVE_SECONDS = 0.55
-DEATH_BEAT_SECONDS = 0.12  # The block hangs there whole, and then burns.
+DEATH_BEAT_SECONDS = 0.12  # A dead block stays whole for this long, and then burns.
 DEATH_DISSOLVE_SECONDS = 0.24
 _AFTERIMAGE_SECONDS = 0.24
 DAWN_SECONDS = 2.5  # The sky brightens for this long after a deadline is beaten.
@@ -66,7 +66,7 @@ class Scene:
         belt_speed = run.layout.tuning.conveyor_speed * STEPS_PER_SECOND / TILE
         self._belts = UvFlow((1, 0), belt_speed)
         self._field = UvFlow((1, 6), 0.5)
-        self._kept: tuple[object, Scenery] | None = None
+        self._kept: tuple[object, Scenery] | None = None  # the last one built, and from what
 
     def cut_to(self, run: Run) -> None:
         """Show another run of the same level, with no ghost. The clouds drift on."""
@@ -213,7 +213,7 @@ class Scene:
                 colour = faded(palette.CYAN, 0.6 * (1 - age / _AFTERIMAGE_SECONDS) ** 2)
                 sprites.outline(out, x, y, colour, stretch=0.72)
             elif kind is EventKind.KILL and age < DISSOLVE_SECONDS:
-                push, flash = self._struck(hits, event)
+                push, flash = self._hit_reaction(hits, event)
                 gone = _progress(DISSOLVE_SECONDS, age)
                 flying = event.flying
                 sprites.enemy(out, x + push, y, -event.dx, flying, 0.0, flash=flash, dissolve=gone)
@@ -232,7 +232,7 @@ class Scene:
         if player.dead_steps:
             death, age = moment.since(EventKind.DEATH)[-1]
             dissolve = _progress(DEATH_DISSOLVE_SECONDS, max(age - DEATH_BEAT_SECONDS, 0))
-        push, flash = self._struck(hits, death)
+        push, flash = self._hit_reaction(hits, death)
         speed = before.vx + (player.vx - before.vx) * alpha
         sprites.block(
             out,
@@ -246,7 +246,7 @@ class Scene:
             dissolve=dissolve,
         )
 
-    def _struck(self, hits: list[Impact], event: Event | None) -> tuple[float, float]:
+    def _hit_reaction(self, hits: list[Impact], event: Event | None) -> tuple[float, float]:
         """The shudder and the flash of this event's victim. With None, of the hitstop key's."""
         own = [hit for hit in hits if hit.event == event]
         if not own:
@@ -284,7 +284,8 @@ def _teleported(before: Player, now: Player) -> bool:
 
 
 def _between(start: tuple[int, int], end: tuple[int, int], part: float) -> tuple[float, float]:
-    x, y = start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
+    x = start[0] + (end[0] - start[0]) * part
+    y = start[1] + (end[1] - start[1]) * part
     return x / TILE, y / TILE
 
 
@@ -297,7 +298,8 @@ def _visible(
         earlier = {actor[:2]: actor for actor in view.cull(before)}
         for actor in seen:
             old = earlier.get(actor[:2], actor)
-            start, end = old.age + old.phase / FULL_RATE, actor.age + actor.phase / FULL_RATE
+            start = old.age + old.phase / FULL_RATE
+            end = actor.age + actor.phase / FULL_RATE
             place = _between((old.x, old.y), (actor.x, actor.y), alpha)
             found.append((actor, *place, start + (end - start) * alpha))
     return found

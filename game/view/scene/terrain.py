@@ -37,7 +37,8 @@ class Area(NamedTuple):
 def cells_in(level: Level, area: Area) -> NDArray[np.uint8]:
     """Cells as `Level.cell` gives them, but with solid ground continued below the map."""
     grid = np.frombuffer(level.cells, np.uint8).reshape(level.height, level.width)
-    rows, columns = np.arange(area.top, area.bottom), np.arange(area.left, area.right)
+    rows = np.arange(area.top, area.bottom)
+    columns = np.arange(area.left, area.right)
     cells: NDArray[np.uint8] = grid.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
     cells[rows < 0] = Cell.EMPTY
     cells[(rows >= level.height)[:, None] & (cells < Cell.SOLID)] = Cell.EMPTY

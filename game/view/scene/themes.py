@@ -53,6 +53,7 @@ def _linear(colour: int) -> list[float]:
 
 
 def _colours(sky: str, hills: str, ground: str) -> Colours:
+    """Each string holds colours in hexadecimal, in the order of the fields of `Colours`."""
     return Colours(*(int(word, 16) for word in f"{sky} {hills} {ground}".split()))
 
 

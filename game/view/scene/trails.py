@@ -68,7 +68,8 @@ def _moved(x: int, y: int, to_x: int, to_y: int) -> bool:
 
 def _add_machine(out: Scenery, obj: LevelObject, left: int, top: int, opacity: float) -> None:
     blade = obj.kind is Kind.BLADE
-    width, height = obj.width / TILE, obj.height / TILE if blade else 0.4
+    width = obj.width / TILE
+    height = obj.height / TILE if blade else 0.4
     colour = faded(palette.EMBER if blade else palette.CYAN, opacity)
     x, y = left / TILE + width / 2, top / TILE + height / 2
     out.shapes.append(shape(x, y, width, height, colour, radius=ROUND))

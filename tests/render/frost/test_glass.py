@@ -60,9 +60,9 @@ def test_a_single_step_hides_the_frost_at_once(frozen):
 @pytest.mark.parametrize("thaw", [lambda glass: tell(glass, 4), Glass.hide])
 def test_each_pause_starts_unwiped_even_with_no_frame_between(frozen, thaw):
     frozen.touch(3.5, 0.5, 0.5, 1)
-    epoch = tell(frozen, 3.5, True).epoch
+    generation = tell(frozen, 3.5, True).generation
     thaw(frozen)
-    assert tell(frozen, 5, True).epoch != epoch
+    assert tell(frozen, 5, True).generation != generation
 
 
 def test_a_touch_at_the_instant_of_the_pause_counts(glass):
@@ -96,13 +96,13 @@ def test_one_polls_samples_share_its_time_unless_they_are_a_scripts(frozen, fing
 
 
 def test_samples_stay_bounded_while_no_frame_is_taken(frozen):
-    epoch = frozen.take_frame().epoch
+    generation = frozen.take_frame().generation
     for n in range(3 * MAX_SAMPLES):
         frozen.touch(3 + n, 0.5, 0.5, 1)
     frame = frozen.take_frame()
     assert len(frame.samples) <= MAX_SAMPLES
     assert frame.samples[-1].time == 3 + n
-    assert frame.epoch != epoch
+    assert frame.generation != generation
 
 
 def test_the_glass_frosts_further_as_it_falls_below_zero(glass):
@@ -111,16 +111,16 @@ def test_the_glass_frosts_further_as_it_falls_below_zero(glass):
 
 
 def test_a_colder_moment_keeps_the_wipes_and_another_run_forgets_them(glass):
-    epoch = tell(glass, 0, celsius=-20).epoch
+    generation = tell(glass, 0, celsius=-20).generation
     glass.update(1, False, -30, [PLAYER], run=1)
-    assert glass.take_frame().epoch == epoch
-    assert tell(glass, 2, celsius=-20, run=2).epoch != epoch
+    assert glass.take_frame().generation == generation
+    assert tell(glass, 2, celsius=-20, run=2).generation != generation
 
 
 def test_time_going_backwards_forgets_the_wipes(glass):
-    epoch = tell(glass, 5, celsius=-20).epoch
+    generation = tell(glass, 5, celsius=-20).generation
     frame = tell(glass, 1, celsius=-20)
-    assert (frame.time, frame.epoch) == (1, epoch + 1)
+    assert (frame.time, frame.generation) == (1, generation + 1)
 
 
 def test_the_player_wipes_in_the_cold_but_not_across_a_respawn_or_in_the_pause(glass):

@@ -176,7 +176,7 @@ def test_a_kept_target_is_redrawn_only_where_it_was_wiped_and_looks_the_same(ctx
         replace(FROZEN, time=1.1, samples=dab),
         replace(FROZEN, time=5.0),
         replace(FROZEN, time=5.1, growth=0.6),
-        replace(FROZEN, time=5.2, growth=0.6, epoch=1),
+        replace(FROZEN, time=5.2, growth=0.6, generation=1),
     ):
         kept.draw(replace(frame, diffusion=diffusion), kept=True)
         assert np.abs(whole.show(replace(frame, diffusion=diffusion)) - kept.read()).max() <= 1
