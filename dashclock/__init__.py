@@ -2,6 +2,16 @@
 
 Start with `Clock`, in clock.py. In a pygame game, use `PygameClock`. Importing this package needs
 only the standard library. The manual is docs/time.md in Block Dash's repository.
+
+    clock.py                  the clock. It needs no other file
+    effects.py, tween.py      small clocks for shaders and animations
+    pacer.py, smooth.py       the frame limiter, and an even dt under vsync
+    display.py                `DisplayPacer`, which joins those two to late_start.py
+    rewind.py                 `Rewind`
+    pygame_clock.py           `PygameClock`, made of step_input.py, drawing.py, event_timers.py
+                              and mixer_pause.py
+    timeline.py               a picture of what the clock did
+    audio/                    sound that follows the clock's speed
 """
 
 from typing import TYPE_CHECKING

@@ -111,6 +111,13 @@ def canonical(word: str) -> str:
     return "_".join(word.casefold().replace("-", " ").split())
 
 
+def misspelling_of(word: str, names: list[str], cutoff: float) -> str | None:
+    """The name that has the same letters as `word`, or else is at least `cutoff` like it."""
+    swapped = [name for name in names if sorted(name) == sorted(word)]
+    near = swapped or difflib.get_close_matches(word[:50], names, n=1, cutoff=cutoff)
+    return near[0] if near else None
+
+
 def unknown(what: str, word: str, names: Iterable[str]) -> BadInput:
     """The error for a name that does not exist. It suggests the nearest one that does."""
     choices = [str(name) for name in names]

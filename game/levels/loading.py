@@ -12,11 +12,12 @@ from pathlib import Path
 
 from game.errors import BadInput
 from game.files import limits
+from game.files.stamps import Stamp, stamp
 from game.files.text import canonical, naming, typed_path, unknown
 from game.levels.ends import default_start
 from game.levels.grid import Grid
 from game.levels.layers import LayerReport, read_layers
-from game.levels.markup import Sources, Stamp, stamp
+from game.levels.markup import Sources
 from game.levels.mistakes import mistakes
 from game.levels.objects import MAY_BE_THEIRS, Found, Objects
 from game.levels.properties import plain_text, read_properties

@@ -13,21 +13,12 @@ from xml.parsers.expat import errors
 from game.errors import BadInput
 from game.files import limits
 from game.files.json_text import parse_json
+from game.files.stamps import Stamp, stamp
 from game.files.text import MAP_ENCODINGS, decode, quote, read_bytes
 
 Node = dict[str, Any]
-Stamp = tuple[int, int, int] | None
 
 _LAYER_TAGS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
-
-
-def stamp(path: Path) -> Stamp:
-    """Something that changes whenever the file is saved, made or removed."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class Sources:

@@ -1,13 +1,12 @@
 """A map's objects as `LevelObject`s: by this game's classes, or else by other games' names."""
 
-import difflib
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from game.errors import BadInput
-from game.files.text import canonical, quote
+from game.files.text import canonical, misspelling_of, quote
 from game.levels.conventions import KINDS, Guess, Role, by_name, of_layer, of_object, own_words
 from game.levels.ends import Candidate, likeliest_goals, likeliest_start
 from game.levels.properties import plain_text, read_properties
@@ -236,6 +235,5 @@ def _may_spawn_enemies(layer: Layer, item: Object) -> bool:
 
 def _advice(name: str, known: list[str]) -> str:
     word = canonical(name[:50])
-    swapped = [one for one in known if sorted(one) == sorted(word)]
-    near = swapped or difflib.get_close_matches(word, known, n=1, cutoff=0.8)
-    return f"did you mean '{near[0]}'?" if near and word not in known else ""
+    near = misspelling_of(word, known, cutoff=0.8)
+    return f"did you mean '{near}'?" if near and word not in known else ""

@@ -15,10 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from game.errors import BadInput
+from game.files.stamps import Stamp, stamp
 from game.files.text import retrying
 from game.files.writing import remove_drafts
 from game.levels.loading import find_level, load_level
-from game.levels.markup import Stamp, stamp
 from game.saves.courses import course_of
 from game.saves.migration import placed_record
 from game.saves.progress import UNKNOWN_COURSE, Record, Records

@@ -7,12 +7,11 @@ msgspec does not fit: it rejects a whole file for one wrong value, and drops unk
 
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from difflib import get_close_matches
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from game.errors import BadInput
 from game.files.json_text import Table
-from game.files.text import canonical, quote, unknown
+from game.files.text import canonical, misspelling_of, quote, unknown
 from game.files.values import flag, integer, number
 
 _LARGEST = 10**12
@@ -73,7 +72,7 @@ class Reader:
             name = key if key in kinds else canonical(key)
             if name not in kinds:
                 table[key] = value
-                if index < 100 and _is_near(name, list(kinds)):
+                if index < 100 and misspelling_of(name, list(kinds), cutoff=0.85) is not None:
                     self.misspelt.append(str(unknown("name", key, kinds)))
                 continue
             if name in found:  # under another spelling
@@ -89,11 +88,6 @@ class Reader:
 
 def given_twice(key: str) -> str:
     return f"{quote(key)} is given more than once, and only the last counts"
-
-
-def _is_near(name: str, names: list[str]) -> bool:
-    swapped = sorted(name) in map(sorted, names)
-    return swapped or bool(get_close_matches(name[:50], names, cutoff=0.85))
 
 
 def apply_changes(stored: Table, before: Table, now: Table) -> Table:

@@ -20,6 +20,7 @@ from game.world.state import Event, EventKind, Player
 
 SECONDS = 0.32
 SECONDS_BETWEEN_FLASHES = 0.35  # so that nothing flashes more than three times a second
+_FULL_SECONDS = 0.08  # at full strength: as long as a kill's hitstop
 _ZOOM = 0.09
 _RAYS = 22
 
@@ -36,7 +37,7 @@ class Impact(NamedTuple):
     @property
     def strength(self) -> float:
         """1 all through a kill's hitstop, and then it falls smoothly to 0."""
-        return min((SECONDS - self.age) / (SECONDS - 0.08), 1) ** 3
+        return min((SECONDS - self.age) / (SECONDS - _FULL_SECONDS), 1) ** 3
 
 
 class Impacts:
