@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -79,17 +80,18 @@ def miss_rows() -> list[Row]:
 class RealDisplay:
     """An OpenGL window with vsync, in place of a simulated display.
 
-    It is pygame's for every loop, because pyglet cannot open a window on Wayland.
+    It is pygame's for every loop, because pyglet cannot open a window on Wayland. It logs when it
+    reads and draws, between the lines in which Wayland logs its messages.
     """
 
     reported = sway.REFRESH_RATE
 
     def __init__(self) -> None:
+        os.environ.setdefault("SDL_VIDEO_DOUBLE_BUFFER", "1")  # as the game does
         pygame.display.set_mode((256, 144), pygame.OPENGL | pygame.DOUBLEBUF, vsync=1)
-        self.time = time.perf_counter_ns
+        self.time = time.monotonic_ns
         self.sleep = time.sleep
         self.ctx = moderngl.get_context()
-        self.lags_ms: list[float] = []
         self._polled_ns = 0
 
     def poll(self) -> None:
@@ -97,13 +99,38 @@ class RealDisplay:
         pygame.event.get()
 
     def draw(self) -> None:
-        self.ctx.clear(len(self.lags_ms) % 2)
+        self.ctx.clear()
         while self.time() < self._polled_ns + SWAY_WORK_MS * 1e6:
             pass
+        print(f"read {self._polled_ns / 1e6} drawn {self.time() / 1e6}", file=sys.stderr)
 
     def flip(self) -> None:
         pygame.display.flip()
-        self.lags_ms.append((self.time() - self._polled_ns) / 1e6)
+
+
+def lags_in_log_ms(log: str) -> list[float]:
+    """From each reading of the input to sway's own time for the refresh that showed its picture.
+
+    The end of the flip would not do: it does not wait in a loop that is slower than the display.
+    """
+    lags_ms = []
+    drawn = None  # (read, drawn) for the picture that is about to be handed over
+    handed_over = None  # the same, for the one that sway is about to show
+    refresh_ms = 0
+    for line in log.splitlines():
+        if found := re.match(r"read (\S+) drawn (\S+)", line):
+            drawn = float(found[1]), float(found[2])
+        elif ".commit()" in line and drawn:
+            handed_over = drawn
+            drawn = None
+        elif (found := re.search(r"wl_callback.\d+\.done\((\d+)", line)) and int(
+            found[1]
+        ) > refresh_ms:
+            refresh_ms = int(found[1])  # rounded down
+            if handed_over and handed_over[1] < refresh_ms + 1:
+                lags_ms.append(refresh_ms + 0.5 - handed_over[0])
+                handed_over = None
+    return lags_ms
 
 
 def our_loop(peer: Peer) -> None:
@@ -116,18 +143,16 @@ def our_loop(peer: Peer) -> None:
         pacer.flip(display.flip, display.ctx.finish)
 
 
-def print_real_lag_ms(name: str) -> None:
-    display = RealDisplay()
-    LOOPS.get(name, our_loop)(Peer(display, SWAY_SECONDS))
-    print(statistics.median(display.lags_ms[SETTLING_SECONDS * display.reported :]))
-
-
 def sway_rows() -> list[Row]:
     """Each figure is the median of three runs, taken in turns."""
 
     def loop_lag_ms(name: str) -> float:
         command = [sys.executable, "-m", "benchmarks.lag", name]
-        return float(subprocess.check_output(command, env=env).split()[-1])
+        logging = env | {"WAYLAND_DEBUG": "client"}
+        log = subprocess.run(
+            command, env=logging, capture_output=True, text=True, check=True
+        ).stderr
+        return statistics.median(lags_in_log_ms(log)[SETTLING_SECONDS * sway.REFRESH_RATE :])
 
     def game_lag_ms(late_start: bool) -> float:
         with tempfile.TemporaryDirectory() as home:
@@ -152,4 +177,4 @@ def sway_rows() -> list[Row]:
 
 
 if __name__ == "__main__":
-    print_real_lag_ms(sys.argv[1])
+    LOOPS.get(sys.argv[1], our_loop)(Peer(RealDisplay(), SWAY_SECONDS))

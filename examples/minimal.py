@@ -10,6 +10,7 @@ Everything that moves uses exactly one kind of time:
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Iterator
 
@@ -309,6 +310,7 @@ class Painter:
 
 
 def open_window() -> None:
+    os.environ["SDL_VIDEO_DOUBLE_BUFFER"] = "1"  # or Wayland shows each picture a refresh later
     pygame.init()
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_MAJOR_VERSION, 3)
     pygame.display.gl_set_attribute(pygame.GL_CONTEXT_MINOR_VERSION, 3)

@@ -66,8 +66,11 @@ def test_the_game_runs_on_a_real_compositor_and_reports_its_lag(home):
     main = Path(__file__).parents[1] / "main.py"
     flags = ["--level", "playground", "--size", sway.SIZE, "--seconds", "2.5", "--report", "-"]
     with sway.compositor() as env:
-        printed = subprocess.check_output([sys.executable, main, *flags], env=env, timeout=120)
-    report = json.loads(printed)
+        env["WAYLAND_DEBUG"] = "client"
+        command = [sys.executable, main, *flags]
+        run = subprocess.run(command, env=env, capture_output=True, check=True, timeout=120)
+    report = json.loads(run.stdout)
+    assert run.stderr.count(b".commit()") >= report["frames"]  # Each picture went to sway.
     lag = report["input_lag_ms"]
     assert 0 < lag["p50"] <= lag["p95"] <= lag["p99"]
     assert report["final"]["real_time"] == 2.5 and report["final"]["steps"] > 0

@@ -41,6 +41,8 @@ def _start_video() -> None:
     # Without DPI scaling, Windows stretches a low-resolution picture on a HiDPI screen. With it,
     # we need SDL's library to read the size in pixels, or we would draw into a corner.
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1" if sdl.library() else "0")
+    # On Wayland, SDL would wait for a refresh and only then hand the picture over, for the next.
+    os.environ.setdefault("SDL_VIDEO_DOUBLE_BUFFER", "1")
     pygame.display.init()  # pygame.init() would also wait for the sound card
 
 
