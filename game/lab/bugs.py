@@ -62,7 +62,8 @@ class Switches:
         self.on: tuple[Bug, ...] = tuple(bug for bug in BUGS if bug in bugs)
         for bug in self.on:
             bug.install(self)
-        self.game.director.attempt.bugged |= bool(bugs)
+        if bugs:
+            self.game.director.attempt.mark_bugged()
 
     def later(self, real_seconds: float, callback: Callable[[], object]) -> None:
         self._undo.callback(self.clock.schedule_real(real_seconds, callback).cancel)

@@ -259,7 +259,8 @@ class Lab:
     def before_tick(self) -> None:
         if self.timeline:
             # A new run clears this flag, so set it again for as long as a bug is on.
-            self._game.director.attempt.bugged |= bool(self.switches.on)
+            if self.switches.on:
+                self._game.director.attempt.mark_bugged()
             self.timeline.observe()
 
     def after_tick(self) -> None:

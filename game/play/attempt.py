@@ -17,3 +17,11 @@ class Attempt:
     pressed_a_key: bool = False  # Keys still held from the attempt before do not count.
     assisted: bool = False  # A demo key, such as M or H, was used, so it sets no best time.
     bugged: bool = False  # One of the lab's bugs was on, so it sets no record at all.
+
+    # The goal settles the records, so nothing that is done after it counts against them.
+
+    def mark_assisted(self) -> None:
+        self.assisted |= not self.run.state.won_at
+
+    def mark_bugged(self) -> None:
+        self.bugged |= not self.run.state.won_at

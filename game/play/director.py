@@ -134,7 +134,7 @@ class Director:
             # Keep the press for the next step. It then counts once, however many steps a frame has.
             self._latched |= _HELD.get(action, 0) | _PRESSED.get(action, 0)
         if action in (Action.SLOW_MOTION, Action.HITSTOP) and not self.attempt.teaches_time_keys:
-            self.attempt.assisted = True
+            self.attempt.mark_assisted()
         if action is Action.SLOW_MOTION:
             self.clock.slow_motion(SLOW_SCALE, SLOW_SECONDS)
         elif action is Action.HITSTOP:
@@ -154,16 +154,18 @@ class Director:
         if command is None:
             self.run.rest()
             return None
+        if Action.FAST_FORWARD in self.held or self._extra_speed != 1:
+            self.attempt.mark_assisted()
         events = self.run.step(command)
         if self._offer:
             self._offer.cancel()  # Frame advance can take a step during the wait.
-            if self.run.rewinding or not self.run.state.player.dead_steps:
+            went_back = self.run.state.step < self.run.previous.step
+            if went_back or not self.run.state.player.dead_steps:
                 self._offer = None
         if self.command_source:
             self._source_focuses = self._live and bool(command & Button.FOCUS)
         else:
             self.attempt.recorder.add(command)
-            self.attempt.assisted |= Action.FAST_FORWARD in self.held or self._extra_speed != 1
         for event in events:
             self._react_to(event)
         self._update_speed()

@@ -205,7 +205,8 @@ class Game:
             self.hud.key_strip.tried(action)
         if action is Action.STEP:
             self._step_once()
-        elif self.playthrough.encore and not self.menu_stack.top and action in _SKIP_AN_ENCORE:
+        elif self.playthrough.encore and playing and action in _SKIP_AN_ENCORE:
+            self.menu_stack.resume()  # from frame advance
             self.playthrough.end_encore()
         elif not (playing and action in _WORK_IN_FRAME_ADVANCE):
             self._press_in_menus(action)
@@ -254,7 +255,7 @@ class Game:
             self.playthrough.viewer.paused = True
         elif not self.menu_stack.pauses:
             self.playthrough.pause()
-        self.director.attempt.assisted = True
+        self.director.attempt.mark_assisted()
         self.director.impacts.age_by(self.clock.fixed_dt)
         self.clock.step_once(self.step)
         self.menu_stack.hidden = self.menu_stack.pauses

@@ -150,9 +150,11 @@ class Playthrough:
 
     def pause(self) -> None:
         way_out = self.mode.way_out if isinstance(self.mode, Watching) else None
-        self.menus.pause(self._director.run, *[way_out] if way_out else [])
+        self.menus.pause(self.shown_run, *[way_out] if way_out else [])
 
     def mark_lesson_tried(self, action: Action) -> None:
+        if action is Action.REWIND and not self._director.run.state.energy:
+            return
         if self.lessons and (answer := self.lessons.press(action)):
             self.toast = Toast(answer, seconds=4)
             self._feedback.play_menu("checkpoint")

@@ -78,6 +78,12 @@ def test_with_an_empty_bar_it_says_so_and_offers_no_key(play):
     run.state = run.state._replace(energy=0)
     words = shown(die(rig))
     assert "No energy to rewind" in words and OFFER not in words
+    rig.press("rewind")
+    rig.run(2)
+    assert "No energy to rewind" in shown(rig), "it is why the world stands while the key is down"
+    rig.release("rewind")
+    rig.run(0.5)
+    assert not is_dead(rig) and "No energy to rewind" not in shown(rig)
 
 
 def test_the_offer_is_in_the_picture_after_a_fall_out_of_it(play):

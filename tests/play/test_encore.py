@@ -61,6 +61,25 @@ def test_it_can_be_skipped_and_the_results_come_once(play, key):
     assert not rig.game.playthrough.encore
 
 
+@pytest.mark.parametrize("key", ["jump", "confirm"])
+def test_it_can_be_skipped_in_frame_advance_where_its_caption_still_says_so(play, key):
+    rig = play(CLOCK, WIN, fps=10)
+    rig.run(IN_THE_ENCORE)
+    rig.tap("step")
+    assert CAPTION in shown(rig)
+    rig.tap(key)
+    assert (rig.reading["menu"], rig.reading["paused"]) == ("Sketch", False)
+
+
+def test_the_pause_card_shows_the_world_time_of_the_picture(play):
+    rig = play(CLOCK, WIN, fps=10)
+    rig.run(IN_THE_ENCORE)
+    rig.tap("pause")
+    seconds = rig.game.playthrough.shown_run.state.step / 125
+    on_the_card = dict(rig.game.menu_stack.top.facts())["World"]
+    assert 0 <= seconds - float(on_the_card.removesuffix(" s")) < 0.1
+
+
 def test_a_pause_holds_it_and_a_restart_ends_it(play):
     rig = play(CLOCK, WIN, fps=10)
     rig.run(IN_THE_ENCORE)

@@ -7,7 +7,9 @@ import pytest
 
 from game.actions import Action
 from game.desktop.controls import DEFAULT_LABELS
+from game.lab.bugs import BUGS
 from game.play.game import Game
+from game.view.interface.canvas import Canvas
 from tests.play.hands import SPRINT, by_keyboard, shown, texts, win
 from tests.world.maps import flat
 
@@ -87,11 +89,41 @@ def test_the_hud_says_when_energy_is_out_and_why_the_timer_is_struck_through(pla
     assert notes() == ["No record"]
 
 
+@pytest.mark.parametrize("key", ["slow_motion", "hitstop", "fast_forward", "step", "a lab bug"])
+def test_nothing_done_after_the_goal_strikes_out_a_best_time(play, key):
+    rig = play(replace(SPRINT, name="impact"), fps=10, size=(640, 360))
+    win(rig)
+    if key == "a lab bug":
+        rig.tap("lab")
+        rig.app.lab.switches.set(BUGS[0])
+    else:
+        rig.press(key)
+    rig.run(0.2)
+    assert "Focus and Rewind spend it" in shown(rig)
+
+
+@pytest.mark.parametrize("size", [(800, 600), (854, 480), (1024, 576), (1280, 720)], ids=str)
+@pytest.mark.parametrize("step_key", [".", "Right Shift"])
+def test_the_longest_small_lines_stay_on_their_panels(play, monkeypatch, size, step_key):
+    def span(start):
+        [text] = [text for text in texts(rig) if text.words.strip().startswith(start)]
+        return text.x, text.x + rig.game.typeface.width(text.words, text.size_px, text.bold)
+
+    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, Action.STEP: step_key})
+    rig = play(script="0 tap hitstop\n0 tap pause", size=size, fps=10)
+    rig.run(0.3)
+    bar_left, _, bar_width, _ = rig.reading["energy_bar"]
+    assert span("No best time")[1] <= bar_left + bar_width + 1
+    canvas = Canvas(size, rig.game.typeface)
+    left, _, width, _ = canvas.pixels(rig.game.menu_stack.top.bounds(canvas))
+    assert left + 4 < span("Drag to wipe")[0] < span("Take one step")[1] < left + width - 4
+
+
 def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
-    assert "MIDNIGHT IN" not in shown(play())
+    assert "TIME LEFT" not in shown(play())
     rig = play(TIMED, fps=10)
     rig.run(1.6)
-    assert {"MIDNIGHT IN", "10.4 s"} <= set(shown(rig))
+    assert {"TIME LEFT", "10.4 s"} <= set(shown(rig))
     rig.press("rewind")
     rig.run(0.8)
     rig.release("rewind")
@@ -100,13 +132,18 @@ def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
     assert devices.heard == ["tick"] * 10 + ["toll", "death", "hit"]
 
 
+def test_only_a_great_clock_counts_down_to_midnight(play):
+    assert "MIDNIGHT IN" in shown(play("midnight"))
+    assert "MIDNIGHT IN" not in shown(play(TIMED))
+
+
 def test_winning_against_a_deadline_stops_the_clock(play):
     rig = play(replace(SPRINT, deadline_steps=1250), fps=10)
     win(rig)
     rig.run(1.2)
-    assert {"CLOCK STOPPED", "9.6 s"} <= set(shown(rig))
+    assert {"CLOCK STOPPED", "9.58 s"} <= set(shown(rig))
     assert rig.game.menu_stack.top is None  # The card waits for the sky to brighten.
-    said = {"You stopped the clock with 9.58 s to spare", "New best time", "CLOCK STOPPED", "9.6 s"}
+    said = {"You stopped the clock with 9.58 s to spare", "New best time", "9.58 s"}
     rig.run(0.7)
     assert said <= set(shown(rig))
 

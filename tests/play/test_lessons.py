@@ -72,3 +72,10 @@ def test_the_keys_that_it_asks_for_cost_no_best_time(play, name, key, timed):
     rig = play(replace(SPRINT, name=name))
     rig.press(key)
     assert (win(rig, wait=2).subtitle == "New best time") == timed
+
+
+def test_a_rewind_with_an_empty_bar_is_no_lesson(first):
+    first.press("focus")
+    assert first.run(6)["energy"] == 0
+    first.tap("rewind")
+    assert "Try Rewind" in asked(first)

@@ -1,6 +1,6 @@
 """Drawing for the HUD and menus, in units that scale with the window and land on whole pixels."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from game.actions import Action
@@ -16,6 +16,7 @@ Labels = Mapping[Action, str]
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _LEAST_UNITS = 1000, 720  # Every layout fits in this. Other shapes of window add space.
+_LEAST_TEXT_PX = 4
 
 
 class Canvas:
@@ -94,6 +95,19 @@ class Canvas:
             words = words[: -2 - len(words) // 16].rstrip() + "…"
         return words
 
+    def size_to_fit(self, words: str, size: float, width: float, bold: bool = False) -> float:
+        """`size`, or less if the words need it. Letters take whole pixels, so a small line can be
+        a tenth wider in one window than in another."""
+        return self._shrunk(size, lambda size: self.measure(words, size, bold) <= width)
+
+    def prose_size_to_fit(self, words: str, size: float, width: float, labels: Labels) -> float:
+        return self._shrunk(size, lambda size: self.prose_width(words, size, labels) <= width)
+
+    def _shrunk(self, size: float, fits: Callable[[float], bool]) -> float:
+        while self._size_px(size) > _LEAST_TEXT_PX and not fits(size):
+            size -= 1 / self.scale
+        return size
+
     def key_width(self, label: str, size: float) -> float:
         return max(self.measure(label, size * 0.9, bold=True) + size * 0.8, size * 1.6)
 
@@ -126,7 +140,7 @@ class Canvas:
             x = self.key(part, x, y, size) if is_key else self.text(part, x, y, size, colour)
 
     def _size_px(self, size: float) -> int:
-        return max(round(size * self.scale), 4)
+        return max(round(size * self.scale), _LEAST_TEXT_PX)
 
 
 def _prose_parts(words: str, labels: Labels) -> list[tuple[str, bool]]:

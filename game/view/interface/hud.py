@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dashclock import Clock, UvFlow
 from game.actions import Action
 from game.view import palette
-from game.view.draw import EnergyBar, Layer, Size, Typeface, faded
+from game.view.draw import Colour, EnergyBar, Layer, Size, Typeface, faded
 from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
 from game.view.interface.key_strip import SMALLEST_PX, KeyStrip
 from game.world.deadline import steps_left
@@ -109,8 +109,7 @@ class Hud:
         if keys:
             layers.append(self.key_strip.layer(size, *keys))
         if (left := steps_left(run.layout.level, state)) is not None:
-            tenths = -(-10 * left // STEPS_PER_SECOND)  # rounded up: 0.0 only once time is out
-            layers.append(_deadline(size, typeface, tenths, bool(state.won_at), self.compact))
+            layers.append(_deadline(size, typeface, *_countdown(run, left), self.compact))
         return layers
 
     def checklist(self, size: Size, tried: frozenset[Action], labels: Labels) -> Layer:
@@ -127,6 +126,16 @@ def _why_untimed(status: RunStatus) -> str:
     if status.bugged:
         return "No record: a lab bug was switched on"
     return "No best time: demo key used. Restart for one" if status.assisted else ""
+
+
+def _countdown(run: Run, left_steps: int) -> tuple[str, str, Colour]:
+    """Its caption, its figure and their ink. Once stopped, it agrees with the results card."""
+    if run.state.won_at:
+        return "CLOCK STOPPED", in_seconds(left_steps / STEPS_PER_SECOND), palette.INK_CYAN
+    name = "MIDNIGHT IN" if run.layout.hubs else "TIME LEFT"
+    tenths = -(-10 * left_steps // STEPS_PER_SECOND)  # rounded up: 0.0 only once time is out
+    ink = _INK_ALARM if tenths <= 10 * LAST_SECONDS else palette.INK_AMBER
+    return name, f"{tenths / 10:.1f} s", ink
 
 
 def _speed(clock: Clock, run: Run, status: RunStatus) -> tuple[str, float]:
@@ -185,7 +194,7 @@ def _draw_energy_panel(canvas: Canvas, coins: str, percent: int, why_untimed: st
     else:
         note = "Focus and Rewind spend it"
     if 11 * canvas.scale >= SMALLEST_PX - 0.5:
-        canvas.text(note, left, _BELOW_BAR, 11, ink)
+        canvas.text(note, left, _BELOW_BAR, canvas.size_to_fit(note, 11, width), ink)
 
 
 @lru_cache(maxsize=1)
@@ -229,22 +238,22 @@ def _checklist(
 
 
 @lru_cache(maxsize=1)
-def _deadline(size: Size, typeface: Typeface, tenths: int, stopped: bool, compact: bool) -> Layer:
+def _deadline(
+    size: Size, typeface: Typeface, name: str, figure: str, ink: Colour, compact: bool
+) -> Layer:
     canvas = Canvas(size, typeface)
     middle = _between_panels(canvas)
-    urgent = tenths <= 10 * LAST_SECONDS
-    ink = palette.INK_CYAN if stopped else _INK_ALARM if urgent else palette.INK_AMBER
     left = middle - _DEADLINE_WIDTH / 2
-    name = "CLOCK STOPPED" if stopped else "MIDNIGHT IN"
     if compact:  # It fits between the top row of panels and the tallest menu.
         top = _MARGIN + _PANEL_HEIGHT + 2
         canvas.panel((left, top, _DEADLINE_WIDTH, 22), radius=11)
-        words = f"{name} {tenths / 10:.1f} s"
-        canvas.text(words, middle, top + 11, 13, ink, bold=True, align=CENTRE)
+        words = f"{name} {figure}"
+        text_size = canvas.size_to_fit(words, 13, _DEADLINE_WIDTH - 12, bold=True)
+        canvas.text(words, middle, top + 11, text_size, ink, bold=True, align=CENTRE)
         return canvas.layer
     canvas.panel((left, _MARGIN, _DEADLINE_WIDTH, _PANEL_HEIGHT))
     canvas.text(name, middle, _CAPTIONS, 12, faded(ink, 0.8), bold=True, align=CENTRE)
-    canvas.text(f"{tenths / 10:.1f} s", middle, _FIGURES, 28, ink, bold=True, align=CENTRE)
+    canvas.text(figure, middle, _FIGURES, 28, ink, bold=True, align=CENTRE)
     return canvas.layer
 
 

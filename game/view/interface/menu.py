@@ -181,7 +181,9 @@ class Menu:
             lit = max(1 - abs(index - self._highlight.value), 0)
             _draw_item(canvas, item, self.row(canvas, index), lit)
         if self.footer:
-            canvas.prose(self.footer(), middle, top + height - 26, 13, labels, palette.INK_SOFT)
+            footer = self.footer()
+            size = canvas.prose_size_to_fit(footer, 13, self.width - 12, labels)
+            canvas.prose(footer, middle, top + height - 26, size, labels, palette.INK_SOFT)
 
     def _draw_banner(self, canvas: Canvas, left: float, top: float) -> None:
         first, _, second = self.title.upper().partition(" ")
