@@ -762,7 +762,8 @@ def _package(cls: type) -> str:
 
 def _hides_state(cls: type) -> bool:
     """Whether this class is written in C, and has fields of its own."""
-    heap_type, immutable_type = 1 << 9, 1 << 8
+    heap_type = 1 << 9  # CPython's flag for a class that was made while the program ran
+    immutable_type = 1 << 8  # and its flag for one whose attributes cannot be set
     made_by_python = cls.__flags__ & heap_type and not cls.__flags__ & immutable_type
     in_c = not made_by_python or isinstance(vars(cls).get("__new__"), types.BuiltinFunctionType)
     return in_c and cls.__basicsize__ > object.__basicsize__ and cls is not types.SimpleNamespace

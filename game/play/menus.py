@@ -174,7 +174,7 @@ class Menus:
         ]
         again = Item("Race your ghosts", partial(self._game.play, campaign.CAMPAIGN[0]))
         menu = Menu("Good morning", [again, self._levels, self._quit], width=560)
-        menu.subtitle = "Midnight never came, and the sun is up.\nThank you for playing."
+        menu.subtitle = "You stopped the clock, and the sun is up.\nThank you for playing."
         menu.facts = lambda: facts
         menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
         menu.pauses = True  # so that frost grows over the ending
