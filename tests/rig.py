@@ -42,10 +42,10 @@ class Rig:
         """Go on for that long, or to the script's end, and return the report's sample."""
         end_ns = self._end_ns if seconds is None else self.app.now_ns + round(seconds * 1e9)
         self.app.run(lambda: max(end_ns, self.app.now_ns), stopped=lambda: False)
-        return self.reading
+        return self.sample
 
     @property
-    def reading(self):
+    def sample(self):
         return sample_of(self.game)
 
     @property

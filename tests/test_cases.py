@@ -55,7 +55,7 @@ def test_overlapping_hitstops_end_with_the_later_and_keep_the_game_speed(play):
     store = Store()
     store.settings.game_speed = 0.5
     rig = play(script="0 tap hitstop\n0.05 tap hitstop", store=store)
-    assert (rig.run(0.1299)["effective_scale"], rig.reading["world_time"]) == (0, 0)
+    assert (rig.run(0.1299)["effective_scale"], rig.sample["world_time"]) == (0, 0)
     assert rig.run(0.0001)["effective_scale"] == 0.5
 
 
@@ -65,7 +65,7 @@ def test_a_new_run_has_no_hold_or_timer_left_over(play, choices):
     assert rig.run(0.6)["won"]  # so the results card is on its way
     rig.tap("hitstop", "pause")
     by_keyboard(rig, *choices)
-    assert (rig.reading["effective_scale"], rig.game.clock.holds) == (1, ())
+    assert (rig.sample["effective_scale"], rig.game.clock.holds) == (1, ())
     assert rig.run(2)["menu"] is None
 
 
@@ -128,7 +128,7 @@ def test_losing_focus_or_the_pad_pauses_with_nothing_held(play, notice):
     rig = play(RUNWAY, "0 press right\n0 press fast_forward")
     rig.run(0.2)
     rig.send(notice, notice)
-    paused = rig.reading
+    paused = rig.sample
     assert paused["paused"]
     rig.tap("pause")
     after = rig.run(0.5)

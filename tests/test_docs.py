@@ -126,8 +126,8 @@ def test_the_commands_succeed(commands, tmp_path):
 @pytest.mark.parametrize("progress", [sample("docs/files.md", "json", 0)])
 def test_the_sample_files_are_read(script, progress, play, tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    reading = play(script=script).run()
-    assert (reading["jumps"], reading["paused"], Path("running.png").exists()) == (1, True, True)
+    sample = play(script=script).run()
+    assert (sample["jumps"], sample["paused"], Path("running.png").exists()) == (1, True, True)
     Path("progress.json").write_text(progress)
     assert Store(tmp_path, tmp_path).records.of("playground").best_steps == 2310
     assert not caplog.text

@@ -23,10 +23,10 @@ def assert_smooth_stripes(rig):
     rows = set()
     for _ in range(12):
         rig.app.frame()
-        seconds = Fraction(round(rig.reading["world_time"] * 10**6), 10**6)
+        seconds = Fraction(round(rig.sample["world_time"] * 10**6), 10**6)
         offset = [float(seconds * Fraction(speed) % 1) for speed in ("0.15", "0.2")]
-        assert rig.reading["flow_offset"] == offset
-        left, top, width, height = rig.reading["energy_bar"]
+        assert rig.sample["flow_offset"] == offset
+        left, top, width, height = rig.sample["energy_bar"]
         bright = rig.picture()[top + height // 2, left : left + width, 1] > 128
         phase = 4 * ((np.arange(width) + 0.5) / width + offset[0]) % 1
         on_an_edge = abs(phase * 2 - np.round(phase * 2)) < 1e-4

@@ -58,7 +58,7 @@ TRIALS = {
         rig.tap(*["down"] * [row.label for row in rig.game.menu_stack.top.items].index("Hints"))
         rig.tap("confirm", "pause", "pause", "pause")
         rig.run(1)
-        assert not rig.game.store.settings.hints and not rig.reading["menu"]
+        assert not rig.game.store.settings.hints and not rig.sample["menu"]
         assert not rig.draw_list().signs
     """,
 }

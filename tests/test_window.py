@@ -90,8 +90,8 @@ def test_losing_the_focus_pauses_a_window_that_is_still_in_view(live, xvfb):
 
 def headless_twin(model, status):
     """The picture that a headless game draws at that size and world time; frost is full-grown."""
-    if not model.reading["paused"]:
-        model.run(status["world_time"] - model.reading["world_time"])
+    if not model.sample["paused"]:
+        model.run(status["world_time"] - model.sample["world_time"])
         if status["paused"]:
             model.tap("pause")
             model.run(6)

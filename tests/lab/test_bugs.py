@@ -25,7 +25,7 @@ def with_bug(lab):
 
 
 def bar_row(rig):
-    left, top, width, height = rig.reading["energy_bar"]
+    left, top, width, height = rig.sample["energy_bar"]
     return rig.picture()[top + height // 2, left : left + width, 1] > 128
 
 
@@ -69,8 +69,8 @@ def test_a_menu_on_world_time_never_appears(lab, on, already_paused):
     rig.run(0.5)
     rig.tap("lab", "lab")
     hand.use(bugs.MENU_ON_WORLD_TIME.name, times=1 if on else 2)
-    reading = rig.run(1)
-    assert (reading["menu"], reading["menu_opacity"]) == ("Paused", 0 if on else 1)
+    sample = rig.run(1)
+    assert (sample["menu"], sample["menu_opacity"]) == ("Paused", 0 if on else 1)
 
 
 @on_and_off
@@ -81,7 +81,7 @@ def test_with_no_interpolation_the_picture_moves_only_at_steps(with_bug, on):
     for _ in range(30):
         rig.run(1 / 60)
         pictures.add(rig.draw_list().scenery.frustum)
-    steps = rig.reading["steps"] - steps
+    steps = rig.sample["steps"] - steps
     assert steps < 8
     assert len(pictures) in ((steps, steps + 1) if on else (30,))
 
@@ -120,7 +120,7 @@ def test_with_no_clamp_a_stall_is_all_caught_up_in_one_frame(with_bug, on):
     rig, hand = with_bug(bugs.NO_STALL_CLAMP, on, fps=50)
     rig.app.frame()
     assert hand.lab.timeline.frames[-1] == (1.02, 127 if on else 16)
-    assert rig.reading["dropped_time"] == pytest.approx(0 if on else 0.892)
+    assert rig.sample["dropped_time"] == pytest.approx(0 if on else 0.892)
 
 
 @on_and_off

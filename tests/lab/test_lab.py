@@ -32,7 +32,7 @@ def test_opening_the_lab_changes_no_state_hash(play):
         return [rig.run(0.1) for _ in range(20)]
 
     closed = readings("")
-    assert len({reading["state_hash"] for reading in closed}) == 20
+    assert len({sample["state_hash"] for sample in closed}) == 20
     assert readings("0.1 tap lab\n0.4 tap down\n1.2 tap lab\n1.5 tap lab") == closed
 
 
@@ -66,7 +66,7 @@ def test_enter_takes_the_slider_round_its_notches(lab):
     scales = []
     for _ in range(7):
         hand.use("Time scale")
-        scales.append(rig.reading["effective_scale"])
+        scales.append(rig.sample["effective_scale"])
     assert scales == [0.5, 0.25, 0.1, 0, 4, 2, 1]
 
 
@@ -74,9 +74,9 @@ def test_a_drag_keeps_the_slider_wherever_it_goes(lab):
     rig, hand = lab()
     for end, scale in ((0.0, 0.9), 0), ((1.0, 0.0), 4):
         hand.drag(hand.place("Time scale", 0.5), end)
-        assert rig.reading["effective_scale"] == scale
+        assert rig.sample["effective_scale"] == scale
     hand.drag(hand.place("Time scale", 0.1))  # on its label
-    assert rig.reading["effective_scale"] == 4
+    assert rig.sample["effective_scale"] == 4
 
 
 def test_the_mouse_on_the_lab_neither_wipes_nor_clicks_through(lab):
@@ -84,7 +84,7 @@ def test_the_mouse_on_the_lab_neither_wipes_nor_clicks_through(lab):
     rig.run(0.5)
     hand.drag(hand.place("Jitter", 0.95), (0.5, 0.4), (0.5, 0.6))
     assert rig.backend.stress.jitter_ms == 40
-    assert (rig.reading["menu"], rig.game.menu_stack.top.selected) == ("Paused", 0)
+    assert (rig.sample["menu"], rig.game.menu_stack.top.selected) == ("Paused", 0)
     assert not rig.game.glass.take_frame().samples
 
 
@@ -100,7 +100,7 @@ def test_the_menu_still_takes_clicks_beside_the_lab(lab):
     rig, _ = lab(script="0 tap pause")
     rig.run(0.5)
     rig.send(Pointer(0.6, 0.45, True), Pointer(0.6, 0.45, False))
-    assert rig.reading["menu"] is None
+    assert rig.sample["menu"] is None
 
 
 def test_whichever_opened_last_has_the_keys(lab):
@@ -115,9 +115,9 @@ def test_on_a_pad_the_jump_button_works_a_row_until_the_player_runs(lab, monkeyp
     monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **pad_labels(0)})
     rig, _ = lab()
     rig.tap("down", "jump")
-    assert (rig.run(0.2)["jumps"], rig.reading["effective_scale"]) == (0, 0.5)
+    assert (rig.run(0.2)["jumps"], rig.sample["effective_scale"]) == (0, 0.5)
     rig.tap("right", "jump")
-    assert (rig.run(0.2)["jumps"], rig.reading["effective_scale"]) == (1, 0.5)
+    assert (rig.run(0.2)["jumps"], rig.sample["effective_scale"]) == (1, 0.5)
 
 
 def test_closing_the_lab_strands_nobody(lab):
@@ -128,9 +128,9 @@ def test_closing_the_lab_strands_nobody(lab):
     assert rig.game.clock.time_scale == 0
     rig.tap("lab")
     assert frame_lengths_ms(rig, 30) == pytest.approx(1000 / 60)
-    assert (rig.reading["menu_opacity"], rig.game.glass.view) == (1, FrostView.FINAL)
+    assert (rig.sample["menu_opacity"], rig.game.glass.view) == (1, FrostView.FINAL)
     rig.tap("pause")
-    assert rig.reading["effective_scale"] == 1
+    assert rig.sample["effective_scale"] == 1
 
 
 def test_closing_the_lab_gives_a_replay_its_own_speed_back(lab):

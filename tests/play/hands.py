@@ -67,5 +67,5 @@ def win(rig, wait=0.0):
     rig.press("right")
     rig.run(1.6)
     rig.release("right")
-    assert rig.reading["won"]
+    assert rig.sample["won"]
     return rig.game.menu_stack.top

@@ -37,10 +37,10 @@ def watch(rig, look, seconds=LOOP_SECONDS):
 def test_each_kind_of_time_really_happens_under_its_caption_and_then_again(title):
     rig = title()
 
-    def look(reading):
+    def look(sample):
         game = rig.game
-        speed = -1 if game.director.run.rewinding else reading["effective_scale"]
-        return caption(rig), (speed, reading["paused"], game.glass.peek().growth > 0.9)
+        speed = -1 if game.director.run.rewinding else sample["effective_scale"]
+        return caption(rig), (speed, sample["paused"], game.glass.peek().growth > 0.9)
 
     frames = watch(rig, look, 2 * LOOP_SECONDS)
     seen = [(name, {state for _, state in run}) for name, run in groupby(frames, lambda f: f[0])]
@@ -54,7 +54,7 @@ def test_each_kind_of_time_really_happens_under_its_caption_and_then_again(title
     for (name, states), (right_name, state) in zip(captioned, expected * 2, strict=True):
         assert name == right_name and state in states
         assert sum(shown_name == name for shown_name, _ in frames) > 2 * 2 * 20, "2 s to read it"
-    assert rig.reading["menu"] == "Block Dash"
+    assert rig.sample["menu"] == "Block Dash"
 
 
 def test_it_is_the_same_at_any_frame_rate(title):
@@ -99,7 +99,7 @@ def test_the_options_hold_for_it(title):
     frames = watch(rig, lambda r: (caption(rig), r["hitstops"], rig.game.glass.peek().growth), 18)
     assert {name[1] for name, _, _ in frames if name} == set(CAPTIONS) - {"Hitstop"}
     assert not any(hitstops or growth for _, hitstops, growth in frames)
-    assert rig.reading["effective_scale"] == 0.7
+    assert rig.sample["effective_scale"] == 0.7
 
 
 def test_the_menus_and_the_demo_leave_each_other_alone(title):
@@ -114,7 +114,7 @@ def test_the_menus_and_the_demo_leave_each_other_alone(title):
     assert rig.game.menu_stack.top.selected == (LOOP_SECONDS + 2) % len(
         rig.game.menu_stack.top.items
     )
-    assert rig.reading["state_hash"] == alone
+    assert rig.sample["state_hash"] == alone
 
 
 def test_it_does_not_start_again_behind_the_players_own_pause(title):
@@ -141,11 +141,11 @@ def test_it_is_no_run_of_the_players(title, tmp_path):
 def test_play_can_start_at_any_moment_and_inherits_nothing(play, title, seconds, scale):
     def first_seconds(rig):
         rig.press("right")
-        reading = rig.run(4.0)
+        sample = rig.run(4.0)
         game = rig.game
         names = "effective_scale", "hitstops", "level", "menu"
         world = (
-            [reading[name] for name in names],
+            [sample[name] for name in names],
             game.director.attempt.assisted,
             game.glass.peek().visible,
         )

@@ -16,7 +16,7 @@ def die(rig):
     """Run right, and stop within a step of the death."""
     rig.press("right")
     while not rig.run(0.008)["deaths"]:
-        assert rig.reading["real_time"] < 5
+        assert rig.sample["real_time"] < 5
     rig.release("right")
     return rig
 
@@ -27,7 +27,7 @@ def is_dead(rig):
 
 def test_the_world_stands_while_the_ring_runs_down_and_play_resumes_within_a_second(play):
     rig = die(play(SPIKES))
-    at_death, ring = rig.reading, []
+    at_death, ring = rig.sample, []
     for _ in range(3):
         assert rig.run(0.18)["state_hash"] == at_death["state_hash"]
         assert {OFFER, "Z", "WAITING"} <= set(shown(rig))
@@ -35,7 +35,7 @@ def test_the_world_stands_while_the_ring_runs_down_and_play_resumes_within_a_sec
         ring.append(len(rig.draw_list().layers[0].shapes))
     assert ring[0] > ring[1] > ring[2]
     rig.run(0.44)
-    assert (is_dead(rig), OFFER in shown(rig), rig.reading["hitstops"]) == (False, False, 0)
+    assert (is_dead(rig), OFFER in shown(rig), rig.sample["hitstops"]) == (False, False, 0)
 
 
 @pytest.mark.parametrize("after", [0, 0.3, 0.7])
@@ -69,7 +69,7 @@ def test_a_pause_stops_the_ring(play):
 def test_frame_advance_leaves_no_wait_behind(play):
     rig = die(play(SPIKES))
     rig.tap("step", "pause")
-    assert rig.reading["effective_scale"] == 1
+    assert rig.sample["effective_scale"] == 1
 
 
 def test_with_an_empty_bar_it_says_so_and_offers_no_key(play):

@@ -25,23 +25,23 @@ def test_a_kill_freezes_the_moment_of_impact_for_80_ms(play):
         assert rig.run(seconds)["effective_scale"] == 0
         run = rig.game.director.run
         assert run.state.recent[-1].kind is EventKind.KILL
-        assert list(player_position(run, rig.game.clock.alpha)) == rig.reading["player"]
-        pictures.append((rig.draw_list().scenery.phases, rig.reading["state_hash"]))
+        assert list(player_position(run, rig.game.clock.alpha)) == rig.sample["player"]
+        pictures.append((rig.draw_list().scenery.phases, rig.sample["state_hash"]))
     assert pictures[0] == pictures[1]
-    assert (rig.run(0.0001)["effective_scale"], rig.reading["hitstops"]) == (1, 1)
+    assert (rig.run(0.0001)["effective_scale"], rig.sample["hitstops"]) == (1, 1)
 
 
 def test_the_last_kill_gives_a_third_speed_until_one_and_a_half_real_seconds_later(play):
     rig = play(flat("S..F...."), "0 tap dash", fps=10)
     scales = [rig.run(seconds)["effective_scale"] for seconds in (0.08, 0.08, 1.419, 0.001)]
     assert scales == [0, 0.3, 0.3, 1]
-    assert rig.reading["world_time"] == pytest.approx(0.08 + 1.42 * 0.3)
+    assert rig.sample["world_time"] == pytest.approx(0.08 + 1.42 * 0.3)
 
 
 def test_focus_lasts_while_held_and_a_full_bar_buys_five_real_seconds(play):
     rig = play(script="0 press focus\n1 release focus\n2 press focus", fps=10)
     scales = [rig.run(seconds)["effective_scale"] for seconds in (0.9, 0.2, 5, 0.1)]
-    assert (scales, rig.reading["energy"]) == ([0.3, 1, 0.3, 1], 0)
+    assert (scales, rig.sample["energy"]) == ([0.3, 1, 0.3, 1], 0)
 
 
 def test_fast_forward_doubles_the_speed_while_held(play):
@@ -67,7 +67,7 @@ def test_step_takes_one_step_with_the_menu_and_the_frost_out_of_the_way(play):
     assert after["player"][0] > before["player"][0]
     assert (after["menu_opacity"], rig.game.glass.take_frame().growth) == (0, 0)
     rig.tap("down")
-    assert rig.reading["menu_opacity"] == 1
+    assert rig.sample["menu_opacity"] == 1
 
 
 def strides(rig, fps, where):

@@ -32,11 +32,11 @@ def test_midnights_encore_shows_the_six_kills_and_the_rewind_at_one_state_a_step
         won = rig.run(0.5)
     seen = []
     while not playthrough.shown_run.state.won_at:
-        reading = rig.run(0.04)
+        sample = rig.run(0.04)
         seen.append(playthrough.shown_run.state)
-        assert reading["effective_scale"] == 1
+        assert sample["effective_scale"] == 1
         for name in "won", "player", "kills", "hitstops", "coins", "energy":
-            assert reading[name] == won[name]
+            assert sample[name] == won[name]
     assert max(state.score.kills for state in seen) - seen[0].score.kills == 6
     strides = [after.step - before.step for before, after in pairwise(seen)]
     assert (strides[0], strides[-2]) == (5, -5)
@@ -68,7 +68,7 @@ def test_it_can_be_skipped_in_frame_advance_where_its_caption_still_says_so(play
     rig.tap("step")
     assert CAPTION in shown(rig)
     rig.tap(key)
-    assert (rig.reading["menu"], rig.reading["paused"]) == ("Sketch", False)
+    assert (rig.sample["menu"], rig.sample["paused"]) == ("Sketch", False)
 
 
 def test_the_pause_card_shows_the_world_time_of_the_picture(play):
@@ -88,8 +88,8 @@ def test_a_pause_holds_it_and_a_restart_ends_it(play):
     rig.run(9)
     assert rig.game.playthrough.encore.run.state is held
     by_keyboard(rig, "Restart")
-    reading = rig.run(9)
-    assert (reading["won"], reading["menu"], rig.game.playthrough.encore) == (False, None, None)
+    sample = rig.run(9)
+    assert (sample["won"], sample["menu"], rig.game.playthrough.encore) == (False, None, None)
 
 
 def test_the_recording_and_the_record_are_the_real_runs(play):

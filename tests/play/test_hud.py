@@ -41,9 +41,9 @@ def test_both_times_are_this_runs_and_world_time_falls_in_a_rewind(play):
     rig.run(2)
     assert times(rig) == ("2.00 s", "2.00 s")
     rig.press("rewind")
-    reading = rig.run(0.8)
+    sample = rig.run(0.8)
     assert times(rig) == ("1.20 s", "2.80 s") and "-1.00\N{MULTIPLICATION SIGN}" in shown(rig)
-    assert (reading["world_time"], reading["real_time"]) == (5.8, 5.8), (
+    assert (sample["world_time"], sample["real_time"]) == (5.8, 5.8), (
         "the report's are the clock's"
     )
 
@@ -112,7 +112,7 @@ def test_the_longest_small_lines_stay_on_their_panels(play, monkeypatch, size, s
     monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, Action.STEP: step_key})
     rig = play(script="0 tap hitstop\n0 tap pause", size=size, fps=10)
     rig.run(0.3)
-    bar_left, _, bar_width, _ = rig.reading["energy_bar"]
+    bar_left, _, bar_width, _ = rig.sample["energy_bar"]
     assert span("No best time")[1] <= bar_left + bar_width + 1
     canvas = Canvas(size, rig.game.typeface)
     left, _, width, _ = canvas.pixels(rig.game.menu_stack.top.bounds(canvas))

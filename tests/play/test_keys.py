@@ -36,7 +36,7 @@ def test_the_arrows_and_enter_work_a_menu_whatever_they_are_bound_to(play, devic
     type_keys(rig, devices, "UP")
     assert rig.game.menu_stack.top.selected == 0
     type_keys(rig, devices, "KP_ENTER", "UP")
-    assert (rig.reading["menu"], rig.game.director.run) == (None, run)
+    assert (rig.sample["menu"], rig.game.director.run) == (None, run)
     assert rig.run(0.1)["jumps"] == (Action.JUMP in keys)
 
 
@@ -45,22 +45,22 @@ def test_a_jump_works_in_frame_advance_and_the_screen_says_how_to_go_on(play, ho
     rig = play()
     rig.tap("step")
     getattr(rig, how)("jump")
-    assert (rig.run(0.5)["jumps"], rig.reading["menu_opacity"]) == (0, 0)
+    assert (rig.run(0.5)["jumps"], rig.sample["menu_opacity"]) == (0, 0)
     assert {"Next step", "Resume"} <= {words.strip() for words in shown(rig)}
     rig.tap("step")
-    assert (rig.reading["jumps"], rig.reading["paused"]) == (1, True)
+    assert (rig.sample["jumps"], rig.sample["paused"]) == (1, True)
     rig.tap("pause")
     assert "Next step" not in {words.strip() for words in shown(rig)}
 
 
 def test_running_dashing_and_rewinding_work_in_frame_advance(play):
     rig = play()
-    start = rig.reading["player"]
+    start = rig.sample["player"]
     rig.tap("step", "right", "step", "dash", "step")
-    assert rig.reading["player"][0] > start[0] + 0.2
+    assert rig.sample["player"][0] > start[0] + 0.2
     rig.press("rewind")
     rig.tap("step", "step")
-    assert rig.reading["player"] == start
+    assert rig.sample["player"] == start
 
 
 @pytest.mark.parametrize(("gap", "restarts"), [(0.3, True), (2.5, False)])

@@ -33,20 +33,20 @@ def test_every_page_can_be_reached_and_left(play, devices, choose):
     choose(rig, "Options")
     for page in labels(rig)[:-1]:
         choose(rig, page)
-        assert rig.reading["menu"] == page
+        assert rig.sample["menu"] == page
         choose(rig, "Back")
     choose(rig, "Back", "Levels", "Watch a best run", "1  First Steps")
     assert rig.game.playthrough.viewer
     rig.tap("pause")
     choose(rig, "Levels", "Playground")
-    assert (rig.reading["level"], rig.reading["menu"]) == ("playground", None)
+    assert (rig.sample["level"], rig.sample["menu"]) == ("playground", None)
     rig.run(0.5)
     rig.tap("pause")
     choose(rig, "Resume")
     assert (rig.run(0.1)["paused"], rig.game.director.run.state.step) == (False, 75)
     rig.tap("pause")
     choose(rig, "Restart")
-    assert (rig.reading["paused"], rig.game.director.run.state.step) == (False, 0)
+    assert (rig.sample["paused"], rig.game.director.run.state.step) == (False, 0)
     rig.tap("pause")
     choose(rig, "Quit")
     assert not rig.game.playthrough.running
@@ -59,7 +59,7 @@ def test_dash_goes_back_a_page_but_never_undoes_a_pause(play):
     menu_stack = []
     for _ in range(3):
         rig.tap("dash")
-        menu_stack.append(rig.reading["menu"])
+        menu_stack.append(rig.sample["menu"])
     assert menu_stack == ["Options", "Paused", "Paused"]
 
 
@@ -69,7 +69,7 @@ def test_one_key_on_the_title_starts_the_first_unfinished_level(play):
     rig.game.playthrough.show_title()
     assert labels(rig)[0] == "Continue"
     rig.tap("confirm")
-    assert (rig.reading["level"], rig.reading["menu"]) == ("impact", None)
+    assert (rig.sample["level"], rig.sample["menu"]) == ("impact", None)
 
 
 def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play):
@@ -77,12 +77,12 @@ def test_the_time_keys_work_on_the_title_whose_pause_has_no_run_to_restart(play)
     rig.game.playthrough.show_title()
     for key, scale in ("slow_motion", 0.3), ("hitstop", 0):
         rig.tap(key)
-        assert rig.reading["effective_scale"] == scale
+        assert rig.sample["effective_scale"] == scale
     rig.tap("pause")
     assert rig.run(0.5)["paused"] and rig.game.glass.take_frame().growth > 0
     assert labels(rig) == ["Resume", "Levels", "Options", "Quit"]
     rig.tap("pause")
-    assert (rig.reading["menu"], rig.reading["paused"]) == ("Block Dash", False)
+    assert (rig.sample["menu"], rig.sample["paused"]) == ("Block Dash", False)
 
 
 @pytest.mark.parametrize("key", ["confirm", "up", "down"])
@@ -93,7 +93,7 @@ def test_a_key_only_reveals_a_menu_that_a_step_has_hidden(play, key):
     rig.tap("step", key)
     menu = rig.game.menu_stack.top
     assert rig.game.playthrough.running
-    assert (menu.items[menu.selected].label, rig.reading["menu_opacity"]) == ("Quit", 1)
+    assert (menu.items[menu.selected].label, rig.sample["menu_opacity"]) == ("Quit", 1)
 
 
 @pytest.mark.parametrize("pages", [(), ("Options", "Accessibility")])
@@ -102,7 +102,7 @@ def test_pause_resumes_from_a_step_whatever_page_is_hidden(play, pages):
     rig.tap("pause")
     by_keyboard(rig, *pages)
     rig.tap("step", "pause")
-    assert (rig.reading["menu"], rig.reading["paused"]) == (None, False)
+    assert (rig.sample["menu"], rig.sample["paused"]) == (None, False)
 
 
 def test_a_menu_is_the_same_layer_until_it_looks_different(play):
@@ -328,7 +328,7 @@ def test_focus_as_a_toggle_lasts_until_the_next_press_or_the_last_energy(play):
     rig, scales = with_option(play, ACCESS, "Focus"), []
     for seconds in 0.1, 0.1, 5.3:
         rig.tap("focus")
-        scales += [rig.reading["effective_scale"], rig.run(seconds)["effective_scale"]]
+        scales += [rig.sample["effective_scale"], rig.run(seconds)["effective_scale"]]
     assert scales == [0.3, 0.3, 1, 1, 0.3, 1]
 
 

@@ -12,7 +12,7 @@ from tests.play.hands import place_of, shown, texts
 
 def player_box(rig, canvas):
     view = rig.draw_list().scenery.frustum
-    x, y = rig.reading["player"]
+    x, y = rig.sample["player"]
     u, v = view.uv(x - 0.5, y - 0.5)
     side = canvas.width / view.width
     return u * canvas.width, v * canvas.height, side, side
@@ -52,7 +52,7 @@ def test_the_card_fades_during_a_wipe_and_comes_back_after_it(play):
     rig.run(0.6)
     assert opacity_of(rig, "Paused") < 0.15 and brightness_under_the_card() > 55
     rig.send(Pointer(u, v, True), Pointer(u, v, False))
-    assert rig.reading["menu"] == "Paused", "a row that cannot be seen must not be chosen"
+    assert rig.sample["menu"] == "Paused", "a row that cannot be seen must not be chosen"
     rig.run(0.9)
     assert opacity_of(rig, "Paused") == 1
 

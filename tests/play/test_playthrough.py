@@ -27,7 +27,7 @@ def test_the_card_gives_the_results_and_counts_down_aloud_on_real_time(play, dev
     assert dict(card.facts()) == {"Time": "0:00.41", "Coins": "1/1", "Deaths": "0"}
     assert {"New best time", "Next level in 6"} <= set(shown(rig))
     assert rig.run(5.63)["level"] == "first_steps"
-    assert (rig.run(0.02)["level"], rig.reading["menu"]) == ("impact", None)
+    assert (rig.run(0.02)["level"], rig.sample["menu"]) == ("impact", None)
     assert devices.heard.count("tick") == 5
 
 
@@ -43,9 +43,9 @@ def test_a_card_that_frame_advance_brings_up_waits_behind_the_pause(play):
     rig = play(SPRINT, "0 press right", fps=8)
     rig.run(1.2)
     rig.tap(*["step"] * 30)
-    assert (rig.run(7)["level"], rig.reading["menu"]) == ("first_steps", "Paused")
+    assert (rig.run(7)["level"], rig.sample["menu"]) == ("first_steps", "Paused")
     rig.tap("pause")
-    assert (rig.reading["menu"], rig.reading["paused"]) == ("Sketch", False)
+    assert (rig.sample["menu"], rig.sample["paused"]) == ("Sketch", False)
 
 
 def test_the_last_level_leads_to_the_ending_and_round_again(play):
@@ -54,7 +54,7 @@ def test_the_last_level_leads_to_the_ending_and_round_again(play):
     assert rig.run(6)["menu"] == "Good morning"
     assert dict(rig.game.menu_stack.top.facts())["Levels"] == "1/6"
     by_keyboard(rig, "Race your ghosts")
-    assert (rig.reading["level"], rig.reading["paused"]) == ("first_steps", False)
+    assert (rig.sample["level"], rig.sample["paused"]) == ("first_steps", False)
 
 
 @pytest.mark.parametrize("name", ["first_steps", "midnight"])
@@ -112,7 +112,7 @@ def test_the_card_takes_no_jump_until_it_has_been_seen(play):
         rig.tap("jump")
     assert rig.run(0.12)["level"] == "first_steps"
     rig.tap("jump")
-    assert rig.reading["level"] == "impact"
+    assert rig.sample["level"] == "impact"
 
 
 def test_the_recording_moves_to_a_new_run_at_its_first_input(play):
@@ -149,7 +149,7 @@ def test_a_run_with_a_bug_switched_on_sets_no_record(play):
 def test_the_best_run_races_after_a_restart_of_the_game_and_can_be_switched_off(play, home):
     rig = play(SPRINT, "0.1 press right\n0.2 tap rewind\n0.3 tap focus", store=Store(home, home))
     path = [rig.run(0.05)["player"][0] for _ in range(12)]
-    assert rig.reading["won"]
+    assert rig.sample["won"]
 
     rig = play(SPRINT, store=Store(home, home))
     ghost = rig.game.playthrough.ghost
@@ -191,12 +191,12 @@ def test_the_replay_has_no_slow_motion_and_leads_back_to_its_card(play):
     won = rig.run(9)
     by_keyboard(rig, "Watch replay")
     assert rig.run(0.4)["won"]
-    assert rig.reading["world_time"] == pytest.approx(won["world_time"] + 0.4)
+    assert rig.sample["world_time"] == pytest.approx(won["world_time"] + 0.4)
     assert rig.run(1)["paused"], "the wait on the card is no part of it"
     rig.tap("pause")
     by_keyboard(rig, "Leave the replay")
     assert "Watch replay" in labels(rig)
-    assert all(rig.reading[key] == won[key] for key in ("state_hash", "hitstops"))
+    assert all(rig.sample[key] == won[key] for key in ("state_hash", "hitstops"))
     rig.run(1)
     Playback(rig.game.playthrough.recording())  # raises if the visit broke the recording
 
@@ -307,7 +307,7 @@ def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tm
     second = save(text.replace('"coin"', '"turret"'))
     assert (first.layout.all["coin"] != (), second.layout.all["coin"]) == (True, ())
     assert "Level reloaded" in shown(rig)
-    assert not rig.reading["paused"]
+    assert not rig.sample["paused"]
     rig.send(Notice.FOCUS_LOST)
     third = save(text)
-    assert (third is second, third.state.step, rig.reading["menu"]) == (False, 0, "Paused")
+    assert (third is second, third.state.step, rig.sample["menu"]) == (False, 0, "Paused")

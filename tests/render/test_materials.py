@@ -126,14 +126,14 @@ def killing(play, **options):
     rig.game.store.settings.frost = rig.game.glass.enabled = False
     rig.tap("dash")
     while not rig.run(0.008)["kills"]:
-        assert rig.reading["real_time"] < 1
+        assert rig.sample["real_time"] < 1
     return rig
 
 
 def test_only_the_one_that_is_hit_flashes_and_for_the_whole_hitstop(play):
     rig = killing(play)
     for _ in range(2):
-        assert rig.reading["effective_scale"] == 0
+        assert rig.sample["effective_scale"] == 0
         assert patch(rig, 23.1, Y, 0.15).min() > 230
         assert patch(rig, 30, Y + 0.2, 0.1).max() < 150
         rig.run(0.07)

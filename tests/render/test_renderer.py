@@ -67,7 +67,7 @@ def test_drawing_twice_changes_nothing_in_play_in_the_cold_or_in_the_pause(play)
         first = rig.picture()
         assert np.abs(rig.picture() - first).max() <= 1
         assert np.abs(rig.picture() - first).max() <= 1
-        assert (rig.reading, rig.game.director.run.state) == before
+        assert (rig.sample, rig.game.director.run.state) == before
     assert before[1].millicelsius < 0
 
 
@@ -159,7 +159,7 @@ def test_low_quality_is_the_same_picture_with_the_same_sharp_hud(play):
     low = rig.picture()
     assert 0 < np.abs(high - low).mean() < 2
     assert np.array_equal(high.min(axis=2)[:90] > 225, low.min(axis=2)[:90] > 225)
-    assert rig.reading == state
+    assert rig.sample == state
 
 
 def test_two_hundred_resizes_quality_changes_and_rebuilds_leave_no_gl_object(play, monkeypatch):
@@ -299,7 +299,7 @@ def test_auto_quality_drops_again_where_low_is_too_slow_and_the_world_never_know
     state, high = rig.run(0.5), rig.picture()
     rig.backend.quality.choice, rig.backend.quality.auto_shrink = "auto", LEAST
     assert 0 < np.abs(rig.picture() - high).mean() < 4
-    assert rig.reading == state
+    assert rig.sample == state
 
 
 @pytest.mark.parametrize(

@@ -159,7 +159,7 @@ def test_odd_contents_are_refused_or_play_and_draw(path, play):
             for _ in range(3):
                 rig.run(0.35)
                 rig.draw_list()
-            assert rig.reading["state_hash"] == replay.hashes[-1]
+            assert rig.sample["state_hash"] == replay.hashes[-1]
     assert watched == 40
 
 

@@ -41,9 +41,9 @@ def test_the_impact_moves_on_every_frame_of_a_hitstop_while_the_world_stands(pla
 def test_the_victim_of_a_kill_shudders_to_both_sides(play):
     rig = play(arena(standing_enemy(23), standing_enemy(60)), "0 tap dash")
     while not rig.run(0.008)["kills"]:
-        assert rig.reading["real_time"] < 1
+        assert rig.sample["real_time"] < 1
     places = [rig.run(1 / 60) and scenery(rig).glows[0][0] for _ in range(4)]
-    assert rig.reading["effective_scale"] == 0
+    assert rig.sample["effective_scale"] == 0
     assert min(places) < 22.95 < 23.05 < max(places)
 
 
@@ -70,7 +70,7 @@ def test_a_death_gets_an_impact_and_its_wait_is_not_counted_as_a_hitstop(play):
     rig = play(arena(cells={(22, FLOOR - 1): Cell.SPIKES}), "0 press right")
     width = scenery(rig).frustum.width
     while not rig.run(0.008)["deaths"]:
-        assert rig.reading["real_time"] < 1
+        assert rig.sample["real_time"] < 1
     found = rig.run(0.05)
     assert scenery(rig).frustum.width < 0.95 * width
     assert scenery(rig).sky.brightness < 0.5
@@ -122,7 +122,7 @@ def test_kills_in_fast_forward_flash_no_more_than_three_times_a_second(play):
     rig = play(arena(*(standing_enemy(23 + 2.2 * n) for n in range(30))), script)
     with_options(rig, hitstop=False)
     levels = [rig.run(0.01) and scenery(rig).sky.brightness for _ in range(150)]
-    assert rig.reading["kills"] > 9
+    assert rig.sample["kills"] > 9
     assert 1 <= pulses_in_a_second(levels, 100) <= 3
 
 
@@ -170,7 +170,7 @@ def test_enemies_shots_platforms_and_blades_leave_trails_too(play):
 
 def test_focus_shows_its_drain_on_the_bar_but_not_in_its_middle_row(play):
     def amber_rows(rig):
-        left, top, width, height = rig.reading["energy_bar"]
+        left, top, width, height = rig.sample["energy_bar"]
         bar = rig.picture()[top : top + height, left : left + width]
         return (bar[..., 0] > bar[..., 1]).any(axis=1)
 

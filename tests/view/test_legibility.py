@@ -21,7 +21,7 @@ SLOW_KEYS = "focus", "slow_motion"
 def test_every_filled_column_of_the_bar_is_bright_and_no_other_is(play, focus_seconds):
     rig = play(arena(), f"0 press focus\n{focus_seconds} release focus", size=(1280, 720))
     rig.run(focus_seconds + 0.3)
-    left, top, width, height = rig.reading["energy_bar"]
+    left, top, width, height = rig.sample["energy_bar"]
     green = rig.picture()[top : top + height, left : left + width, 1]
     fill = rig.draw_list().energy_bar.fill
     end = round(fill * width)
@@ -134,9 +134,9 @@ def test_in_a_winning_run_hints_miss_the_dial_and_each_puzzle_is_framed_whole(pl
     framed = set()
     assert len(list(dial_box(rig))) == 1
     while not rig.run(0.1)["won"]:
-        assert rig.reading["real_time"] < 90
+        assert rig.sample["real_time"] < 90
         for one, other in combinations([*dial_box(rig), *sign_boxes(rig)], 2):
-            assert not overlap(one, other), rig.reading["real_time"]
+            assert not overlap(one, other), rig.sample["real_time"]
         view = rig.draw_list().scenery.frustum
         seen = {
             (part.kind is Kind.SWITCH, part.link)
@@ -150,7 +150,7 @@ def test_in_a_winning_run_hints_miss_the_dial_and_each_puzzle_is_framed_whole(pl
 def test_clockworks_last_drop_is_seen_whole_from_its_brink(play):
     rig = play("clockwork", ASSETS / "scripts" / "clockwork.txt", fps=10)
     while rig.run(0.1)["player"][0] < 213:
-        assert rig.reading["real_time"] < 90
+        assert rig.sample["real_time"] < 90
     view = rig.draw_list().scenery.frustum
     switch, belt, spikes = (234, 35), (216, 36.5), (243, 35.5)
     assert all(view.sees(*place, margin=-1) for place in (switch, belt, spikes))

@@ -18,7 +18,7 @@ def view(rig):
 def test_the_picture_is_the_same_at_30_and_240_fps(play):
     def pictures(fps):
         rig = play(arena(standing_enemy(29), obj(Kind.COIN, 33)), ROMP, fps=fps)
-        return [rig.run(0.211) and rig.picture() for _ in range(8)], rig.reading
+        return [rig.run(0.211) and rig.picture() for _ in range(8)], rig.sample
 
     (slow, final), (quick, _) = pictures(30), pictures(240)
     assert final["kills"] == 1
@@ -89,7 +89,7 @@ def test_the_quickest_chain_of_kills_flashes_no_more_than_three_times_a_second(p
         rig.run(0.01)
         flashing.append(any(row[-2] for row in rig.draw_list().scenery.shapes))
     starts = np.flatnonzero(np.diff(flashing, prepend=False) & flashing) / 100
-    assert rig.reading["kills"] > 9
+    assert rig.sample["kills"] > 9
     assert len(starts) >= 1
     assert all(np.count_nonzero((starts >= t) & (starts < t + 1)) <= 3 for t in starts)
 
