@@ -5,6 +5,26 @@ import statistics
 from benchmarks.frames import baseline, playing, skip, timed_ms, winning, wiping
 from benchmarks.timing import Row
 from game.play import campaign
+from game.render.gl import Size
+
+
+def wiped_frame_ms(size: Size, *, computes: bool) -> float:
+    with playing(campaign.PLAYGROUND, wiping(7), size, fps=144) as app:
+        app.renderer.frost.computes = computes
+        skip(app, 144 * 3)
+        return statistics.median(timed_ms(app.frame) for _ in range(500))
+
+
+def compute_row(size: Size) -> Row:
+    """The frost as a compute shader and as a fragment shader, in turns."""
+    turns = [
+        (wiped_frame_ms(size, computes=True), wiped_frame_ms(size, computes=False))
+        for _ in range(3)
+    ]
+    compute, fragment = map(statistics.median, zip(*turns, strict=True))
+    return Row(
+        f"{size[0]}x{size[1]}, median: a wipe by compute", compute, fragment, "fragment", "ms"
+    )
 
 
 def rows() -> list[Row]:
@@ -23,4 +43,5 @@ def rows() -> list[Row]:
             p99 = statistics.quantiles(frames_ms, n=100)[-1]
             work = f"{size[0]}x{size[1]}, p99: {name}"
             found.append(Row(work, p99, baseline_ms, "the baseline", "ms", limit))
+        found.append(compute_row(size))
     return found
