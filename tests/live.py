@@ -211,6 +211,7 @@ def _watched_main():
             "contexts": len(contexts),
             "items": items,
             "selected": menu and menu.selected,
+            "faded_by_wipe": game.menu_stack.faded_by_wipe,
             "gl_errors": sorted(gl_errors - {"GL_NO_ERROR"}),
         }
         Path("status.tmp").write_text(json.dumps(status))

@@ -96,6 +96,7 @@ def headless_twin(model, status):
             model.tap("pause")
             model.run(6)
     model.game.size = model.backend.size = tuple(status["size"])
+    model.send()  # A frame places the pause card for the new size.
     return model.picture()
 
 
@@ -116,6 +117,7 @@ def test_the_mouse_wipes_the_frost_and_works_the_menu(live, play):
     left, right = changes()
     assert left > 15 and right < 3
     rig.xdotool("mouseup 1")
+    rig.until(faded_by_wipe=False)
 
     for label in "Options", "Back", "Resume":
         x, y = rig.until(lambda status, label=label: label in status["items"])["items"][label]
