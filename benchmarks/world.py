@@ -15,7 +15,7 @@ from game.levels.loading import find_level, load_level
 from game.play.campaign import ALL, PLAYGROUND
 from game.play.director import game_clock
 from game.play.game import Game
-from game.saves.replays import save_replay
+from game.saves.best_runs import BestRuns
 from game.saves.store import Store
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Playback, Recorder, Replay
@@ -61,8 +61,9 @@ def load_ms(replay: Replay) -> float:
     """From the menu's choice to the first draw list, with a ghost read from its file."""
     turns = []
     with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "replays").mkdir()
-        save_replay(Path(folder) / "replays" / f"{replay.level.name}.replay", replay)
+        store = Store(None, Path(folder))
+        BestRuns(store.data_folder, store.records).won(replay, coins=0)
+        store.save_records()
         for _ in range(TURNS):
             title = load_level(find_level(PLAYGROUND))
             game = Game(
