@@ -43,9 +43,7 @@ def test_both_times_are_this_runs_and_world_time_falls_in_a_rewind(play):
     rig.press("rewind")
     sample = rig.run(0.8)
     assert times(rig) == ("1.20 s", "2.80 s") and "-1.00\N{MULTIPLICATION SIGN}" in shown(rig)
-    assert (sample["world_time"], sample["real_time"]) == (5.8, 5.8), (
-        "the report's are the clock's"
-    )
+    assert (sample["world_time"], sample["real_time"]) == (5.8, 5.8), "the report's are the clock's"
 
 
 def test_the_pause_menu_shows_both_times_and_real_time_goes_on(play):

@@ -576,13 +576,11 @@ def test_check_names_the_step_and_the_attribute(source):
     outside = itertools.count()
 
     def leak():
-        rig.level.player.x = time.time_ns() // 10**6 if "wall" in source else next(outside)
+        rig.level.player.x = time.perf_counter_ns() // 10**6 if "wall" in source else next(outside)
 
     rig = Rig(step=lambda: rig.clock.steps == 7 and "timer" not in source and leak(), check=True)
     rig.level.player = SimpleNamespace(x=0)
     rig.clock.schedule_world(0.07, leak if "timer" in source else list)
-    if sys.platform == "win32" and "wall" in source:
-        pytest.skip("time.time moves only every 16 ms there")
     with pytest.raises(RuntimeError, match=r"^step 7 .*level\.player\.x differs"):
         rig.play(1)
 
