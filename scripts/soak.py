@@ -322,6 +322,8 @@ def main() -> None:
     if flags.minutes < (least := _FIRST_MINUTES + _MINUTES_BETWEEN_MEASUREMENTS):
         parser.error(f"growth needs two measurements, so at least {least} minutes")
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    # With worker threads, the memory that llvmpipe holds swings by 2 MB or more between readings.
+    os.environ["LP_NUM_THREADS"] = "0"
     with tempfile.TemporaryDirectory() as folder:
         player = Player(Path(folder), flags.seed)
         faults = soak(player, flags.minutes)
