@@ -50,7 +50,7 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         assert reader.read() == b"report"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows takes any character in a name")
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no locale for file names")
 def test_a_name_that_the_locale_cannot_spell_is_refused(tmp_path):
     with pytest.raises(BadInput, match="locale lacks a character"):
         check_writable(tmp_path / "\ud800.png")

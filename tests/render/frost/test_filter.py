@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from game.render.frost import FrostFilter
+from tests.xvfb import windows_lacks
 
 ROOT = Path(__file__).parents[3]
 SIZE = WIDTH, HEIGHT = 320, 180
@@ -223,6 +224,7 @@ def test_release_frees_every_gl_object(ctx, program, monkeypatch):
         program.show(4)
 
 
+@windows_lacks("Mesa, whose version a test can lower")
 @pytest.mark.parametrize("call", ["FrostFilter(ctx)", "FrostHistory(ctx, (8, 8))"])
 def test_an_old_context_is_refused_with_the_cure(ctx, call):
     if sys.platform != "linux" or "Mesa" not in ctx.info["GL_VERSION"]:
