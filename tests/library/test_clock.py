@@ -3,7 +3,6 @@ import pickle
 import shutil
 import subprocess
 import sys
-import tracemalloc
 import weakref
 from copy import deepcopy
 from functools import partial
@@ -14,6 +13,7 @@ from random import Random
 import pytest
 
 from dashclock import Clock, FakeTime, Tween
+from tests.memory import tracing_memory
 
 ROOT = Path(__file__).parents[2]
 EIGHT_HOURS = 8 * 3600
@@ -395,12 +395,10 @@ def test_cancelling_most_timers_leaves_the_rest_in_order(rig, clock):
 
 def test_cancelled_timers_do_not_pile_up(clock):
     clock.schedule_real(1, fail)
-    tracemalloc.start()
-    for _ in range(5_000):
-        clock.schedule_real(3600, fail).cancel()
-    kept_bytes, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert kept_bytes < 10_000
+    with tracing_memory() as live_bytes:
+        for _ in range(5_000):
+            clock.schedule_real(3600, fail).cancel()
+        assert live_bytes() < 10_000
 
 
 def test_a_cancelled_timer_lets_go_of_its_callback(clock):

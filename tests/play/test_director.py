@@ -1,11 +1,11 @@
 """Where the clock meets the world: holds from events, even motion, and exact replays."""
 
-import tracemalloc
 from itertools import pairwise
 from random import Random
 
 import pytest
 
+from game.render.frost import crystals
 from game.saves.replays import load_replay, save_replay
 from game.saves.store import Store
 from game.scripting import report
@@ -14,6 +14,7 @@ from game.world import replay as replays
 from game.world.level import TILE, Kind
 from game.world.replay import Playback
 from game.world.state import EventKind, state_hash
+from tests.memory import tracing_memory
 from tests.world.maps import ARENA, box, flat
 
 
@@ -158,11 +159,11 @@ def test_a_game_that_is_left_alone_stops_growing(play, monkeypatch, script):
     rig = play(flat("S."), script, fps=40, drawn=True)
     rig.game.draw_list = rig.app.renderer.draw = lambda *_: None  # timed as if drawn, but quicker
     rig.run(11)
+    crystals.sheet().result()  # A thread unpacks it, and must not still be allocating.
     sizes = []
-    tracemalloc.start()
-    for _ in range(2):
-        rig.run(11)  # long enough to replace all of history
-        sizes.append(tracemalloc.get_traced_memory()[0])
-    tracemalloc.stop()
+    with tracing_memory() as live_bytes:
+        for _ in range(2):
+            rig.run(11)  # long enough to replace all of history
+            sizes.append(live_bytes())
     assert sizes[1] - sizes[0] < 1_000
     assert 10 <= len(rig.app.report.frame_ms) == len(rig.app.report.host_ms) <= 20

@@ -4,7 +4,6 @@ import os
 import random
 import subprocess
 import sys
-import tracemalloc
 from types import SimpleNamespace
 
 import pygame
@@ -14,6 +13,7 @@ from pygame.sprite import Group, GroupSingle, LayeredUpdates, RenderUpdates, Spr
 
 from dashclock import Rewind
 from tests.library.pygame_clock.rig import Hands, clock, hands, run, time, window  # noqa: F401
+from tests.memory import tracing_memory
 
 # ruff: noqa: F811 (the fixtures are imported)
 RAIN = pygame.USEREVENT
@@ -178,14 +178,13 @@ def test_the_smallest_move_is_undone(clock, run, name):
 def test_the_history_of_smooth_drawing_is_small(clock, run):
     drops = Group(Drop() for _ in range(100))
     Rewind(clock, [])
-    tracemalloc.start()
-    for _ in range(100):
-        run(0.01, lambda: [drop.rect.move_ip(1, 0) for drop in drops])
-        clock.track(drops)
-        for drop in drops:
-            clock.interpolate(drop, drop.rect)
-    used, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    with tracing_memory() as live_bytes:
+        for _ in range(100):
+            run(0.01, lambda: [drop.rect.move_ip(1, 0) for drop in drops])
+            clock.track(drops)
+            for drop in drops:
+                clock.interpolate(drop, drop.rect)
+        used = live_bytes()
     assert used / 100 / len(drops) < 200  # bytes for each sprite in each step
 
 

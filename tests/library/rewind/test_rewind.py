@@ -11,7 +11,6 @@ import subprocess
 import sys
 import threading
 import time
-import tracemalloc
 from collections import Counter, OrderedDict, defaultdict, deque
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -22,6 +21,7 @@ from pyglm import glm
 
 from dashclock import Clock, FakeTime, Pacer, Rewind, Tween
 from dashclock.timeline import Timeline
+from tests.memory import tracing_memory
 
 at_any_rate = pytest.mark.parametrize("fps", [24, 60, 144])
 
@@ -486,13 +486,11 @@ def test_memory_stops_growing_once_the_history_is_full():
         rig.level.things = [Slotted([n]) for n in range(5)]
 
     rig = Rig(step=step, seconds=0.5)
-    tracemalloc.start()
-    rig.play(1)
-    early, _ = tracemalloc.get_traced_memory()
-    rig.play(3)
-    late, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert late < 1.2 * early
+    with tracing_memory() as live_bytes:
+        rig.play(1)
+        early = live_bytes()
+        rig.play(3)
+        assert live_bytes() < 1.2 * early
 
 
 # It never rewinds half a game in silence
