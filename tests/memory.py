@@ -1,4 +1,4 @@
-"""Measures the memory that objects keep alive, whatever ran before in the same process."""
+"""Measures the memory that objects take, whatever ran before in the same process."""
 
 import gc
 import sys
@@ -12,17 +12,21 @@ def _empty_caches():
     gc.collect()
 
 
-def _live_bytes():
+def _kept_bytes():
+    # Unreachable cycles must still count, because the game makes no full collection during play.
+    gc.set_debug(gc.DEBUG_SAVEALL)
     _empty_caches()
+    gc.set_debug(0)
     return tracemalloc.get_traced_memory()[0]
 
 
 @contextmanager
 def tracing_memory():
-    """Gives a function that returns the bytes allocated inside the block and still alive."""
+    """Gives a function that returns the bytes allocated inside the block and not yet freed."""
     _empty_caches()
     tracemalloc.start()
     try:
-        yield _live_bytes
+        yield _kept_bytes
     finally:
         tracemalloc.stop()
+        gc.garbage.clear()

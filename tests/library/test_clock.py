@@ -395,10 +395,10 @@ def test_cancelling_most_timers_leaves_the_rest_in_order(rig, clock):
 
 def test_cancelled_timers_do_not_pile_up(clock):
     clock.schedule_real(1, fail)
-    with tracing_memory() as live_bytes:
+    with tracing_memory() as kept_bytes:
         for _ in range(5_000):
             clock.schedule_real(3600, fail).cancel()
-        assert live_bytes() < 10_000
+        assert kept_bytes() < 10_000
 
 
 def test_a_cancelled_timer_lets_go_of_its_callback(clock):

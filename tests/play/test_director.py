@@ -161,9 +161,9 @@ def test_a_game_that_is_left_alone_stops_growing(play, monkeypatch, script):
     rig.run(11)
     crystals.sheet().result()  # A thread unpacks it, and must not still be allocating.
     sizes = []
-    with tracing_memory() as live_bytes:
+    with tracing_memory() as kept_bytes:
         for _ in range(2):
             rig.run(11)  # long enough to replace all of history
-            sizes.append(live_bytes())
+            sizes.append(kept_bytes())
     assert sizes[1] - sizes[0] < 1_000
     assert 10 <= len(rig.app.report.frame_ms) == len(rig.app.report.host_ms) <= 20

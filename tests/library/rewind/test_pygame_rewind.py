@@ -178,13 +178,13 @@ def test_the_smallest_move_is_undone(clock, run, name):
 def test_the_history_of_smooth_drawing_is_small(clock, run):
     drops = Group(Drop() for _ in range(100))
     Rewind(clock, [])
-    with tracing_memory() as live_bytes:
+    with tracing_memory() as kept_bytes:
         for _ in range(100):
             run(0.01, lambda: [drop.rect.move_ip(1, 0) for drop in drops])
             clock.track(drops)
             for drop in drops:
                 clock.interpolate(drop, drop.rect)
-        used = live_bytes()
+        used = kept_bytes()
     assert used / 100 / len(drops) < 200  # bytes for each sprite in each step
 
 

@@ -486,11 +486,11 @@ def test_memory_stops_growing_once_the_history_is_full():
         rig.level.things = [Slotted([n]) for n in range(5)]
 
     rig = Rig(step=step, seconds=0.5)
-    with tracing_memory() as live_bytes:
+    with tracing_memory() as kept_bytes:
         rig.play(1)
-        early = live_bytes()
+        early = kept_bytes()
         rig.play(3)
-        assert live_bytes() < 1.2 * early
+        assert kept_bytes() < 1.2 * early
 
 
 # It never rewinds half a game in silence
