@@ -5,27 +5,23 @@ only the standard library. The manual is docs/time.md in Block Dash's repository
 
     clock.py                  the clock. It needs no other file
     effects.py, tween.py      small clocks for shaders and animations
-    pacer.py, smooth.py       the frame limiter, and an even dt under vsync
-    display.py                `DisplayPacer`, which joins those two to late_start.py
-    rewind.py                 `Rewind`
-    pygame_clock.py           `PygameClock`, made of step_input.py, drawing.py, event_timers.py
-                              and mixer_pause.py
-    timeline.py               a picture of what the clock did
+    pacing/                   the frame limiter, and `DisplayPacer` for a loop with vsync
+    for_pygame/               `PygameClock`: input, timers and drawing that go by steps
+    rewind/                   `Rewind`, which runs any game backwards
+    timeline/                 a picture of what the clock did
     audio/                    sound that follows the clock's speed
 """
 
 from typing import TYPE_CHECKING
 
 from .clock import Clock, FakeTime, Hold, Timer
-from .display import DisplayPacer, FrameTimes
 from .effects import EffectClock, Progress, UvFlow, flow_offset
-from .pacer import Pacer
+from .pacing import DisplayPacer, FrameTimes, Pacer, SmoothTime
 from .rewind import Rewind
-from .smooth import SmoothTime
 from .tween import Tween, ease_in_out, ease_out, linear
 
 if TYPE_CHECKING:
-    from .pygame_clock import PygameClock as PygameClock
+    from .for_pygame.pygame_clock import PygameClock as PygameClock
 
 __version__ = "0.2.0"
 
@@ -57,7 +53,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
         """Import pygame only when a program asks for `PygameClock`."""
         if name != "PygameClock":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .pygame_clock import PygameClock
+        from .for_pygame.pygame_clock import PygameClock
 
         return PygameClock
 

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from random import Random
 
 from dashclock import DisplayPacer
-from dashclock.pacer import sleep_exactly
+from dashclock.pacing.pacer import sleep_exactly
 
 _MINIMISED_FPS = 10
 _UNKNOWN_REFRESH_RATE = 60

@@ -182,7 +182,7 @@ def test_without_smoothing_most_frames_are_uneven(monkeypatch):
 
 
 def test_a_limiter_at_the_reported_rate_repeats_pictures(monkeypatch):
-    monkeypatch.setattr("dashclock.display._just_above", lambda rate: rate)
+    monkeypatch.setattr("dashclock.pacing.display._just_above", lambda rate: rate)
     assert seen(Display("deferred", 29.97, 29)).repeats > 0
 
 

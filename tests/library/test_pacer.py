@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from dashclock import FakeTime, Pacer
-from dashclock import pacer as pacer_module
+from dashclock.pacing import pacer as pacer_module
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from time import perf_counter_ns
 
-from .clock import to_units
+from ..clock import to_units
 
 _FRAMES = 64  # Over this many frames, 2 ms of noise is under 1% of the time even at 240 Hz.
 _MOST_NOISE_NS = 1_100_000  # on average. Waking 0 to 2 ms late is at most 1 ms from the mean.

@@ -38,7 +38,7 @@ from operator import is_not, ne
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from .clock import Callback, Clock, FakeTime, Hold, Timer, to_units
+from ..clock import Callback, Clock, FakeTime, Hold, Timer, to_units
 
 SaveAndLoad = tuple[Callable[[Any], Any], Callable[[Any, Any], object]]
 _Undo = list[tuple["_Kind", list[Any], list[Any]]]  # (kind, objects, their copies from before)
@@ -778,7 +778,7 @@ def _kinds_of(cls: Any) -> list[_Kind]:
         return [_TIMER]
     if hasattr(cls, "_save_for_rewind"):
         return [_ATTRIBUTES, _PYGAME_CLOCK]
-    ours = cls.__module__.removeprefix(f"{__package__}.")
+    ours = cls.__module__.removeprefix(Clock.__module__.removesuffix("clock"))
     if ours != cls.__module__ and ours not in ("clock", "effects", "tween"):
         return []  # The rest of this library, such as its sound, lives on real time.
     if _package(cls) in ("glm", "pyglm") and hasattr(cls, "to_list"):

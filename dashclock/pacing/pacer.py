@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from .clock import to_units
+from ..clock import to_units
 
 _MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
 _MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate

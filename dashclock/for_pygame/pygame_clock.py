@@ -14,7 +14,7 @@ import pygame
 from pygame.event import Event
 from pygame.sprite import AbstractGroup
 
-from .clock import Callback, Clock, Now, to_units
+from ..clock import Callback, Clock, Now, to_units
 from .drawing import PlaceMoves, SpriteMoves
 from .event_timers import EventTimers, is_from_timer
 from .mixer_pause import MixerPause

@@ -18,7 +18,7 @@ from statistics import median
 from time import perf_counter_ns
 from typing import NamedTuple
 
-from .clock import Callback, Now, to_units
+from ..clock import Callback, Now, to_units
 from .late_start import LateStart
 from .pacer import Pacer, sleep_exactly
 from .smooth import SmoothTime

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import pygame
 
-from .timeline import INK, INK_SOFT, PANEL, Box, Colour, Timeline
+from . import INK, INK_SOFT, PANEL, Box, Colour, Timeline
 
 _EDGE: Colour = 0.30, 0.52, 0.80, 0.5
 _KEY = "Each bar is a frame, and each cell a step. Each mark is 0.1 s."

@@ -6,7 +6,7 @@ from typing import Any
 import pygame
 from pygame.event import Event
 
-from .clock import Clock, Timer
+from ..clock import Clock, Timer
 
 
 class _Posted(dict[str, Any]):

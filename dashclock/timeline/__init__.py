@@ -12,7 +12,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from .clock import Clock, Hold
+from ..clock import Clock, Hold
 
 if TYPE_CHECKING:
     import pygame
@@ -137,7 +137,7 @@ class Timeline:
 
     def draw(self, surface: "pygame.Surface", rect: "Box | pygame.Rect | None" = None) -> None:
         """Record this frame, and draw in `rect`: by default, along the bottom of the surface."""
-        from .timeline_panel import Panel  # Only this needs pygame.
+        from .panel import Panel  # Only this needs pygame.
 
         panel = Panel(surface, rect)
         self.record()
