@@ -12,12 +12,12 @@ from game.files.writing import write_atomically
 from game.lab import Lab
 from game.play.director import game_clock
 from game.play.game import Game
-from game.render.frost.glass import FrostView
 from game.render.renderer import Renderer
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
 from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample
+from game.view.glass import FrostView
 from game.world.level import Level
 
 

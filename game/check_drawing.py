@@ -10,10 +10,10 @@ from game.levels.loading import find_level, load_level
 from game.play.campaign import PLAYGROUND
 from game.play.director import game_clock
 from game.play.game import Game
-from game.render.frost.glass import FrostView
 from game.render.gl import Context
 from game.render.renderer import Renderer
 from game.saves.store import Store
+from game.view.glass import FrostView
 
 _SIZES = (160, 90), (320, 180), (480, 270)  # The frost's blur has a variant for each of these.
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from game.render.frost import compute
 from game.render.frost.filter import FrostFilter
-from game.render.frost.glass import Contact, GlassFrame, Sample
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
 from game.render.gl import Context, Size, Target
+from game.view.glass import Contact, GlassFrame, Sample
 
 Stroke = list[tuple[float, float, float, float]]  # time, u, v, pressure
 Field = NDArray[np.float64]  # channel, row from the top, column

@@ -20,7 +20,6 @@ from game.files.text import canonical, unknown
 from game.files.writing import check_writable
 from game.levels.loading import files_of_map, find_level, load_level
 from game.play.campaign import PLAYGROUND, is_built_in
-from game.render.frost.glass import FrostView
 from game.resources import ASSETS
 from game.saves import stored
 from game.saves.crashes import CRASHED, leave_crash_files
@@ -31,6 +30,7 @@ from game.scripting.outputs import check_outputs, remove_output_drafts
 from game.scripting.report import STANDARD_OUTPUT
 from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample, load_script
+from game.view.glass import FrostView
 from game.world.level import STEP_US
 from game.world.replay import Diverged, Playback, Replay
 

@@ -12,7 +12,7 @@ import pygame
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
-from game.render.frost.glass import FrostView  # noqa: E402
+from game.view.glass import FrostView  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
 VIEWS = [view for view in FrostView if view is not FrostView.FINAL]

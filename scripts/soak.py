@@ -33,12 +33,12 @@ from game.desktop.controls import Controls
 from game.desktop.sounds import Sounds
 from game.levels.loading import find_level, load_level
 from game.play import campaign
-from game.render.frost.glass import FrostView
 from game.resources import ASSETS
 from game.saves.settings import Settings
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
 from game.scripting.scripts import Line, TakeSample, load_script
+from game.view.glass import FrostView
 from game.world.level import STEP_US
 
 # The C allocator keeps some freed memory, so the resident size may grow a little.

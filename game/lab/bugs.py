@@ -21,8 +21,8 @@ from game.actions import Action, Lift
 from game.pacing import FrameStress
 from game.play.director import HITSTOP_SECONDS, MAX_SUB_STEPS, SLOW_SCALE, SLOW_SECONDS
 from game.play.game import Game
-from game.render.frost.glass import GlassFrame, Sample
 from game.view.draw import EnergyBar
+from game.view.glass import GlassFrame, Sample
 from game.view.interface.hud import FLOW_DIRECTION, FLOW_SPEED
 
 _WEEK_SECONDS = 7 * 24 * 3600

@@ -17,9 +17,9 @@ from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, Swi
 from game.lab.layout import SIDE_MARGINS, PanelLayout, contains, lay_out, player_span
 from game.lab.timeline import draw_timeline
 from game.play.game import Game
-from game.render.frost.glass import FrostView
 from game.render.renderer import Renderer
 from game.view.draw import Layer
+from game.view.glass import FrostView
 from game.view.interface.canvas import Box, Canvas
 from game.view.interface.key_repeat import KeyRepeat
 from game.view.interface.menu import Menu

@@ -8,11 +8,11 @@ from game.backends import Backend
 from game.lab.layout import SOLID, readouts_box
 from game.play.director import FAST_FORWARD
 from game.play.game import Game
-from game.render.frost.glass import Glass
 from game.render.renderer import Renderer
 from game.scripting.report import percentiles
 from game.view import palette
 from game.view.draw import Layer
+from game.view.glass import Glass
 from game.view.interface.canvas import RIGHT, Box, Canvas
 
 Figures = list[tuple[str, str]]

@@ -12,9 +12,9 @@ from game.play.hooks import BugHooks
 from game.play.modes import Title
 from game.play.options import Options
 from game.play.playthrough import Playthrough
-from game.render.frost.glass import Glass
 from game.saves.store import Store
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
+from game.view.glass import Glass
 from game.view.interface.canvas import Canvas, Labels
 from game.view.interface.hud import Hud, Keys, RunStatus
 from game.view.interface.menu_stack import MenuStack

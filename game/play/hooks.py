@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from game.render.frost.glass import GlassFrame
 from game.view.draw import EnergyBar
+from game.view.glass import GlassFrame
 
 
 class BugHooks:

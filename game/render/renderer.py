@@ -13,7 +13,6 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.frost.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
 from game.render.frost.passes import BRUSH_RADIUS, FULL_GROWTH, Frost
 from game.render.gl import Context, Pass, Size, Target
 from game.render.overlay import EnergyBarPainter, LayerPainter
@@ -21,6 +20,7 @@ from game.render.quality import LEAST, Quality
 from game.render.scenery import SceneryPainter
 from game.render.software import use_bgra
 from game.view.draw import DrawList, Layer, Scenery, Typeface
+from game.view.glass import PLAYER_FINGER, FrostView, GlassFrame, Sample
 from game.view.scene.atlas import game_atlas
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.frost.glass import GlassFrame
+from game.view.glass import GlassFrame
 from game.world.level import TILE
 from game.world.state import Actor, Event
 

@@ -11,7 +11,7 @@ from game.desktop.controls import DEFAULT_LABELS
 from game.desktop.pad_labels import pad_labels
 from game.lab import bugs
 from game.play.game import Game
-from game.render.frost.glass import FrostView
+from game.view.glass import FrostView
 from game.world.replay import Playback
 
 RUN = "0 press right\n0.3 tap jump\n0.5 tap slow_motion\n0.7 tap dash\n0.9 tap hitstop\n2 sample\n"

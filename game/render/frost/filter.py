@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import moderngl
 
 from game.render.frost.caller import filtered, finite, keeping_state, require_context
-from game.render.frost.glass import Contact, Glass
 from game.render.frost.passes import Frost
 from game.render.gl import Pass, Target
+from game.view.glass import Contact, Glass
 
 
 class FrostFilter:

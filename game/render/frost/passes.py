@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 
 from game.render.frost import compute, crystals, regions
 from game.render.frost.caller import filtered
-from game.render.frost.glass import MAX_CLEARINGS, Clearing, Contact, FrostView, GlassFrame, Sample
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE_TEXELS
 from game.render.frost.targets import BLUR_ROWS, Targets
 from game.render.gl import Context, Pass, ShaderError, Size
 from game.render.pass_timer import PassTimer
+from game.view.glass import MAX_CLEARINGS, Clearing, Contact, FrostView, GlassFrame, Sample
 
 PASSES = "history", "shrink", "blur_x", "blur_y", "composite"
 HISTORY_SHRINK = 4

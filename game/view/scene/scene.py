@@ -6,9 +6,9 @@ from functools import partial
 from pyglm import glm
 
 from dashclock import EffectClock, Progress, UvFlow
-from game.render.frost.glass import MAX_CLEARINGS, Clearing
 from game.view import palette
 from game.view.draw import Colour, Frustum, Phases, Scenery, Size, Space, Sprites, faded, placed
+from game.view.glass import MAX_CLEARINGS, Clearing
 from game.view.scene import effects, impacts, landmarks, sprites
 from game.view.scene.camera import Camera
 from game.view.scene.clock_face import clock_faces, hubs_in_view

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from game.render.frost import crystals
-from game.render.frost.glass import COLDEST_REACH, Contact, FrostView, Glass, GlassFrame, Sample
 from game.render.frost.passes import Frost
 from game.render.gl import Pass, Target, headless_context
+from game.view.glass import COLDEST_REACH, Contact, FrostView, Glass, GlassFrame, Sample
 from tests.needs import need_opengl
 
 SIZE = (320, 180)

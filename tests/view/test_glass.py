@@ -1,6 +1,6 @@
 import pytest
 
-from game.render.frost.glass import MAX_SAMPLES, Contact, FrostView, Glass
+from game.view.glass import MAX_SAMPLES, Contact, FrostView, Glass
 
 PLAYER = (0.2, 0.5, 0.1)
 
