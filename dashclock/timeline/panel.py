@@ -4,7 +4,9 @@ from functools import lru_cache
 
 import pygame
 
-from . import INK, INK_SOFT, PANEL, Box, Colour, Timeline
+from .painter import INK, INK_SOFT, PANEL, Box, Colour
+from .plot import Plot
+from .record import Record
 
 _EDGE: Colour = 0.30, 0.52, 0.80, 0.5
 _KEY = "Each bar is a frame, and each cell a step. Each mark is 0.1 s."
@@ -27,7 +29,7 @@ class Panel:
             raise ValueError(f"rect must have a width and a height above 0, not {rect!r}")
         self._surface = surface
 
-    def draw(self, timeline: Timeline, speed: float) -> None:
+    def draw(self, record: Record, speed: float) -> None:
         """Draw the whole panel. `speed` is the clock's `effective_scale`."""
         rect = self._rect
         size = rect.height / 11  # of the text; everything else is measured in this
@@ -45,7 +47,7 @@ class Panel:
             if (width := self.measure(key, size)) < right - left - 10 * size:
                 self.text(key, left + width / 2, y, size, INK_SOFT)
                 break
-        timeline.paint(self, (left, rect.top + 2.6 * size, right - left, 7.7 * size))
+        Plot(record, self, (left, rect.top + 2.6 * size, right - left, 7.7 * size)).draw()
         self._surface.set_clip(clip)
 
     def box(self, box: Box, colour: Colour, radius: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dashclock import FrameTimes
-from dashclock.timeline import SECONDS
+from dashclock.timeline.record import SECONDS
 from game.lab import frame_chart, readouts, timeline
 from game.lab.layout import contains, overlap
 from game.render.frost.passes import PASSES

@@ -88,8 +88,38 @@ def test_the_record_keeps_three_seconds_and_no_more():
         game.clock.hitstop()
         game.run(0.5)
     assert [start for _, start, _ in game.spans()] == [47, 47.5, 48, 48.5, 49, 49.5]
-    assert len(game.timeline._growing) == 6
-    assert len(game.timeline._marks) < 3 * (50 + 20) + 5
+    record = game.timeline._record
+    assert len(record._growing) == 6
+    assert len(record.bars) + len(record.world_marks) + len(record.real_marks) < 3 * (50 + 20) + 5
+
+
+def test_a_frame_of_several_ticks_is_one_frame_with_all_its_holds():
+    game = Game()
+    for _ in range(2):
+        game.clock.hitstop(0.005)
+        game.timeline.observe()
+        game.now.advance(0.025)
+        game.clock.tick(list)
+        game.timeline.observe()
+    game.timeline.record()
+    assert game.spans() == [("hitstop", 0, 0.005), ("hitstop", 0.025, 0.03)]
+    assert list(game.timeline.frames) == [Frame(0.05, 4)]
+
+
+def test_a_subclass_shows_a_rewind_and_names_of_the_games_own():
+    class OwnTimeline(Timeline):
+        def read(self):
+            reading = super().read()
+            steps = min(reading.steps, 200 - reading.steps)  # It turns back after a second.
+            names = dict.fromkeys(reading.holds, "stunned")
+            return reading._replace(steps=steps, world_time=steps / 100, holds=names)
+
+    game = Game()
+    game.timeline = OwnTimeline(game.clock)
+    game.run(1.5)
+    game.clock.hitstop(0.1)
+    game.run(0.1)
+    assert game.spans() == [("rewind", 1, 1.5), ("stunned", 1.5, 1.6)]
 
 
 def test_a_timeline_that_was_hidden_does_not_call_that_time_one_long_frame():
