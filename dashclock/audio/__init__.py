@@ -23,6 +23,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pygame
 
+from ..state import OutsideWorld
 from .decode import SILENCE, read_file, read_sound
 from .device import AudioDevice, DeviceSearch
 from .mixer import Mixer, Samples, Stereo, Voice
@@ -39,7 +40,7 @@ _KNEE = 0.8  # the level above which peaks are compressed
 _log = logging.getLogger(__name__)
 
 
-class Audio:
+class Audio(OutsideWorld):
     """Calls take effect at the next `update`. With no sound device, it warns once and waits."""
 
     def __init__(self, rate: int = 44_100, rewind_seconds: float = 12) -> None:

@@ -19,6 +19,7 @@ from time import perf_counter_ns
 from typing import NamedTuple
 
 from ..clock import Callback, Now, to_units
+from ..state import OutsideWorld
 from .late_start import LateStart
 from .pacer import Pacer, sleep_exactly
 from .smooth import SmoothTime
@@ -44,7 +45,7 @@ class FrameTimes(NamedTuple):
         return self.work + self.hold + self.flip
 
 
-class DisplayPacer:
+class DisplayPacer(OutsideWorld):
     """Begin each frame with `wait()`, end it with `flip()`, and give this to the clock as `now`.
 
     In tests, pass a FakeTime as `now` and its `advance` as `sleep`.

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from ..clock import to_units
+from ..state import OutsideWorld
 
 _MAX_SPIN_NS = 500_000  # a sleep seldom overshoots by more
 _MAX_SPIN_SHARE = 0.06  # of a wait, which bounds the cost at a high frame rate
@@ -21,7 +22,7 @@ def sleep_exactly(seconds: float) -> None:
         pass
 
 
-class Pacer:
+class Pacer(OutsideWorld):
     """Call `wait()` once a frame. In tests, pass a FakeTime as `now` and its `advance` as `sleep`.
 
     Each deadline is a period after the last deadline, not after the last waking, so errors do not

@@ -12,6 +12,7 @@ from itertools import accumulate
 from time import perf_counter_ns
 
 from ..clock import to_units
+from ..state import OutsideWorld
 
 _FRAMES = 64  # Over this many frames, 2 ms of noise is under 1% of the time even at 240 Hz.
 _MOST_NOISE_NS = 1_100_000  # on average. Waking 0 to 2 ms late is at most 1 ms from the mean.
@@ -20,7 +21,7 @@ _CORRECTION = 0.05  # the share of the gap to the true time that one frame close
 _MOST_CORRECTION = 0.01  # of a period, which is too little to see
 
 
-class SmoothTime:
+class SmoothTime(OutsideWorld):
     """Counts whole display periods while frames are locked to the display, else the true time.
 
     It never runs backwards, and is never more than one period from the true time. On a
