@@ -10,22 +10,27 @@ only the standard library. The manual is docs/time.md in Block Dash's repository
     rewind/                   `Rewind`, which runs any game backwards
     timeline/                 a picture of what the clock did
     audio/                    sound that follows the clock's speed
+    sdl.py                    the C library under pygame, for the calls that pygame lacks
 """
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from .clock import Clock, FakeTime, Hold, Timer
 from .effects import EffectClock, Progress, UvFlow, flow_offset
-from .pacing import DisplayPacer, FrameTimes, Pacer, SmoothTime
+from .pacing import DisplayPacer, FrameTimes, Pacer, SmoothTime, sleep_exactly
 from .rewind import Rewind
 from .tween import Tween, ease_in_out, ease_out, linear
 
 if TYPE_CHECKING:
+    from .audio import Audio as Audio
     from .for_pygame.pygame_clock import PygameClock as PygameClock
+    from .timeline import Timeline as Timeline
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
-# `PygameClock` is left out, so that `from dashclock import *` works without pygame.
+# The optional names below are left out, so that `from dashclock import *` works without pygame.
 __all__ = [
     "Clock",
     "DisplayPacer",
@@ -44,18 +49,26 @@ __all__ = [
     "ease_out",
     "flow_offset",
     "linear",
+    "sleep_exactly",
 ]
 
+
+# These are imported only when a program asks for them: each one's module, and what it needs.
+_OPTIONAL = {
+    "Audio": (".audio", ["pygame", "numpy"]),
+    "PygameClock": (".for_pygame.pygame_clock", ["pygame"]),
+    "Timeline": (".timeline", []),
+}
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
     def __getattr__(name: str) -> object:
-        """Import pygame only when a program asks for `PygameClock`."""
-        if name != "PygameClock":
+        if name not in _OPTIONAL:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .for_pygame.pygame_clock import PygameClock
-
-        return PygameClock
+        module, _ = _OPTIONAL[name]
+        return getattr(import_module(module, __name__), name)
 
     def __dir__() -> list[str]:
-        return [*globals(), "PygameClock"]
+        """Leave out what cannot be imported here, because `help` reads every name."""
+        usable = [name for name, (_, needs) in _OPTIONAL.items() if all(map(find_spec, needs))]
+        return [*globals(), *usable]

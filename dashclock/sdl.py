@@ -1,4 +1,4 @@
-"""Reaches SDL, the C library under pygame, for the calls that pygame does not wrap. Not public."""
+"""Reaches SDL, the C library under pygame, for the calls that pygame does not wrap."""
 
 import ctypes
 import os
@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 
 import pygame
+
+__all__ = ["hushed", "library"]
 
 _RETURN_POINTERS = (
     "SDL_GetCurrentAudioDriver",

@@ -1,3 +1,3 @@
 """Block Dash: a small platformer that shows how a game should handle time."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

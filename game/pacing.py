@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from random import Random
 
-from dashclock import DisplayPacer
-from dashclock.pacing.pacer import sleep_exactly
+from dashclock import DisplayPacer, sleep_exactly
 
 _MINIMISED_FPS = 10
 _UNKNOWN_REFRESH_RATE = 60

@@ -16,7 +16,7 @@ _LOAD_FRAMES = 16  # enough to average out when the driver happens to hand a fra
 
 def sleep_exactly(seconds: float) -> None:
     """The system wakes a sleeper late, so wake early and watch the last moment go by."""
-    end_ns = time.perf_counter_ns() + round(seconds * 1e9)
+    end_ns = time.perf_counter_ns() + to_units("seconds", seconds, 10**9)
     time.sleep(seconds - min(_MAX_SPIN_NS / 1e9, seconds * _MAX_SPIN_SHARE))
     while time.perf_counter_ns() < end_ns:
         pass

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from dashclock.audio import Audio
+from dashclock import Audio
 from game.resources import ASSETS
 
 RATE = 24_000  # that of the files. Mixing any finer would cost more, and add nothing
