@@ -52,10 +52,8 @@ def install(folder, *source):
 
 @pytest.mark.parametrize("route", ["folder", "wheel", "sdist", "git URL"])
 def test_it_installs_alone_and_works_beside_a_users_own_game_module(route, library, tmp_path):
-    sources = {
-        "folder": library,
-        "git URL": f"git+{library.parent.as_uri()}#subdirectory=dashclock",
-    }
+    url = f"git+{library.parent.as_uri()}#subdirectory=dashclock"
+    sources = {"folder": library, "git URL": url}
     if route not in sources:
         sources["wheel"], sources["sdist"] = build(library)
     python, site = install(tmp_path, sources[route])
