@@ -72,7 +72,7 @@ def load_ms(replay: Replay) -> float:
             game.draw_list(0)
             play = partial(game.playthrough.play, replay.level.name)
             turns.append(milliseconds(play) + milliseconds(partial(game.draw_list, 0)))
-            assert game.playthrough.ghost
+            assert game.mode.ghost
     return statistics.median(turns)
 
 

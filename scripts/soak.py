@@ -278,7 +278,7 @@ class Player:
             "levels": not game.menu_stack.top and not self._playthrough.viewer,
             "rewind": run.rewinding,
             "replays": self._playthrough.viewer,
-            "ghosts": self._playthrough.ghost,
+            "ghosts": self._playthrough.mode.ghost,
             "wins": run.state.won_at,
             "frost": game.menu_stack.pauses,
             "cold": run.state.millicelsius < 0,

@@ -9,14 +9,15 @@ from game.play.devices import Devices
 from game.play.director import PLAY_ACTIONS, Director
 from game.play.feedback import Feedback
 from game.play.hooks import BugHooks
-from game.play.modes import Title
+from game.play.modes.mode import Mode
 from game.play.options import Options
 from game.play.playthrough import Playthrough
+from game.play.stage import Stage
 from game.saves.store import Store
 from game.view.draw import DrawList, EnergyBar, Size, Typeface
 from game.view.glass import Glass
 from game.view.interface.canvas import Canvas, Labels
-from game.view.interface.hud import Hud, Keys, RunStatus
+from game.view.interface.hud import Hud, RunStatus
 from game.view.interface.menu_stack import MenuStack
 from game.view.interface.rewind_offer import draw_offer
 from game.view.interface.signs import signs
@@ -28,7 +29,6 @@ from game.world.run import Run
 
 _FROST_DIFFUSION = 2e-4  # how fast wipes spread, if they do: picture heights squared a second
 _CONFIRM_SECONDS = 2  # in which a second press of the restart key counts
-_SKIP_AN_ENCORE = Action.JUMP, Action.CONFIRM
 _WORK_IN_FRAME_ADVANCE = PLAY_ACTIONS | {Action.SLOW_MOTION, Action.HITSTOP, Action.FAST_FORWARD}
 
 
@@ -57,9 +57,8 @@ class Game:
         self._devices = devices
         self._feedback = Feedback(devices)
         self._options = Options(self.menu_stack, store, devices.controls if devices else None)
-        self.playthrough = Playthrough(
-            self.director, self.scene, self._feedback, self.menu_stack, store, self._options
-        )
+        self.stage = Stage(self.director, self.scene, self.hud, self.menu_stack, self._feedback)
+        self.playthrough = Playthrough(self.stage, store, self._options)
         self._button_down = False  # the mouse's
         self._restart_asked: Timer | None = None  # active while a second press would restart
         self._apply_settings()
@@ -67,6 +66,10 @@ class Game:
     @property
     def running(self) -> bool:
         return self.playthrough.running
+
+    @property
+    def mode(self) -> Mode:
+        return self.playthrough.mode
 
     @property
     def labels(self) -> Labels:
@@ -80,7 +83,7 @@ class Game:
         if events is not None:
             self.scene.stepped(self.director.focusing, self.director.slowed_apart_from_focus)
             self._feedback.stepped(self.director.run, events, attract=self.menu_stack.on_title)
-            self.playthrough.stepped(events)
+            self.mode.stepped(events)
 
     def advance_effects(self, world_dt: float) -> None:
         self.scene.advance(world_dt)
@@ -93,14 +96,17 @@ class Game:
                 self._menu_answered(menu.repeat(action))
         self.hud.key_strip.advance(real_dt, paused=self.menu_stack.pauses)
         self.playthrough.advance(real_dt)
+        self.stage.advance(real_dt)
         self.sync()
 
     def end_frame(self) -> None:
         """Once a frame, whether it is drawn or not."""
-        if self.playthrough.follow_viewer():
+        run_number = self.stage.run_number
+        self.mode.end_frame()
+        if self.stage.run_number != run_number:  # A replay has jumped to another step.
             self.sync()
         countdown = self.playthrough.menus.seconds_left
-        self._feedback.follow(self.director, self.playthrough.shown_run, countdown)
+        self._feedback.follow(self.director, self.mode.run, countdown)
 
     def sync(self) -> None:
         """Derive the pause and the frost from what is on screen, so that they cannot disagree.
@@ -111,7 +117,7 @@ class Game:
             self._apply_settings()
         menus = self.menu_stack
         run = self.director.run
-        if menus.pauses or self.playthrough.stopped:
+        if menus.pauses or self.mode.stopped:
             self.clock.pause()
         else:
             self.clock.resume()
@@ -124,9 +130,9 @@ class Game:
 
         celsius = run.state.millicelsius / 1000
         clearings = self.scene.clearings(self.size, self.clock.alpha) if celsius < 0 else []
-        demo_paused = menus.on_title and self.playthrough.stopped  # A stopped replay stays clear.
+        demo_paused = menus.on_title and self.mode.stopped  # A stopped replay stays clear.
         frosted = (menus.pauses or demo_paused) and not menus.hidden
-        number = self.playthrough.run_number
+        number = self.stage.run_number
         self.glass.update(self.clock.real_time, frosted, celsius, clearings, number)
 
     def _apply_settings(self) -> None:
@@ -194,20 +200,17 @@ class Game:
     @property
     def _keys_play(self) -> bool:
         """Whether the keys move the block, as they also do in frame advance."""
-        menus = self.menu_stack
-        return (menus.top is None or menus.hidden) and not self.playthrough.viewer
+        return self.mode.keys_play and not self.menu_stack.showing
 
     def _press(self, action: Action) -> None:
         playing = self._keys_play
         self.director.press(action, for_world=playing)
         if playing and not self.menu_stack.top:
-            self.playthrough.mark_lesson_tried(action)
             self.hud.key_strip.tried(action)
+        if not self.menu_stack.showing and self.mode.press(action):
+            return
         if action is Action.STEP:
             self._step_once()
-        elif self.playthrough.encore and playing and action in _SKIP_AN_ENCORE:
-            self.menu_stack.resume()  # from frame advance
-            self.playthrough.end_encore()
         elif not (playing and action in _WORK_IN_FRAME_ADVANCE):
             self._press_in_menus(action)
 
@@ -215,13 +218,13 @@ class Game:
         """Once a flag has been passed there is something to lose, so it takes a second press."""
         run = self.director.run
         at_the_start = run.layout.objects[run.state.checkpoint].kind is Kind.SPAWN
-        nothing_to_lose = at_the_start or run.state.won_at or self.playthrough.viewer
+        nothing_to_lose = at_the_start or run.state.won_at or not self.mode.keys_play
         if sure or nothing_to_lose or (self._restart_asked and self._restart_asked.active):
             self.playthrough.restart()
         else:
             self._restart_asked = self.clock.schedule_real(_CONFIRM_SECONDS)
             words = f"Press {self.labels[Action.RESTART]} again to restart the level"
-            self.playthrough.toast = Toast(words, seconds=_CONFIRM_SECONDS)
+            self.stage.toast = Toast(words, seconds=_CONFIRM_SECONDS)
 
     def _press_in_menus(self, action: Action) -> None:
         menus = self.menu_stack
@@ -245,15 +248,10 @@ class Game:
             menus.wipe_fade.stop()
             menus.key_repeat.press(action)
             self._menu_answered(menu.press(action))
-        elif self.playthrough.viewer:
-            self.playthrough.viewer.press(action)
-            self.playthrough.follow_viewer()
 
     def _step_once(self) -> None:
         """Frame advance: pause, take one step, and hide the menu and the frost to show it."""
-        if self.playthrough.viewer:
-            self.playthrough.viewer.paused = True
-        elif not self.menu_stack.pauses:
+        if not self.mode.stop_for_frame_advance() and not self.menu_stack.pauses:
             self.playthrough.pause()
         self.director.attempt.mark_assisted()
         self.director.impacts.age_by(self.clock.fixed_dt)
@@ -271,8 +269,8 @@ class Game:
         elif self.menu_stack.top:
             clicked &= not self.menu_stack.faded_by_wipe  # Never choose a row that is hard to see.
             self._menu_answered(self.menu_stack.top.point(canvas, *place, clicked, pointer.down))
-        elif self.playthrough.viewer:
-            self.playthrough.viewer.point(canvas, *place, clicked, pointer.down)
+        else:
+            self.mode.point(canvas, *place, clicked, pointer.down)
 
     def _menu_answered(self, sound: str | None) -> None:
         """`sound` is None if the menu ignored the input. Using a menu stops its countdown."""
@@ -283,7 +281,7 @@ class Game:
     # The picture
 
     def energy_bar(self) -> EnergyBar:
-        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.playthrough.shown_run))
+        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.mode.run))
 
     def _run_status(self) -> RunStatus:
         director = self.director
@@ -295,9 +293,7 @@ class Game:
     def draw_list(self, alpha: float) -> DrawList:
         """The picture, `alpha` of the way through the last step. Building it changes nothing."""
         size = self.size
-        run = self.playthrough.shown_run
-        viewer = self.playthrough.viewer
-        encore = self.playthrough.encore
+        run = self.mode.run
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
 
         under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
@@ -306,30 +302,20 @@ class Game:
         # Hints would distract from the brief offer of a rewind, and from the dawn after a win.
         if offer_left is None and not clock_stopped(run.layout.level, self.director.run.state):
             hints = signs(under, run, scenery, player_position(run, alpha)[0], self.labels)
-        if encore:
-            encore.draw(under, self.labels)
-        if viewer and under.opacity:
-            viewer.draw(under, self.labels)
+        if under.opacity:
+            self.mode.draw(under, self.labels)
         if offer_left is not None and under.opacity:
             draw_offer(under, run, scenery.frustum, offer_left, self.labels)
         under.opacity = 1
-        menu_shown = self.menu_stack.top is not None and not self.menu_stack.hidden
-        self.playthrough.toast.draw(under, low=menu_shown)
-        keys = None if viewer or encore else Keys(self.labels, self.director.held)
+        self.stage.toast.draw(under, low=self.menu_stack.showing)
         layers = [
             under.layer,
             self.menu_stack.layer(size, self.typeface, self.labels),
-            *self.hud.layers(size, self.clock, run, self._run_status(), keys),
+            *self.hud.layers(size, self.clock, run, self._run_status()),
+            *self.mode.layers(size, self.labels),
         ]
-        if (lessons := self.playthrough.lessons) and not lessons.done and not self.hud.compact:
-            layers.append(self.hud.checklist(size, lessons.tried, self.labels))
-        if self.menu_stack.hidden and not viewer and not self.hud.compact:
+        if self.menu_stack.hidden and self.mode.keys_play and not self.hud.compact:
             layers.append(self.hud.frame_advance(size, self.labels))
-        mode = self.playthrough.mode
-        menu = self.menu_stack.top
-        caption = mode.attract.caption if isinstance(mode, Title) else None
-        if caption and menu and menu.banner and not self.hud.compact:
-            layers.append(self.hud.caption(size, caption, self.labels))
         glass = self.hooks.glass(self.glass.peek())
         return DrawList(size, scenery, glass, hints, layers, self.energy_bar())
 

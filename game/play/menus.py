@@ -5,18 +5,17 @@ countdown to the next level runs on real time.
 """
 
 import math
-from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 from dashclock import Timer
 from game.play import campaign
 from game.play.options import Options
+from game.play.stage import Stage
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
 from game.view.interface.hud import in_seconds, run_time, world_seconds
 from game.view.interface.menu import PAUSE_WIDTH, RESULTS_WIDTH, Item, Menu
-from game.view.interface.menu_stack import MenuStack
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
@@ -33,20 +32,19 @@ class Actions(Protocol):
     def watch(self) -> None: ...
     def watch_best(self, name: str, older: bool) -> None: ...
     def quit(self) -> None: ...
-    def real_seconds(self) -> float: ...
-    def after(self, real_seconds: float, change: Callable[[], None]) -> Timer: ...
 
 
 class Menus:
     def __init__(
         self,
-        menu_stack: MenuStack,
+        stage: Stage,
         records: Records,
         runs: BestRuns,
         options: Options,
         game: Actions,
     ) -> None:
-        self._menu_stack = menu_stack
+        self._stage = stage
+        self._menu_stack = stage.menu_stack
         self._records = records
         self._runs = runs
         self._game = game
@@ -70,11 +68,11 @@ class Menus:
         menu.dismissable = False
         self._menu_stack.push(menu)
 
-    def pause(self, run: Run, *extra: Item) -> None:
+    def pause(self, run: Run, way_out: Item | None) -> None:
         """The pause menu. Over the title it stops the demo, and has no Restart row."""
         self.stop_countdown()
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
-        items = [Item("Resume", self._menu_stack.pop), *restart, *extra]
+        items = [Item("Resume", self._menu_stack.pop), *restart, *([way_out] if way_out else [])]
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
         menu.width = PAUSE_WIDTH
         menu.beside_player = True
@@ -90,7 +88,7 @@ class Menus:
     def _times(self, run: Run) -> list[tuple[str, str]]:
         return [
             ("World", in_seconds(world_seconds(run), decimals=1)),
-            ("Real", in_seconds(self._game.real_seconds(), decimals=1)),
+            ("Real", in_seconds(self._stage.director.real_seconds, decimals=1)),
         ]
 
     def levels(self) -> None:
@@ -148,7 +146,7 @@ class Menus:
             menu.items = [Item(label, onward), *menu.items]
             menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
             if self._menu_stack.top is None:  # No countdown if frame advance won during a pause.
-                self._countdown = self._game.after(COUNTDOWN_SECONDS, onward)
+                self._countdown = self._stage.after_real(COUNTDOWN_SECONDS, onward)
         self._menu_stack.push_under(menu)
 
     @property

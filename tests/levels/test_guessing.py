@@ -113,7 +113,7 @@ def test_the_screen_and_the_check_say_what_was_guessed(write, play, capsys, laye
     assert main(["--check-level", str(path)]) == 0
     line = json.loads(capsys.readouterr().out)["guesses"]
     assert words in line
-    assert play(path).game.playthrough.toast.words == line
+    assert play(path).game.stage.toast.words == line
 
 
 def test_regions_are_what_a_flood_fill_finds():

@@ -157,10 +157,10 @@ def test_each_warning_shows_in_turn_on_load_and_on_reload(save, play):
 
     def shown_after(seconds):
         rig.run(seconds)
-        playthrough = rig.game.playthrough
-        toast, with_it = playthrough.toast, rig.picture()
-        playthrough.toast = type(toast)()
-        seen, playthrough.toast = (rig.picture() != with_it).any(), toast
+        stage = rig.game.stage
+        toast, with_it = stage.toast, rig.picture()
+        stage.toast = type(toast)()
+        seen, stage.toast = (rig.picture() != with_it).any(), toast
         return toast.words if seen else ""
 
     assert shown_after(1).startswith("Warning 1 of 2: the map has no goal")

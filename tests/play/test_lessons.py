@@ -30,7 +30,7 @@ def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
     for number, key in enumerate(KEYS):
         assert asked(first) == list(KEYS.values())[number:]
         first.tap(key)
-        toasts.append(first.game.playthrough.toast.words)
+        toasts.append(first.game.stage.toast.words)
     assert asked(first) == []
     assert [words.partition(":")[0] for words in toasts] == [
         "Rewind",
@@ -41,7 +41,7 @@ def test_each_key_is_asked_for_until_it_is_used_and_is_answered_once(first):
     assert shown(first).count("Hitstop") == 1  # The checklist has gone; this is the row of keys.
 
     first.tap("restart", "hitstop")
-    assert (asked(first), first.game.playthrough.toast.words) == ([], "")
+    assert (asked(first), first.game.stage.toast.words) == ([], "")
 
 
 def test_a_key_pressed_in_a_menu_does_not_count(first):

@@ -93,7 +93,7 @@ def test_a_free_time_key_sets_no_best_time_until_a_restart(play, key):
     record = rig.game.store.records.of("impact")
     assert (record.finished, record.best_steps, record.coins) == (True, None, 1)
     rig.tap("restart")
-    assert rig.game.playthrough.ghost is None
+    assert rig.game.mode.ghost is None
     assert win(rig).subtitle == "New best time"
 
 
@@ -152,7 +152,7 @@ def test_the_best_run_races_after_a_restart_of_the_game_and_can_be_switched_off(
     assert rig.sample["won"]
 
     rig = play(SPRINT, store=Store(home, home))
-    ghost = rig.game.playthrough.ghost
+    ghost = rig.game.mode.ghost
     assert [rig.run(0.05) and ghost.state.player.x / 10_000 for _ in range(12)] == path
     shapes = len(rig.draw_list().scenery.shapes)
     rig.game.store.settings.ghost = False
@@ -171,12 +171,12 @@ def test_the_card_shows_the_best_time_only_when_it_is_another_one(play):
 def test_the_best_run_of_a_changed_level_does_not_race_and_can_always_be_watched(play, home):
     win(play(SPRINT, fps=8, store=Store(home, home)))
     rig = play(LONGER, fps=8, store=Store(home, home))
-    assert rig.game.playthrough.ghost is None
+    assert rig.game.mode.ghost is None
     card = win(rig)
     assert (card.subtitle, dict(card.facts())["Time"]) == ("New best time", "0:00.62")
 
     rig = play(LONGER, fps=8, store=Store(home, home))
-    assert rig.game.playthrough.ghost.layout.level == LONGER
+    assert rig.game.mode.ghost.layout.level == LONGER
     for label, level in ("1  First Steps", LONGER), ("1  First Steps, before it changed", SPRINT):
         rig.tap("pause")
         by_keyboard(rig, "Levels")
@@ -303,7 +303,7 @@ def test_a_level_file_reloads_and_a_broken_save_keeps_the_last_good_one(play, tm
     rig, text = play(path, fps=10), path.read_text()
     first = rig.game.director.run
     assert save(text[:200]) is first
-    assert "mine.tmx" in rig.game.playthrough.toast.words
+    assert "mine.tmx" in rig.game.stage.toast.words
     second = save(text.replace('"coin"', '"turret"'))
     assert (first.layout.all["coin"] != (), second.layout.all["coin"]) == (True, ())
     assert "Level reloaded" in shown(rig)

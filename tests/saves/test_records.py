@@ -162,7 +162,7 @@ def test_a_reworded_hint_keeps_the_best_run_and_its_ghost(play, home):
 
     win(play(signed("Run"), fps=8, store=Store(home, home)))
     rig = play(signed("Run right"), fps=8, store=Store(home, home))
-    assert rig.game.playthrough.ghost
+    assert rig.game.mode.ghost
     assert win(rig, wait=1).subtitle == "Level complete"
 
 

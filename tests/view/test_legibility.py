@@ -97,7 +97,7 @@ def test_the_ghost_shows_against_the_sun_and_the_night(play, home, theme):
     assert play(level, best, store=Store(home, home)).run(2)["won"]
     rig = play(level, store=Store(home, home), size=(1280, 720))
     rig.run(0.44)
-    ghost = rig.game.playthrough.ghost.state.player
+    ghost = rig.game.mode.ghost.state.player
     place = ghost.x / TILE, ghost.y / TILE, 0.45
     seen = patch(rig, *place)
     rig.game.store.settings.ghost = False

@@ -4,7 +4,6 @@ Each part is a layer, cached on the words that it shows, so text is laid out onl
 """
 
 import math
-from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,11 +40,6 @@ _CHECKLIST = {
 }
 _CHECKLIST_COLUMN = 92  # at most
 _INK_ALARM = (1.0, 0.42, 0.32, 1.0)
-
-
-class Keys(NamedTuple):
-    labels: Labels
-    held: Set[Action]
 
 
 class RunStatus(NamedTuple):
@@ -93,9 +87,7 @@ class Hud:
         drain = run.state.energy < run.previous.energy
         return EnergyBar(rect, fill, self.stripes.offset, drain=drain)
 
-    def layers(
-        self, size: Size, clock: Clock, run: Run, status: RunStatus, keys: Keys | None
-    ) -> list[Layer]:
+    def layers(self, size: Size, clock: Clock, run: Run, status: RunStatus) -> list[Layer]:
         typeface = self._typeface
         state = run.state
         why_untimed = _why_untimed(status)
@@ -106,8 +98,6 @@ class Hud:
             _panels(size, typeface, coins, percent, why_untimed, _speed(clock, run, status)),
             _times(size, typeface, run_time(run.timer_steps), bool(why_untimed), *times),
         ]
-        if keys:
-            layers.append(self.key_strip.layer(size, *keys))
         if (left := steps_left(run.layout.level, state)) is not None:
             layers.append(_deadline(size, typeface, *_countdown(run, left), self.compact))
         return layers

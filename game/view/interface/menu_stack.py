@@ -31,6 +31,10 @@ class MenuStack:
         return self._open[-1] if self._open else None
 
     @property
+    def showing(self) -> bool:
+        return bool(self._open) and not self.hidden
+
+    @property
     def pauses(self) -> bool:
         return any(menu.pauses for menu in self._open)
 

@@ -1,23 +1,28 @@
 """Watching a replay: pause, step, speed and seek. The same clock and director play it."""
 
 from game.actions import Action
-from game.play.director import Director
+from game.play.modes.mode import Mode
+from game.play.stage import Stage
 from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.menu import Item
 from game.view.interface.timeline_bar import TimelineBar
 from game.world.level import STEPS_PER_SECOND
 from game.world.replay import Playback
+from game.world.state import Event
 
 _SPEEDS = 0.1, 0.25, 0.5, 1.0, 2.0, 4.0
 _SEEK_SECONDS = 3
 
 
-class Viewer:
-    """Keys and the pointer only note the step that is wanted. `seek` then jumps to it."""
+class Watching(Mode):
+    keys_play = False
 
-    def __init__(self, playback: Playback, director: Director) -> None:
+    def __init__(self, stage: Stage, playback: Playback, way_out: Item | None) -> None:
+        super().__init__(stage)
         self.playback = playback
+        self.way_out = way_out
         self.paused = False
-        self._director = director
+        self._director = stage.director
         self._bar = TimelineBar(playback.replay.commands)
         self._dragging = False
         self._wanted: int | None = None  # the step to seek to
@@ -26,7 +31,12 @@ class Viewer:
     def stopped(self) -> bool:
         return self.paused or self.playback.finished
 
-    def press(self, action: Action) -> None:
+    def leave(self) -> None:
+        self._director.set_speed(extra=1)
+
+    def press(self, action: Action) -> bool:
+        if self._stage.menu_stack.top:  # Frame advance has hidden it, and any key brings it back.
+            return False
         match action:
             case Action.JUMP | Action.CONFIRM if self.playback.finished:
                 self._wanted = 0
@@ -42,6 +52,10 @@ class Viewer:
             case Action.DOWN:
                 slower = [speed for speed in _SPEEDS if speed < self._director.extra_speed]
                 self._director.set_speed(extra=max(slower, default=None))
+            case _:
+                return False
+        self._seek()
+        return True
 
     def point(self, canvas: Canvas, x: float, y: float, clicked: bool, held: bool) -> None:
         self._dragging &= held
@@ -51,13 +65,25 @@ class Viewer:
                 self._dragging = True
                 self._wanted = position
 
-    def seek(self) -> bool:
+    def stop_for_frame_advance(self) -> bool:
+        self.paused = True
+        return True
+
+    def stepped(self, events: list[Event]) -> None:
+        if self.playback.finished:
+            self.run.rest()
+            self._stage.clock.end_tick()  # so that it stops on its last state, at this very instant
+
+    def end_frame(self) -> None:
         """A mouse reports many moves in a frame and seeking is slow, so only the last counts."""
-        wanted = self._wanted
-        self._wanted = None
-        if wanted is not None:
-            self.playback.seek(wanted)
-        return wanted is not None
+        self._seek()
+
+    def _seek(self) -> None:
+        if self._wanted is not None:
+            self.playback.seek(self._wanted)
+            self._wanted = None
+            self._director.impacts.clear()
+            self._stage.restart_view()
 
     def draw(self, canvas: Canvas, labels: Labels) -> None:
         self._bar.draw(canvas, self.playback.position, self.paused, labels)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from game.play.modes.finale import Finale
 from game.resources import ASSETS
 from game.world.level import TILE, Kind
 from game.world.replay import Playback
@@ -25,15 +26,18 @@ WIN = "0 press right\n1.4 release right\n1.4 press rewind\n2.4 release rewind\n"
 IN_THE_ENCORE = 3.5
 
 
+def in_finale(rig):
+    return isinstance(rig.game.mode, Finale)
+
+
 def test_midnights_encore_shows_the_six_kills_and_the_rewind_at_one_state_a_step(play):
     rig = play("midnight", ASSETS / "scripts" / "midnight.txt", fps=10)
-    playthrough = rig.game.playthrough
-    while not playthrough.encore:
+    while not in_finale(rig):
         won = rig.run(0.5)
     seen = []
-    while not playthrough.shown_run.state.won_at:
+    while not rig.game.mode.run.state.won_at:
         sample = rig.run(0.04)
-        seen.append(playthrough.shown_run.state)
+        seen.append(rig.game.mode.run.state)
         assert sample["effective_scale"] == 1
         for name in "won", "player", "kills", "hitstops", "coins", "energy":
             assert sample[name] == won[name]
@@ -58,7 +62,7 @@ def test_it_can_be_skipped_and_the_results_come_once(play, key):
     assert rig.game.menu_stack.top is card
     by_keyboard(rig, "Watch replay")
     assert rig.run(6)["won"]
-    assert not rig.game.playthrough.encore
+    assert not in_finale(rig)
 
 
 @pytest.mark.parametrize("key", ["jump", "confirm"])
@@ -75,7 +79,7 @@ def test_the_pause_card_shows_the_world_time_of_the_picture(play):
     rig = play(CLOCK, WIN, fps=10)
     rig.run(IN_THE_ENCORE)
     rig.tap("pause")
-    seconds = rig.game.playthrough.shown_run.state.step / 125
+    seconds = rig.game.mode.run.state.step / 125
     on_the_card = dict(rig.game.menu_stack.top.facts())["World"]
     assert 0 <= seconds - float(on_the_card.removesuffix(" s")) < 0.1
 
@@ -84,18 +88,18 @@ def test_a_pause_holds_it_and_a_restart_ends_it(play):
     rig = play(CLOCK, WIN, fps=10)
     rig.run(IN_THE_ENCORE)
     rig.tap("pause")
-    held = rig.game.playthrough.shown_run.state
+    held = rig.game.mode.run.state
     rig.run(9)
-    assert rig.game.playthrough.encore.run.state is held
+    assert rig.game.mode.run.state is held
     by_keyboard(rig, "Restart")
     sample = rig.run(9)
-    assert (sample["won"], sample["menu"], rig.game.playthrough.encore) == (False, None, None)
+    assert (sample["won"], sample["menu"], in_finale(rig)) == (False, None, False)
 
 
 def test_the_recording_and_the_record_are_the_real_runs(play):
     rig = play(CLOCK, WIN, fps=10)
     rig.run(IN_THE_ENCORE)
-    assert not rig.game.playthrough.shown_run.state.won_at
+    assert not rig.game.mode.run.state.won_at
     playback = Playback(rig.game.playthrough.recording())
     playback.seek(len(playback.replay.commands))
     assert playback.run.state == rig.game.director.run.state
@@ -106,10 +110,10 @@ def test_a_try_that_was_rewound_is_left_out(play):
     false_start = "0 press right\n0.2 tap jump\n0.5 release right\n0.5 press rewind\n"
     later = "1.2 release rewind\n1.2 press right\n2.6 release right\n2.6 press rewind\n"
     rig = play(CLOCK, false_start + later, fps=10)
-    while not rig.game.playthrough.encore:
+    while not in_finale(rig):
         rig.run(0.1)
-    while rig.game.playthrough.encore:
-        assert rig.game.playthrough.shown_run.state.player.grounded
+    while in_finale(rig):
+        assert rig.game.mode.run.state.player.grounded
         rig.run(0.05)
 
 
@@ -118,7 +122,7 @@ def test_the_frame_rate_changes_neither_its_pictures_nor_its_end(play):
     for fps in 9, 47:
         rig = play(CLOCK, WIN, fps=fps)
         rig.run(IN_THE_ENCORE)
-        state = rig.game.playthrough.shown_run.state
+        state = rig.game.mode.run.state
         results.append((state, rig.run(6), rig.game.playthrough.menus.seconds_left))
     assert results[0] == results[1]
     assert results[0][1]["menu"] == "Sketch"

@@ -6,15 +6,21 @@ is the run that is reported, recorded and timed.
 """
 
 from collections import deque
+from collections.abc import Callable
 from copy import copy
 
+from game.actions import Action
+from game.play.modes.mode import Mode
+from game.play.stage import Stage
 from game.view import palette
 from game.view.interface.canvas import Canvas, Labels
+from game.view.scene.scene import DAWN_SECONDS
 from game.world.level import STEPS_PER_SECOND
 from game.world.machinery import time_left
 from game.world.run import Run
 from game.world.state import Event, EventKind, State
 
+_MORNING_SECONDS = 0.8  # of full daylight after an encore, before the results cover it
 _RUN_UP_STEPS = 70  # shown before the block leaves the ground
 _MOST_STEPS = 20 * STEPS_PER_SECOND  # enough for the longest rewind, there and back
 
@@ -49,17 +55,46 @@ class Flight:
         return states[max(take_off - _RUN_UP_STEPS, 0) :]
 
 
-class Encore:
-    """`run` is a stand-in for the won run. After the last state it goes on, into the dawn."""
+class Finale(Mode):
+    """It shows `states` in turn, goes on into the dawn, and then calls `done`."""
 
-    def __init__(self, won: Run, states: list[State]) -> None:
-        self.run = copy(won)
-        self.run.restore(states[0], won.timer_steps, ())
-        self.run.rest()
-        self.seconds = len(states) / STEPS_PER_SECOND
+    def __init__(self, stage: Stage, states: list[State], done: Callable[[], None]) -> None:
+        super().__init__(stage)
+        won = stage.director.run
+        self._stand_in = copy(won)
+        self._stand_in.restore(states[0], won.timer_steps, ())
+        self._stand_in.rest()
         self._states = iter(states[1:])
+        self._done = done
+        stage.scene.cut_to(self._stand_in)
+        seconds = len(states) / STEPS_PER_SECOND + DAWN_SECONDS + _MORNING_SECONDS
+        self._timer = stage.after_world(seconds, self._end)
 
-    def step(self) -> list[Event]:
+    @property
+    def run(self) -> Run:
+        return self._stand_in
+
+    def press(self, action: Action) -> bool:
+        skips = action in (Action.JUMP, Action.CONFIRM)
+        if skips:
+            self._stage.menu_stack.resume()  # from frame advance
+            self._end()
+        return skips
+
+    def _end(self) -> None:
+        self._timer.cancel()
+        self._stage.scene.cut_to(self._stage.director.run)
+        self._done()
+
+    def stepped(self, events: list[Event]) -> None:
+        """`events` are the won run's, which is not on screen."""
+        shown = self._next_state()
+        self._stage.feedback.stepped(self.run, shown, attract=False)
+        for event in shown:
+            if event.kind in (EventKind.KILL, EventKind.DEATH):
+                self._stage.director.impacts.add(event)
+
+    def _next_state(self) -> list[Event]:
         run = self.run
         state = next(self._states, None)
         if state is None:
