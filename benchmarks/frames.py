@@ -71,7 +71,7 @@ def playing(
     path = find_level(level)
     backend = Headless(size, at_rate(fps), quality)
     loaded = load_level(path)
-    with closing(App(backend, loaded, Store(), script)) as app:
+    with closing(backend), closing(App(backend, loaded, Store(), script)) as app:
         app.game.playthrough.open(path, loaded, built_in=True)
         app.frame()
         app.renderer.warm_up()

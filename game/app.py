@@ -10,11 +10,13 @@ from game.desktop.fonts import Manrope
 from game.desktop.pictures import as_png
 from game.files.writing import write_atomically
 from game.lab import Lab
+from game.play.devices import Devices
 from game.play.director import game_clock
 from game.play.game import Game
 from game.render.renderer import Renderer
 from game.saves.store import Store
 from game.scripting.playback import ScriptPlayback
+from game.scripting.report import Report
 from game.scripting.samples import sample_of
 from game.scripting.scripts import Line, TakeSample
 from game.view.glass import FrostView
@@ -23,15 +25,20 @@ from game.world.level import Level
 
 class App:
     def __init__(
-        self, backend: Backend, level: Level, store: Store, script: Sequence[Line] = ()
+        self,
+        backend: Backend,
+        level: Level,
+        store: Store,
+        script: Sequence[Line] = (),
+        devices: Devices | None = None,
     ) -> None:
         self.backend = backend
-        self.report = backend.report
+        self.report = Report(backend.ctx.info["GL_RENDERER"])
         self.now_ns = 0  # the clock's time source: real time since the first frame
         self.clock = game_clock(now=lambda: self.now_ns)
-        self.game = Game(level, backend.size, self.clock, store, Manrope(), backend.devices)
+        self.game = Game(level, backend.size, self.clock, store, Manrope(), devices)
         self.renderer = self._new_renderer()
-        self.lab = Lab(self.game, self.renderer, backend)
+        self.lab = Lab(self.game, self.renderer, backend, self.report.recent)
         self.script = ScriptPlayback(script)
         self._attempt = self.game.director.attempt  # the one that the last frame showed
         self.clock.tick(self.game.step)  # The first tick only starts the clock.
@@ -39,6 +46,7 @@ class App:
     def frame(self, last_ns: int | None = None) -> None:
         """One turn of the loop. If the run ends at `last_ns`, the frame stops there."""
         end_ns = self.backend.wait(last_ns)
+        self.report.frame_began()
         for event in self.backend.poll():
             self.handle(event)
         if self.backend.visible:
@@ -51,7 +59,7 @@ class App:
         if self.backend.visible:
             self.renderer.draw(self.game.draw_list(self.clock.alpha), self.lab.overlay())
             self.game.mark_drawn()
-            self.backend.present()
+            self._present()
 
     def run(self, end_ns: Callable[[], int | None], stopped: Callable[[], bool]) -> None:
         """Loop until the player quits, `stopped()` is true, or the time is `end_ns()`."""
@@ -99,6 +107,12 @@ class App:
         self.lab.end_frame()
         gc_control.collect_young()
 
+    def _present(self) -> None:
+        self.report.frame_drawn()
+        self.backend.ctx.finish()  # `auto` must measure the drawing, and not the wait for vsync.
+        self.backend.quality.took(self.report.elapsed_ms)
+        self.report.frame_shown(self.backend.present())
+
     def _new_renderer(self) -> Renderer:
         ctx = self.backend.ctx
         screen = self.backend.screen
@@ -131,7 +145,7 @@ class App:
             write_atomically(sample.file, as_png(self.renderer.read()))
 
     def close(self) -> None:
+        """The backend and the devices are closed by whoever opened them."""
         gc_control.restore()
         self.game.store.save_records()
         self.renderer.release()
-        self.backend.close()

@@ -43,12 +43,12 @@ def main(arguments: list[str] | None = None) -> int:
 def _dispatch(flags: Namespace, started: float) -> int:
     """Imports wait until here, so that their failures are messages and --help is instant."""
     if flags.check_level is not None:
-        from game.check_level import check_level
+        from game.check.level import check_level
 
         print_result(json.dumps(check_level(flags.check_level, flags.picture)))
         return 0
     if flags.check:
-        from game.check import check
+        from game.check.machine import check
 
         return 0 if check() else 1
     from game.launch import launch

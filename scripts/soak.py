@@ -95,7 +95,6 @@ class _Backend(Headless):
     def __init__(self) -> None:
         super().__init__(_SIZES[0], at_rate(_FPS))
         pygame.display.init()
-        self.devices = self
         self.audio = Sounds()
         self.controls = Controls(lambda: self.size)
         self.inputs: list[Input] = []
@@ -133,7 +132,7 @@ class Player:
         shutil.copytree(_KEPT_REPLAYS, folder / "replays")  # so that there are ghosts at once
         self._backend = _Backend()
         level = load_level(find_level(campaign.PLAYGROUND))
-        self.app = App(self._backend, level, Store(folder, folder))
+        self.app = App(self._backend, level, Store(folder, folder), devices=self._backend)
         self._game = self.app.game
         self._playthrough = self.app.game.playthrough
         self._playthrough.show_title()
@@ -328,6 +327,7 @@ def main() -> None:
         player = Player(Path(folder), flags.seed)
         faults = soak(player, flags.minutes)
         player.app.close()
+        player.app.backend.close()
     sys.exit("; ".join(faults) or None)
 
 

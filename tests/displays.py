@@ -27,6 +27,7 @@ from game.desktop.sounds import Sounds
 from game.pacing import WindowPacing
 from game.render.gl import headless_context
 from game.saves.store import Store
+from game.window_devices import WindowDevices
 from tests.world.maps import flat
 
 WAITING = "blocking", "deferred", "queued"
@@ -162,9 +163,10 @@ def game_on(display, fps=None, store=None):
         lambda _: display.reported if display.reported > 1 else None
     )
     fakes = {
-        "game.backends.Window": lambda *_, **__: window,
         "game.backends.window_context": lambda: ctx,
-        "game.backends.Sounds": lambda: SimpleNamespace(**dict.fromkeys(_AUDIO, lambda *_: None)),
+        "game.window_devices.Sounds": lambda: SimpleNamespace(
+            **dict.fromkeys(_AUDIO, lambda *_: None)
+        ),
         "game.backends.WindowPacing": partial(
             WindowPacing, now=display.time, sleep=display.time.advance
         ),
@@ -174,8 +176,9 @@ def game_on(display, fps=None, store=None):
         for name, fake in fakes.items():
             stack.enter_context(patch(name, fake))
         stack.callback(ctx.release)
-        backend = Windowed(window.size, fps)
-        app = stack.enter_context(closing(App(backend, flat("S."), store or Store())))
+        backend = Windowed(window)
+        devices = WindowDevices(backend, fps)
+        app = stack.enter_context(closing(App(backend, flat("S."), store or Store(), (), devices)))
         ctx.finish, app.renderer.draw, app.game.draw_list = display.finish, display.draw, float
         yield app
 

@@ -200,7 +200,7 @@ def _watched_main():
         status = sample_of(game) | {
             "pid": os.getpid(),
             "pygame": "pygame-ce" if hasattr(pygame, "IS_CE") else "pygame",
-            "placement": app.backend.devices and app.backend._window.placement,
+            "placement": app.backend.screen and app.backend.window.placement,
             "pointer_shown": pygame.display.get_init() and pygame.mouse.get_visible(),
             "frames": app.report.frames,
             "drawn": len(app.report.frame_ms),

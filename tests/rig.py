@@ -27,13 +27,15 @@ class Scripted(Headless):
 class Rig:
     """With `drawn=False` the loop runs as if minimised, which is far quicker."""
 
+    devices = None  # A test that listens, or rebinds keys, puts its own here.
+
     def __init__(self, level, lines, frame_ends_ns, size, store, drawn):
         name = "playground" if isinstance(level, Level) else str(level)
         path = find_level(name)
         level = level if isinstance(level, Level) else load_level(path)
         self.backend = Scripted(size, frame_ends_ns)
         self.backend.visible = drawn
-        self.app = App(self.backend, level, store, lines)
+        self.app = App(self.backend, level, store, lines, self.devices)
         self.game = self.app.game
         self.game.playthrough.open(path, level, built_in=is_built_in(name))
         self._end_ns = lines[-1].at_ns if lines else 0
@@ -87,6 +89,7 @@ def play(tmp_path):
             rig = rigs.pop()
             error = rig.backend.ctx.error
             rig.app.close()
+            rig.backend.close()
             assert error == "GL_NO_ERROR"
 
     def start(

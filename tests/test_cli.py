@@ -13,7 +13,7 @@ import pytest
 
 import dashclock
 import game
-from game import check
+from game.check import machine
 from game.cli import main
 from game.desktop import pygame
 from game.files import limits
@@ -242,9 +242,9 @@ def test_the_check_fails_on_a_wrong_clock_and_on_a_wrong_shader(tmp_path, monkey
         assert main(["--check"]) == 1
         return re.findall(r"FAIL +(\w+)", capfd.readouterr().out)
 
-    monkeypatch.setattr(check, "frost_checks", lambda ctx: [])  # slow, and passed above
+    monkeypatch.setattr(machine, "frost_checks", lambda ctx: [])  # slow, and passed above
     with monkeypatch.context() as patch:
-        patch.setattr(check.Clock, "slow_motion", lambda *_, **__: None)
+        patch.setattr(machine.Clock, "slow_motion", lambda *_, **__: None)
         assert failures() == ["Slow", "The", "Half", "A"]  # a hitstop is slow motion at 0
     shutil.copytree(SHADERS, tmp_path / "shaders")
     monkeypatch.setattr(gl, "SHADERS", tmp_path / "shaders")
@@ -305,7 +305,7 @@ def test_bad_input_gets_one_message_before_anything_runs(
 ):
     Path("bad.txt").write_text("0 tap jump\n1 tap jmup")
     Path("lost.txt").write_text("0 sample early.png\n9 sample gone/late.png")
-    monkeypatch.setattr("game.launch.App", lambda *_: pytest.fail("the run began"))
+    monkeypatch.setattr("game.launch.headless.App", lambda *_: pytest.fail("the run began"))
     assert main(f"--headless {flags}".split()) == 2
     output = capfd.readouterr()
     assert (output.out, output.err.count("\n")) == ("", 1)

@@ -237,12 +237,12 @@ def test_an_unexpected_exception_leaves_a_log_and_a_replay_that_plays(crash, mon
 
 
 def test_an_unexpected_exception_before_the_run_leaves_a_log(crash, monkeypatch):
-    monkeypatch.setattr("game.launch.load_level", lambda path: 1 / 0)
+    monkeypatch.setattr("game.launch.request.load_level", lambda path: 1 / 0)
     assert [file.name for file in crash("--seconds 0").iterdir()] == ["crash.log"]
 
 
 def test_a_log_that_cannot_be_saved_is_printed(tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr("game.launch.load_level", lambda path: 1 / 0)
+    monkeypatch.setattr("game.launch.request.load_level", lambda path: 1 / 0)
     with monkeypatch.context() as patch:
         patch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
         assert main(["--headless"]) == 70

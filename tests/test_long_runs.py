@@ -82,4 +82,5 @@ def test_the_soak_plays_on_after_its_random_keys_choose_quit(tmp_path, monkeypat
         assert player.app.now_ns > then_ns
     finally:
         player.app.close()
+        player.app.backend.close()
         pygame.display.quit()

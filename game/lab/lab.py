@@ -4,9 +4,10 @@ Closing it undoes all that was set in it.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from dashclock import FrameTimes
 from dashclock.timeline import Timeline
 from game.actions import Action, Input, Pointer, Press, Release, Touch
 from game.backends import Backend
@@ -34,10 +35,13 @@ _WAYS = {Action.UP: -1, Action.DOWN: 1, Action.LEFT: -1, Action.RIGHT: 1}
 
 
 class Lab:
-    def __init__(self, game: Game, renderer: Renderer, backend: Backend) -> None:
+    def __init__(
+        self, game: Game, renderer: Renderer, backend: Backend, frame_times: Sequence[FrameTimes]
+    ) -> None:
         self._game = game
         self.renderer = renderer
         self._backend = backend
+        self._frame_times = frame_times  # of the latest frames; the loop keeps it up to date
         self.switches = Switches(game, backend.stress)
         self._shows_counters = False  # the frost's and the graphics'
         self.controls = self._make_controls()
@@ -286,7 +290,7 @@ class Lab:
             self._figures_at = now
             self._figures = [
                 *readouts.clock_figures(self._game, self.switches.effect_time(), frames),
-                *readouts.frame_figures(self._backend, frames),
+                *readouts.frame_figures(self._backend, frames, self._frame_times),
             ]
             if counting:
                 self._figures += readouts.graphics_figures(self.renderer.timer.ms)
@@ -299,7 +303,7 @@ class Lab:
     def _draw_readouts(self, canvas: Canvas, panel: Box) -> None:
         readouts.draw_figures(canvas, panel, self._figures)
         if not self._counting():
-            frame_chart.draw_frame_chart(canvas, panel, self._backend.report.recent)
+            frame_chart.draw_frame_chart(canvas, panel, self._frame_times)
 
     def canvas(self) -> Canvas:
         return Canvas(self._game.size, self._game.typeface)

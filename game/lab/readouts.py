@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dashclock import FrameTimes
 from dashclock.timeline import Frame
 from game.actions import Action
 from game.backends import Backend
@@ -50,10 +51,12 @@ def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Fi
     ]
 
 
-def frame_figures(backend: Backend, frames: Sequence[Frame]) -> Figures:
+def frame_figures(
+    backend: Backend, frames: Sequence[Frame], recent: Sequence[FrameTimes]
+) -> Figures:
     fps = len(frames) / sum(frame.seconds for frame in frames) if frames else 0
-    work = percentiles([1000 * times.work for times in backend.report.recent])
-    lag = percentiles([1000 * times.input_lag for times in backend.report.recent])
+    work = percentiles([1000 * times.work for times in recent])
+    lag = percentiles([1000 * times.input_lag for times in recent])
     period = backend.pacing and backend.pacing.pacer.period
     return [
         (f"FRAME, AT {fps:.0f} FPS", ""),

@@ -26,7 +26,7 @@ _cpu_time = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class Report:
-    """The backend tells it when each frame begins, has been drawn, and has been shown."""
+    """The loop tells it when each frame begins, has been drawn, and has been shown."""
 
     def __init__(self, renderer: str) -> None:
         self.renderer = renderer

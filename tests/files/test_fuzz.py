@@ -211,7 +211,7 @@ def test_odd_flags_start_a_run_or_get_one_message(samples, write, monkeypatch, c
     write(FRAME_TIMES[0], "times.txt")
     monkeypatch.chdir(samples)
     sys.stderr.reconfigure(errors="backslashreplace")  # as the real one is
-    for name in "launch.Headless", "check.check":
+    for name in "launch.headless.Headless", "check.machine.check":
         monkeypatch.setattr(f"game.{name}", start)
     rng, statuses = random.Random(1), Counter()
     for _ in range(400):

@@ -1,9 +1,9 @@
 import pygame
 import pytest
 
-from game.backends import Headless
 from game.desktop.controls import Controls
 from game.resources import ASSETS
+from tests.rig import Rig
 
 SOUNDS = {path.stem for path in (ASSETS / "sounds").iterdir()}
 
@@ -48,7 +48,7 @@ def devices(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame.display.init()
     devices = FakeDesk()
-    monkeypatch.setattr(Headless, "devices", devices)
+    monkeypatch.setattr(Rig, "devices", devices)
     yield devices
     devices.controls.close()
     pygame.display.quit()

@@ -94,7 +94,7 @@ def test_the_check_names_a_broken_shader_that_the_first_frame_does_not_use(
     tmp_path, monkeypatch, capfd
 ):
     monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
-    monkeypatch.setattr("game.check.frost_checks", lambda ctx: [])
+    monkeypatch.setattr("game.check.machine.frost_checks", lambda ctx: [])
     with (gl.SHADERS / "frost/views.frag").open("a", encoding="utf-8") as file:
         file.write("#ifdef VIEW_SCENE\n#error broken\n#endif\n")
     assert main(["--check"]) == 2
@@ -110,7 +110,7 @@ def test_the_check_fails_with_a_broken_compute_shader_though_the_game_could_do_w
     if not checked.has_compute:
         pytest.skip("this OpenGL has no compute shaders")
     monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
-    monkeypatch.setattr("game.check.drawing_checks", lambda ctx: [])
+    monkeypatch.setattr("game.check.machine.drawing_checks", lambda ctx: [])
     shader = gl.SHADERS / "frost/composite.comp"
     shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
     assert main(["--check"]) == 1

@@ -5,7 +5,7 @@ import moderngl
 import numpy as np
 import pytest
 
-from game.check_frost import SIZE, frost_checks, reference
+from game.check.frost import SIZE, frost_checks, reference
 from game.render.frost import FrostHistory
 from game.render.frost.diffusion import STABLE, kernel
 from game.render.frost.history import MAX_SLICES

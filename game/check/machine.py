@@ -10,8 +10,8 @@ from contextlib import closing, contextmanager
 import numpy as np
 
 from dashclock import Clock, EffectClock, FakeTime, UvFlow, flow_offset
-from game.check_drawing import drawing_checks
-from game.check_frost import frost_checks
+from game.check.drawing import drawing_checks
+from game.check.frost import frost_checks
 from game.desktop.window import Window, has_display
 from game.errors import BadInput
 from game.files.console import print_result

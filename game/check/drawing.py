@@ -35,7 +35,7 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
 
     try:
         drawn = []
-        renderer.frost.computes = False  # check_frost.py has the compute shader.
+        renderer.frost.computes = False  # frost.py has the compute shader.
         for size in reversed(_SIZES):
             game.size = size
             drawn.append(draws())

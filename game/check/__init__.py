@@ -1,0 +1,1 @@
+"""The two commands that check instead of playing: `--check` and `--check-level`."""
