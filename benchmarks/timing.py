@@ -14,8 +14,9 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
+from weakref import WeakSet
 
-from dashclock import Clock, FakeTime, Pacer
+from dashclock import Clock, FakeTime, Pacer, Timer
 
 TIMERS = 10_000
 TURNS = 15
@@ -112,11 +113,14 @@ def cancel_rows() -> list[Row]:
     ours, peer = in_turns(cancel_ours, cancel_pyglets)
     clock = Clock()
     theirs = pyglet.clock.Clock()
+    alive: WeakSet[Timer] = WeakSet()
     for _ in range(1_000):
-        clock.schedule_real(3_600, nothing).cancel()
+        alive.add(timer := clock.schedule_real(3_600, nothing))
+        timer.cancel()
         theirs.schedule_once(nothing, 3_600)
         theirs.unschedule(nothing)
-    kept = len(clock._real_timers.heap)
+    del timer
+    kept = len(alive)
     they_kept = len(theirs._schedule_interval_items)
     return [
         Row("Cancelling one of 10,000 timers", ours, peer, "pyglet", "µs", peer / 350),

@@ -17,7 +17,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from .clock import Clock, FakeTime, Hold, Timer
+from .clock import ChildClock, Clock, Driver, FakeTime, Hold, Timer
 from .effects import EffectClock, Progress, UvFlow, flow_offset
 from .pacing import DisplayPacer, FrameTimes, Pacer, SmoothTime, sleep_exactly
 from .rewind import Rewind
@@ -32,8 +32,10 @@ __version__ = "0.3.0"
 
 # The optional names below are left out, so that `from dashclock import *` works without pygame.
 __all__ = [
+    "ChildClock",
     "Clock",
     "DisplayPacer",
+    "Driver",
     "EffectClock",
     "FakeTime",
     "FrameTimes",

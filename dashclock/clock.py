@@ -1,6 +1,6 @@
 """A fixed-step game clock with pause, slow motion, hitstop and timers. This file works alone.
 
-    clock = Clock()                          # 60 steps a second, at most 8 in a frame
+    clock = Clock()                          # 60 steps a second
     while running:
         steps, alpha = clock.tick(step)      # calls step() as often as is due
         draw(previous + (current - previous) * alpha)
@@ -39,13 +39,13 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections.abc import Callable, Generator
 from contextlib import ExitStack
-from heapq import heapify, heappop, heappush, heapreplace
+from heapq import heapify, heappop, heappush
 from inspect import isgeneratorfunction
-from math import inf
+from math import ceil, inf
 from numbers import Real
 from time import perf_counter_ns
 from types import GeneratorType
-from typing import Self
+from typing import Any, NamedTuple, Protocol
 from warnings import warn
 
 Callback = Callable[[], object]  # a step, or what a timer calls
@@ -58,9 +58,11 @@ _SCALE = 10**6  # a scale is stored as whole millionths, so this is full speed
 # It counts in nanoseconds times millionths times millionths: real dt, times the base speed, times
 # a hold's scale. Names that end in `_fine` are in that unit.
 _FINE_PER_US = 1_000 * _SCALE * _SCALE
+_DEFAULT_STEPS = 8  # the most steps in one tick, at normal speed
+_MAX_GROWTH = 16  # in a fast-forward, that limit grows with the speed, up to this many times
 _MAX_CALLS = 1_000  # per timer per tick; otherwise waking from a night's sleep would hang the game
 _EASE_GRID_NS = 10**6  # an easing hold changes its scale this often, whatever the frame rate
-_NEVER_NS = 2**100  # the end of a hold that lasts until it is released
+_NEVER_NS = 2**100  # later than any real instant
 
 
 def _do_nothing() -> None:
@@ -71,26 +73,23 @@ class Clock:
     """Turns real time into fixed steps.
 
     `fixed_step_us` is the length of a step in microseconds. `max_sub_steps` is the most steps that
-    one tick may take. `now` is the time source: a function that returns integer nanoseconds.
+    one tick may take: by default 8, and more in a fast-forward. `now` is the time source: a
+    function that returns integer nanoseconds.
     """
 
-    # rewind.py sets this to its own replacement for _take_step, which can also step backwards.
-    _rewind_step: Callable[[Callback], None] | None = None
-
     def __init__(
-        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
+        self,
+        fixed_step_us: int = 16_667,
+        max_sub_steps: int | None = None,
+        now: Now = perf_counter_ns,
     ) -> None:
-        # Before adding a field: with 30 or more, CPython reads them all about 15% more slowly.
         self._step_us = _positive_int("fixed_step_us", fixed_step_us)  # the length of a step
         self._step_fine = self._step_us * _FINE_PER_US  # the same, in the unit of the accumulator
-        self._max_sub_steps = _positive_int("max_sub_steps", max_sub_steps)  # for one tick
-        if self._step_us < 1_000 and self._step_us * self._max_sub_steps < 16_667:
-            warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
+        self.driver: Driver | None = None  # takes the steps in place of the clock, if it is set
 
         # Where time comes from
         self._now = now  # the time source
         self._last_now_ns: int | None = None  # what it last returned; None before the first tick
-        self._parent: Clock | None = None  # for a child, the clock whose steps are its time source
 
         # How much time has passed since the first tick
         self._frame_end_ns = 0  # real time by the time source, which a tick catches up with
@@ -106,12 +105,13 @@ class Clock:
         self._time_scale = _SCALE  # the base speed, in millionths
         self._holds = _Holds()  # the slow motions and hitstops in force
         self._fine_per_ns = _SCALE * _SCALE  # the speed: what a real nanosecond accumulates
-        self._direction = 1  # -1 in a rewind, and 0 when a rewind has nothing left to undo
+        self._direction = 1  # a driver may set -1 for backwards, or 0 to stand still
 
         # What is waiting, on each of the three times
-        self._real_timers = _Timers(self._real_now_ns)
-        self._play_timers = _Timers(self._play_now_ns)
-        self._world_timers = _Timers(self._world_now_ns)
+        self._real_timers = _Timers(self, self._real_now_ns)
+        self._play_timers = _Timers(self, self._play_now_ns)
+        self._world_timers = _Timers(self, self._world_now_ns)
+        self._set_aside: list[_Wait] = []  # the timers that were called too often in this tick
 
         # The tick in progress
         self._ticks = 0  # its number
@@ -119,11 +119,15 @@ class Clock:
         self._ticking = False  # inside tick() or step_once()
         self._stepping = False  # inside a step or a world timer
         self._ending = False  # end_tick() has been called
-        self._showing_hit = False  # a step began a hitstop, so alpha is 1 until the next step
+        self._showing_last_step = False  # frozen on a step, so alpha is 1 until the next one
 
         # Real, play and world time in nanoseconds, from which the three dts are worked out
         self._before_tick = (0, 0, 0)  # before the last tick
         self._after_tick = (0, 0, 0)  # after it
+
+        self.max_sub_steps = max_sub_steps
+        if self._step_us < 1_000 and self._step_us * self.max_sub_steps < 16_667:
+            warn("fixed_step_us is in microseconds: 60 steps a second is 16_667", stacklevel=2)
 
     # --- From real time to steps
 
@@ -139,26 +143,23 @@ class Clock:
             self._before_tick = self._after_tick
             self._after_tick = (self._real_ns, self._play_ns, self.world_ns)
         steps = self._steps - steps_before
-        return steps if steps > 0 else 0, self.alpha
+        return (steps if steps > 0 else 0), self.alpha
 
     def _run_frame(self, step: Callback) -> None:
         """Go through the frame, from one instant at which something happens to the next."""
-        self._budget_fine = self._max_sub_steps * self._step_fine
+        self._budget_fine = self._step_limit * self._step_fine
         end_ns = self._frame_end_ns
-        play_timers = self._play_timers.heap
-        real_timers = self._real_timers.heap
-        world_timers = self._world_timers.heap
-        if world_timers and world_timers[0][0] <= self._steps * self._step_us * 1_000:
-            self._fire_world_timers()  # They were left over when a callback raised.
+        self._fire_world_timers()  # Some are left over if a callback raised in the last tick.
         while True:
-            if play_timers and play_timers[0][0] <= self._play_ns:
-                self._play_timers.fire(self._play_ns, self._ticks)
-            if real_timers and real_timers[0][0] <= self._real_ns:
-                self._real_timers.fire(self._real_ns, self._ticks)
+            if self._play_timers.next_due_ns <= self._play_ns:
+                self._play_timers.fire_due(self.driver)
+            if self._real_timers.next_due_ns <= self._real_ns:
+                self._real_timers.fire_due(self.driver)
             if self._real_ns == end_ns or self._ending:
                 return
 
-            until_ns = real_timers[0][0] if real_timers and real_timers[0][0] < end_ns else end_ns
+            timer_ns = self._real_timers.next_due_ns
+            until_ns = timer_ns if timer_ns < end_ns else end_ns
             if self._paused:
                 self._real_ns = until_ns
             elif self._real_ns < self._paused_until_ns:  # the end of a pause, up to resume()
@@ -183,22 +184,22 @@ class Clock:
         # 2. Accumulate it.
         self._accumulator_fine += scaled_dt_fine
 
-        while self._holds.changes and self._holds.changes[0][0] == self._play_ns:
-            self._holds.changes[0][2]._refresh()  # A hold ends or eases at this instant.
+        while self._holds.next_change_ns == self._play_ns:
+            self._holds.next_to_change()._refresh()  # It ends or eases at this instant.
 
         # 3. Take a step, if a whole one has been saved up.
         if self._accumulator_fine >= self._step_fine:
             self._accumulator_fine -= self._step_fine
-            self._showing_hit = False
-            (self._rewind_step or self._take_step)(step)
+            self._showing_last_step = False
+            self._step_is_due(step)
 
     def _dt_to_next_event_ns(self, until_ns: int) -> int:
         """The real time to `until_ns`, or to a hold's change, a play timer or a step before it."""
         dt_ns = until_ns - self._real_ns
-        if self._holds.changes:
-            dt_ns = min(dt_ns, self._holds.changes[0][0] - self._play_ns)
-        if self._play_timers.heap:
-            dt_ns = min(dt_ns, self._play_timers.heap[0][0] - self._play_ns)
+        if self._holds.next_change_ns < self._play_ns + dt_ns:
+            dt_ns = self._holds.next_change_ns - self._play_ns
+        if self._play_timers.next_due_ns < self._play_ns + dt_ns:
+            dt_ns = self._play_timers.next_due_ns - self._play_ns
         room_fine = self._step_fine - self._accumulator_fine
         if room_fine > self._budget_fine:  # The frame becomes a stall before the step is due.
             room_fine = self._budget_fine
@@ -206,17 +207,24 @@ class Clock:
             dt_ns = -(-room_fine // self._fine_per_ns)  # division, rounded up
         return dt_ns
 
-    def _take_step(self, step: Callback) -> None:
+    def _step_is_due(self, step: Callback) -> None:
+        if self.driver:
+            self.driver.step_is_due(step)
+        else:
+            self.take_step(step)
+
+    def take_step(self, step: Callback) -> None:
+        """Count a step, call it, and call the world timers after it. A driver calls this too."""
         self._steps += 1
         self._stepping = True
-        step()
+        if type(step()) is GeneratorType:
+            raise TypeError("step is a generator: start it with run_world(f()) or run_real(f())")
         self._fire_world_timers()
 
     def _fire_world_timers(self) -> None:
-        timers = self._world_timers.heap
-        if timers and timers[0][0] <= self._steps * self._step_us * 1_000:
+        if self._world_timers.next_due_ns <= self._last_step_ns():
             self._stepping = True
-            self._world_timers.fire(self._last_step_ns(), self._ticks)
+            self._world_timers.fire_due()
         self._stepping = False
 
     def _read_time_source(self) -> bool:
@@ -232,8 +240,8 @@ class Clock:
         return True
 
     def _begin_tick(self, step: Callback) -> None:
-        if not callable(step) or self._ticks == 0:  # the whole check is too slow for every frame
-            _check_callback("step", step)
+        if not callable(step):
+            raise TypeError(f"step must be the function to call, not {step!r}")
         if self._ticking:
             raise RuntimeError("the clock cannot be ticked or stepped from its own callback")
         self._ticking = True
@@ -243,20 +251,18 @@ class Clock:
     def _finish_tick(self) -> None:
         self._ticking = False
         self._stepping = False
-        if (
-            self._world_timers.set_aside
-            or self._play_timers.set_aside
-            or self._real_timers.set_aside
-        ):
-            for timers in self._world_timers, self._play_timers, self._real_timers:
-                timers.put_back()
+        while self._set_aside:
+            wait = self._set_aside.pop()
+            wait.timer._skip_missed_calls(wait)
+        if self.driver:
+            self.driver.tick_ended()
 
     def step_once(self, step: Callback) -> None:
         """Frame advance, for use while paused. The step counts in the next tick's `world_dt`."""
         self._begin_tick(step)
         try:
             self._fire_world_timers()
-            (self._rewind_step or self._take_step)(step)
+            self._step_is_due(step)
         finally:
             self._finish_tick()
 
@@ -269,8 +275,6 @@ class Clock:
     def pause(self) -> None:
         """Stop world time and play time, and with them the countdown of every hold."""
         self._paused = True
-        if self._parent is not None:
-            self._showing_hit = True  # A child always freezes on its last step.
 
     def resume(self) -> None:
         """End the pause. All time up to now was paused, even if a menu blocked without ticking."""
@@ -301,13 +305,16 @@ class Clock:
         if max(in_ns, in_ns + out_ns - 1) > length_ns:  # 1 for rounding
             raise ValueError(f"ease_in and ease_out must fit within seconds={seconds!r}")
         hold = Hold(self, to_units("scale", scale, _SCALE), length_ns, in_ns, out_ns)
-        if hold.scale == 0 and length_ns != 0 and (self._stepping or self._parent is not None):
-            self._showing_hit = True  # or the picture would freeze one step before the hit
+        if hold.active and hold.scale == 0 and self._freezes_on_last_step():
+            self._showing_last_step = True
         return hold
 
     def hitstop(self, seconds: float = 0.08) -> Hold:
         """Freeze the world for `seconds` of play time. Inside a step, it freezes on that step."""
         return self.slow_motion(0, seconds)
+
+    def _freezes_on_last_step(self) -> bool:
+        return self._stepping  # or the picture would freeze one step before the hit
 
     @property
     def time_scale(self) -> float:
@@ -321,41 +328,31 @@ class Clock:
 
     @property
     def max_sub_steps(self) -> int:
-        """The most steps that one tick takes. To fast-forward, raise it along with `time_scale`."""
-        return self._max_sub_steps
+        """The most steps that one tick takes. Set None for a limit that grows with the speed."""
+        return self._step_limit
 
     @max_sub_steps.setter
-    def max_sub_steps(self, steps: int) -> None:
-        self._max_sub_steps = _positive_int("max_sub_steps", steps)
+    def max_sub_steps(self, steps: int | None) -> None:
+        self._given_limit = None if steps is None else _positive_int("max_sub_steps", steps)
+        self._update_speed()
 
-    def child(self) -> Self:
-        """A clock for one object, with its own speed, holds and timers. Tick it in your step.
-
-        Its real time is this clock's world time, so it also slows and stops with the world.
-        """
-        child = type(self)(self._step_us, self._max_sub_steps, self._last_step_ns)
-        child._parent = self
-        child._read_time_source()  # It starts now, and not at its first tick.
-        return child
+    def child(self) -> ChildClock:
+        """A clock for one object, with its own speed, holds and timers. Tick it in your step."""
+        return ChildClock(self)
 
     @property
     def _speed(self) -> int:
         """The base speed times the slowest hold's scale, so full speed is a million squared."""
-        return self._time_scale * self._holds.slowest_scale()
+        if self._direction > 0:
+            return self._time_scale * self._holds.slowest_scale()
+        return (self._time_scale or _SCALE) * self._holds.slowest_scale_above_zero()
 
     def _update_speed(self) -> None:
+        speed = self._speed
         # No two steps fall due in one nanosecond, so a step that pauses always stops the next one.
-        self._fine_per_ns = min(self._speed, self._step_fine) if self._direction else 0
-
-    def _set_direction(self, direction: int) -> None:
-        """For rewind.py. Going backwards, the accumulator holds the part of a step that is undone.
-
-        So it still fills up, and a step back falls due just as a step forward does.
-        """
-        if (direction < 0) != (self._direction < 0):
-            self._accumulator_fine = self._step_fine - 1 - self._accumulator_fine
-        self._direction = direction
-        self._update_speed()
+        self._fine_per_ns = min(speed, self._step_fine) if self._direction else 0
+        fastest = min(max(self._time_scale * _SCALE, speed, 1), _MAX_GROWTH * _SCALE**2)
+        self._step_limit = self._given_limit or _DEFAULT_STEPS * ceil(fastest / _SCALE**2)
 
     # --- Timers. With no callback, a timer is a cooldown. Repeats and sequences never drift.
 
@@ -395,9 +392,10 @@ class Clock:
 
     def cancel_all(self) -> None:
         """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
-        timers = self._real_timers.all() + self._play_timers.all() + self._world_timers.all()
+        if self.driver:
+            self.driver.all_cancelled()
         with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
-            for timer in timers:
+            for timer in self.real_timers + self.play_timers + self.world_timers:
                 stack.callback(timer.cancel)
             for hold in self.holds:
                 hold.cancel()
@@ -419,38 +417,22 @@ class Clock:
 
     @property
     def alpha(self) -> float:
-        """Where to draw, from the state before the last step (0) to the state after it (1).
-
-        A child's alpha may pass 1, because its step has to wait for the next step of its parent.
-        """
-        alpha = self.accumulator_us / self._step_us
-        if self._parent is not None and not self.paused:
-            # Add the parent's time since its last step, which the child has not been given yet.
-            alpha += self._parent.alpha * self._speed / _SCALE**2
-        return max(alpha, 1.0) if self._showing_hit else alpha
+        """Where to draw, from the state before the last step (0) to the state after it (1)."""
+        return 1.0 if self._showing_last_step else self.accumulator_us / self._step_us
 
     @property
     def real_dt(self) -> float:
-        """The real time that the last tick added. Move menus by it.
-
-        A child is ticked once a step, so its dts are worked out from its parent's, once a frame.
-        """
-        if self._parent is not None:
-            return self._parent.world_dt
+        """The real time that the last tick added. Move menus by it."""
         return (self._after_tick[0] - self._before_tick[0]) / _NS
 
     @property
     def play_dt(self) -> float:
         """The play time that the last tick added. Move what must go on in a hitstop by it."""
-        if self._parent is not None:
-            return 0.0 if self._paused else self.real_dt
         return (self._after_tick[1] - self._before_tick[1]) / _NS
 
     @property
     def world_dt(self) -> float:
-        """The world time that the last tick added. Move visual effects by it. 0 in a rewind."""
-        if self._parent is not None:
-            return self.play_dt * self._speed / _SCALE**2
+        """The world time that the last tick added. Move visual effects by it. Never below 0."""
         return max(self._after_tick[2] - self._before_tick[2], 0) / _NS
 
     @property
@@ -512,14 +494,28 @@ class Clock:
 
     @property
     def effective_scale(self) -> float:
-        """The world's speed now: negative in a rewind. A child's includes its parent's."""
-        scale = 0.0 if self.paused else self._direction * self._speed / _SCALE**2
-        return scale if self._parent is None else scale * self._parent.effective_scale
+        """The world's speed now: 0 in a pause, and negative while it runs backwards."""
+        return 0.0 if self._paused else self._direction * self._speed / _SCALE**2
 
     @property
     def holds(self) -> tuple[Hold, ...]:
         """The slow motions and hitstops in force, oldest first."""
         return self._holds.all()
+
+    @property
+    def world_timers(self) -> tuple[Timer, ...]:
+        """The timers and sequences that are waiting on world time, in no particular order."""
+        return self._world_timers.all()
+
+    @property
+    def play_timers(self) -> tuple[Timer, ...]:
+        """Those that are waiting on play time."""
+        return self._play_timers.all()
+
+    @property
+    def real_timers(self) -> tuple[Timer, ...]:
+        """Those that are waiting on real time."""
+        return self._real_timers.all()
 
     def __repr__(self) -> str:
         times = f"real_time={self.real_time} world_time={self.world_time} steps={self._steps}"
@@ -527,20 +523,119 @@ class Clock:
         return f"<Clock {times} {speed}>"
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy counts real time again from its next tick, and leaves a Rewind behind."""
+        """A copy runs forwards, with no driver, and counts real time again from its next tick."""
         twin = object.__new__(Clock)
-        twin.__dict__.update(self.__dict__, _ticking=False, _stepping=False, _rewind_step=None)
-        twin._set_direction(1)
-        if self._parent is None:  # A child's time source is copied along with it.
-            twin._last_now_ns = None
-        return twin.__dict__
+        vars(twin).update(vars(self), _ticking=False, _stepping=False, driver=None)
+        twin._last_now_ns = None
+        twin.set_direction(1)
+        return vars(twin)
+
+    # --- For a driver. A game needs none of this.
+
+    @property
+    def direction(self) -> int:
+        """1 while world time runs forwards, -1 while it runs backwards, and 0 at a standstill."""
+        return self._direction
+
+    def set_direction(self, direction: int) -> None:
+        """Turn world time round, or stop it on its last step. A freeze cannot stop it going back.
+
+        Going backwards, the accumulator holds the part of a step that is undone. So it still fills
+        up, and a step back falls due just as a step forward does.
+        """
+        if direction not in (-1, 0, 1):
+            raise ValueError(f"direction must be -1, 0 or 1, not {direction!r}")
+        if direction == 0:
+            self._accumulator_fine = 0
+        elif (direction < 0) != (self._direction < 0):
+            self._accumulator_fine = self._step_fine - 1 - self._accumulator_fine
+        self._direction = direction
+        self._update_speed()
+
+    def save(self) -> tuple[Any, ...]:
+        """The count of steps and the world timers, for `restore`. A subclass adds its own parts."""
+        return self._steps, *self._world_timers.save()
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        """Go back to what `save` returned. Real time and play time go on."""
+        self._steps, waits, jobs = saved
+        self._world_timers.restore(waits, jobs)
+
+
+class Driver(Protocol):
+    """Set as `clock.driver`, it decides what happens at each step, such as to record or undo it."""
+
+    def step_is_due(self, step: Callback) -> None:
+        """Go forwards with `clock.take_step(step)`, or backwards with `clock.restore(saved)`."""
+
+    def timer_is_due(self, timer: Timer, fire: Callback) -> None:
+        """A play timer or a real timer is due. Call `fire()`."""
+
+    def all_cancelled(self) -> None:
+        """The game is calling `cancel_all()`."""
+
+    def tick_ended(self) -> None:
+        """The clock is about to return to the main loop."""
+
+
+class ChildClock(Clock):
+    """One object's own time, as `child()` returns it.
+
+    Its real time is its parent's world time, so it slows and stops with the world. It is ticked
+    once a step but drawn once a frame, so what it shows is worked out from its parent.
+    """
+
+    def __init__(self, parent: Clock) -> None:
+        super().__init__(parent._step_us, parent._given_limit, parent._last_step_ns)
+        self._parent = parent
+        self._read_time_source()  # It starts now, and not at its first tick.
+
+    def pause(self) -> None:
+        """Let the object rest, on its last step."""
+        super().pause()
+        self._showing_last_step = True
+
+    def _freezes_on_last_step(self) -> bool:
+        return True  # The hit may be found in the parent's step.
+
+    @property
+    def alpha(self) -> float:
+        """It may pass 1, because the child's step has to wait for the next step of its parent."""
+        alpha = self.accumulator_us / self._step_us
+        if not self._paused:  # Add the parent's time that the child has not been given yet.
+            alpha += self._parent.alpha * self._speed / _SCALE**2
+        return max(alpha, 1.0) if self._showing_last_step else alpha
+
+    @property
+    def real_dt(self) -> float:
+        """The world time that the parent's last tick added."""
+        return self._parent.world_dt
+
+    @property
+    def play_dt(self) -> float:
+        """The same, unless the child is paused."""
+        return 0.0 if self._paused else self.real_dt
+
+    @property
+    def world_dt(self) -> float:
+        """The same, at the child's own speed."""
+        return self.play_dt * self._speed / _SCALE**2
+
+    @property
+    def effective_scale(self) -> float:
+        """The child's speed times its parent's."""
+        return super().effective_scale * self._parent.effective_scale
+
+    def __getstate__(self) -> dict[str, object]:
+        """Its time source is copied along with it, so it need not start counting again."""
+        return super().__getstate__() | {"_last_now_ns": self._last_now_ns}
 
 
 class Hold:
     """A slow motion or a hitstop, as returned by the clock. Its instants are in play time."""
 
     def __init__(self, clock: Clock, scale: int, length_ns: int, in_ns: int, out_ns: int) -> None:
-        self._clock = clock  # the clock that it slows
+        self.clock = clock  # the clock that it slows
         self._serial = clock._holds.next_serial()  # tells an older hold from a newer one
         self._target = scale  # the scale between the two eases, in millionths
         self._in_ns = in_ns  # the length of the ease in
@@ -555,20 +650,40 @@ class Hold:
         return f"<Hold scale={self.scale} remaining={self.remaining}>"
 
     @property
+    def active(self) -> bool:
+        """True until it is over."""
+        return self._end_ns > self.clock._play_ns
+
+    @property
     def scale(self) -> float:
         """The speed that it asks for now."""
         return self._scale / _SCALE
+
+    @property
+    def target_scale(self) -> float:
+        """The speed that it asks for between its two eases."""
+        return self._target / _SCALE
+
+    @property
+    def start_time(self) -> float:
+        """The play time at which it began."""
+        return self._start_ns / _NS
+
+    @property
+    def end_time(self) -> float:
+        """The play time at which it is over: infinity if it lasts until released."""
+        return inf if self._end_ns == _NEVER_NS else self._end_ns / _NS
 
     @property
     def remaining(self) -> float | None:
         """Seconds of play time left: 0 once it is over, or None if it lasts until released."""
         if self._end_ns == _NEVER_NS:
             return None
-        return max(0, self._end_ns - self._clock._play_ns) / _NS
+        return max(0, self._end_ns - self.clock._play_ns) / _NS
 
     def release(self) -> None:
         """Ease out from the scale that it has now. With no `ease_out`, end at once."""
-        end_ns = self._clock._play_ns + self._out_ns
+        end_ns = self.clock._play_ns + self._out_ns
         if end_ns < self._end_ns:
             self._target = self._scale
             self._in_ns = 0
@@ -577,14 +692,13 @@ class Hold:
 
     def cancel(self) -> None:
         """End at once, with no ease."""
-        self._end_ns = min(self._end_ns, self._clock._play_ns)
-        self._clock._holds.discard(self)
-        self._clock._update_speed()
+        self._end_ns = min(self._end_ns, self.clock._play_ns)
+        self.suspend()
 
     def _refresh(self) -> None:
         """Work out the scale for this instant and when it changes next, and tell the clock."""
-        self._clock._holds.discard(self)
-        now_ns = self._clock._play_ns
+        self.clock._holds.discard(self)
+        now_ns = self.clock._play_ns
         age_ns = now_ns - self._start_ns
         left_ns = self._end_ns - now_ns
         if age_ns < self._in_ns:
@@ -596,16 +710,41 @@ class Hold:
         else:
             self._scale = self._target
             self._changes_at_ns = self._end_ns - self._out_ns
-        if left_ns > 0:
-            self._clock._holds.add(self)
-        self._clock._update_speed()
+        self._take_effect()
+
+    def _take_effect(self) -> None:
+        if self.active:
+            self.clock._holds.add(self)
+        self.clock._update_speed()
+
+    # For a driver
+
+    def save(self) -> tuple[int, ...]:
+        """Its state, with every instant counted from now."""
+        instants = self._start_ns, self._changes_at_ns, self._end_ns
+        since_now = (ns - self.clock._play_ns for ns in instants)
+        return self._target, self._scale, self._in_ns, *since_now
+
+    def restore(self, saved: tuple[int, ...]) -> None:
+        """Go on from what `save` returned, with the time that it had left then."""
+        self.suspend()
+        self._target, self._scale, self._in_ns, *since_now = saved
+        instants = (min(self.clock._play_ns + ns, _NEVER_NS) for ns in since_now)
+        self._start_ns, self._changes_at_ns, self._end_ns = instants
+        self._take_effect()
+
+    def suspend(self) -> None:
+        """Stop slowing the clock, until `restore`."""
+        self.clock._holds.discard(self)
+        self.clock._update_speed()
 
 
 class _Holds:
     """The holds in force. They are kept sorted, so that nothing has to look at each in turn."""
 
     def __init__(self) -> None:
-        self.changes: list[tuple[int, int, Hold]] = []  # (next change, serial, hold), soonest first
+        self.next_change_ns = _NEVER_NS  # when one of them next ends or eases
+        self._by_change: list[tuple[int, int, Hold]] = []  # (next change, serial, hold)
         self._scales: list[int] = []  # their scales, slowest first
         self._serial = 0  # that of the newest hold
 
@@ -614,34 +753,47 @@ class _Holds:
         return self._serial
 
     def all(self) -> tuple[Hold, ...]:
-        return tuple(hold for _, _, hold in sorted(self.changes, key=lambda entry: entry[1]))
+        return tuple(sorted((hold for *_, hold in self._by_change), key=lambda hold: hold._serial))
+
+    def next_to_change(self) -> Hold:
+        *_, hold = self._by_change[0]
+        return hold
 
     def slowest_scale(self) -> int:
         return self._scales[0] if self._scales else _SCALE
 
+    def slowest_scale_above_zero(self) -> int:
+        return next((scale for scale in self._scales if scale > 0), _SCALE)
+
     def add(self, hold: Hold) -> None:
-        insort(self.changes, (hold._changes_at_ns, hold._serial, hold))
+        insort(self._by_change, (hold._changes_at_ns, hold._serial, hold))
         insort(self._scales, hold._scale)
+        self._note_next_change()
 
     def discard(self, hold: Hold) -> None:
-        index = bisect_left(self.changes, (hold._changes_at_ns, hold._serial))
-        if index < len(self.changes) and self.changes[index][2] is hold:
-            del self.changes[index]
+        entry = hold._changes_at_ns, hold._serial, hold
+        index = bisect_left(self._by_change, entry)
+        if self._by_change[index : index + 1] == [entry]:
+            del self._by_change[index]
             del self._scales[bisect_left(self._scales, hold._scale)]
+            self._note_next_change()
+
+    def _note_next_change(self) -> None:
+        self.next_change_ns = self.next_to_change()._changes_at_ns if self._scales else _NEVER_NS
 
 
 class Timer:
     """A scheduled call, a cooldown or a sequence, as returned by the clock."""
 
     def __init__(self, queue: _Timers, job: Callback | Waits, delay_ns: int, repeat: bool) -> None:
+        self.clock = queue.clock  # the clock that it waits on
         self._queue = queue  # the timers of its kind of time
+        self._serial = queue.next_serial()  # tells an older timer from a newer one
         self._job: Callback | Waits | None = job  # what it runs; None once spent or cancelled
         self._repeat = repeat  # whether a callback is called again after each delay
-        self._delay_ns = delay_ns  # the length of the present wait
-        self._due_ns = queue.now_ns() + delay_ns  # when that wait is over
         self._tick = 0  # the last tick in which it was due
         self._calls = 0  # how often it was due in that tick
-        queue.add(self)
+        self._start_wait(queue.now_ns() + delay_ns, delay_ns)
 
     def __repr__(self) -> str:
         return f"<Timer active={self.active} remaining={self.remaining} repeat={self._repeat}>"
@@ -650,6 +802,16 @@ class Timer:
     def active(self) -> bool:
         """True until it is spent or cancelled."""
         return self._job is not None
+
+    @property
+    def callback(self) -> Callback | Waits | None:
+        """What it runs: a function or a generator. None once it is spent or cancelled."""
+        return self._job
+
+    @property
+    def due_time(self) -> float:
+        """When the present wait ends, in its own kind of time."""
+        return self._due_ns / _NS
 
     @property
     def remaining(self) -> float:
@@ -664,51 +826,98 @@ class Timer:
     def cancel(self) -> None:
         """Stop it, and close a sequence's generator. This is safe anywhere, and more than once."""
         job = self._job
-        self._job = None
-        self._queue.note_cancelled()
+        self._job, self._queued = None, False
+        self._queue.note_outdated()
         if type(job) is GeneratorType and not job.gi_running:  # a running one closes at its yield
             job.close()
 
-    def _count_call(self, tick: int) -> int:
+    def _start_wait(self, due_ns: int, delay_ns: int) -> None:
+        self._due_ns = due_ns  # when the present wait is over
+        self._delay_ns = delay_ns  # how long it is
+        self._queued = True  # false once it is spent, cancelled or suspended
+        self._queue.add(_Wait(due_ns, self._serial, delay_ns, self))
+
+    def _count_call(self) -> int:
         """How often it has been due in this tick, this time included."""
-        self._calls = self._calls + 1 if self._tick == tick else 1
-        self._tick = tick
+        self._calls = self._calls + 1 if self._tick == self.clock._ticks else 1
+        self._tick = self.clock._ticks
         return self._calls
 
-    def _fire(self, job: Callback | Waits) -> None:
-        if callable(job):
-            self._due_ns += self._delay_ns
-            self._job = job if self._repeat else None
-            job()
-        else:
+    def _skip_missed_calls(self, wait: _Wait) -> None:
+        """After a tick in which it was set aside. It keeps its phase."""
+        if wait.is_current():
+            missed = (self._queue.now_ns() - wait.due_ns) // wait.delay_ns + 1
+            self._start_wait(wait.due_ns + missed * wait.delay_ns, wait.delay_ns)
+
+    def _fire(self) -> None:
+        job = self._job
+        if isinstance(job, Generator):
             self._run_to_yield(job)
+        elif job is not None:
+            if self._repeat:  # before the call, in case that raises
+                self._start_wait(self._due_ns + self._delay_ns, self._delay_ns)
+            else:
+                self._job, self._queued = None, False
+            job()
 
     def _run_to_yield(self, sequence: Waits) -> None:
         waiting = False
         try:
             for seconds in sequence:
-                self._delay_ns = _delay_ns("the seconds yielded", seconds)
-                self._due_ns += self._delay_ns
-                waiting = self.active
+                delay_ns = _delay_ns("the seconds yielded", seconds)
+                if waiting := self.active:
+                    self._start_wait(self._due_ns + delay_ns, delay_ns)
                 break
         finally:
             if not waiting:  # it returned, raised, or cancelled itself
                 self.cancel()
                 sequence.close()
 
+    # For a driver
+
+    def save(self) -> tuple[Any, ...]:
+        """Its state, with its due time counted from now."""
+        return self._job, self._due_ns - self._queue.now_ns(), self._delay_ns
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        """Wait again as it did at `save`, with the time that it had left then."""
+        self.suspend()
+        self._job, left_ns, delay_ns = saved
+        if self.active:
+            self._start_wait(self._queue.now_ns() + left_ns, delay_ns)
+
+    def suspend(self) -> None:
+        """Do not fire, until `restore`."""
+        self._queued = False
+        self._queue.note_outdated()
+
+
+class _Wait(NamedTuple):
+    """A timer's place in its queue. Waits sort by due time, and then the oldest timer first."""
+
+    due_ns: int
+    serial: int
+    delay_ns: int
+    timer: Timer
+
+    def is_current(self) -> bool:
+        """False once its timer has been cancelled, or has begun another wait."""
+        return self.timer._queued and self.timer._due_ns == self.due_ns
+
 
 class _Timers:
-    """The timers of one kind of time, ordered by due time and then by creation."""
+    """The timers of one kind of time. Outdated waits stay in the heap, as searching it is slow."""
 
-    def __init__(self, now_ns: Now) -> None:
+    def __init__(self, clock: Clock, now_ns: Now) -> None:
+        self.clock = clock
         self.now_ns = now_ns  # reads this kind of time
-        self.heap: list[tuple[int, int, Timer]] = []  # (due time, serial, timer), soonest first
-        self.set_aside: list[tuple[int, int, Timer]] = []  # those called too often in this tick
+        self.next_due_ns = _NEVER_NS  # nothing is due before this
+        self._heap: list[_Wait] = []  # soonest first
         self._serial = 0  # that of the newest timer
-        self._cancelled = 0  # timers cancelled since the heap was last swept
+        self._outdated = 0  # about how many waits are, since the heap was last swept
 
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
-        _check_callback("callback", callback)
+        _check_callback(callback)
         if repeat not in (True, False, None):
             raise TypeError(f"repeat must be a bool; to pass {repeat!r}, use functools.partial")
         return Timer(self, callback, _delay_ns("seconds", seconds), bool(repeat))
@@ -720,41 +929,63 @@ class _Timers:
         timer._run_to_yield(sequence)
         return timer
 
-    def add(self, timer: Timer) -> None:
+    def next_serial(self) -> int:
         self._serial += 1
-        heappush(self.heap, (timer._due_ns, self._serial, timer))
+        return self._serial
 
-    def all(self) -> list[Timer]:
-        return [timer for _, _, timer in self.heap + self.set_aside]
+    def add(self, wait: _Wait) -> None:
+        heappush(self._heap, wait)
+        self.next_due_ns = min(self.next_due_ns, wait.due_ns)
 
-    def note_cancelled(self) -> None:
-        # Searching the heap for one timer is slow. Sweeping it when half is dead is cheap.
-        self._cancelled += 1
-        if self._cancelled * 2 > len(self.heap):
-            self.heap[:] = [entry for entry in self.heap if entry[2]._job is not None]
-            heapify(self.heap)
-            self._cancelled = 0
+    def all(self) -> tuple[Timer, ...]:
+        return tuple(wait.timer for wait in self._current_waits())
 
-    def fire(self, now_ns: int, tick: int) -> None:
-        """Call what is due. A timer stays in the heap during its call, in case that raises."""
-        while self.heap and self.heap[0][0] <= now_ns:
-            due_ns, serial, timer = self.heap[0]
-            if timer._job is None:
-                heappop(self.heap)
-            elif due_ns < timer._due_ns:  # it has just run, and will be due again
-                heapreplace(self.heap, (timer._due_ns, serial, timer))
-            elif timer._count_call(tick) > _MAX_CALLS:
-                self.set_aside.append(heappop(self.heap))
+    def fire_due(self, driver: Driver | None = None) -> None:
+        """Call each timer that is due. Its wait stays in the heap until the call outdates it."""
+        now_ns = self.now_ns()
+        while self._heap and self._heap[0].due_ns <= now_ns:
+            wait = self._heap[0]
+            if not wait.is_current():
+                heappop(self._heap)
+            elif wait.timer._count_call() > _MAX_CALLS:
+                self.clock._set_aside.append(heappop(self._heap))
+            elif driver:
+                driver.timer_is_due(wait.timer, wait.timer._fire)
             else:
-                timer._fire(timer._job)
+                wait.timer._fire()
+        self._note_next_due()
 
-    def put_back(self) -> None:
-        """After a tick: the timers that were set aside skip their missed calls, and keep phase."""
-        for _, serial, timer in self.set_aside:
-            missed = (self.now_ns() - timer._due_ns) // timer._delay_ns + 1
-            timer._due_ns += missed * timer._delay_ns
-            heappush(self.heap, (timer._due_ns, serial, timer))
-        self.set_aside.clear()
+    def note_outdated(self) -> None:
+        self._outdated += 1
+        if self._outdated * 2 > len(self._heap):
+            self._rebuild([wait for wait in self._heap if wait.timer._queued])
+
+    def save(self) -> tuple[tuple[_Wait, ...], tuple[Callback | Waits | None, ...]]:
+        waits = self._current_waits()
+        return tuple(waits), tuple(wait.timer._job for wait in waits)
+
+    def restore(self, waits: tuple[_Wait, ...], jobs: tuple[Callback | Waits | None, ...]) -> None:
+        for timer in self.all():
+            timer._job, timer._queued = None, False
+        for wait, job in zip(waits, jobs, strict=True):
+            timer = wait.timer
+            timer._job, timer._queued = job, True
+            timer._due_ns, timer._delay_ns = wait.due_ns, wait.delay_ns
+        self._rebuild(list(waits))
+
+    def _current_waits(self) -> list[_Wait]:
+        set_aside = [wait for wait in self.clock._set_aside if wait.timer._queue is self]
+        current = filter(_Wait.is_current, self._heap + set_aside)
+        return list(dict.fromkeys(current))  # A timer that was restored may be there twice.
+
+    def _rebuild(self, waits: list[_Wait]) -> None:
+        heapify(waits)
+        self._heap = waits
+        self._outdated = 0
+        self._note_next_due()
+
+    def _note_next_due(self) -> None:
+        self.next_due_ns = self._heap[0].due_ns if self._heap else _NEVER_NS
 
 
 class FakeTime:
@@ -799,8 +1030,8 @@ def _delay_ns(name: str, seconds: float) -> int:
     return max(1, delay_ns)
 
 
-def _check_callback(name: str, callback: Callback) -> None:
+def _check_callback(callback: Callback) -> None:
     if isgeneratorfunction(callback) or isinstance(callback, Generator):
-        raise TypeError(f"{name} is a generator: start it with run_world(f()) or run_real(f())")
+        raise TypeError("callback is a generator: start it with run_world(f()) or run_real(f())")
     if not callable(callback):
-        raise TypeError(f"{name} must be the function to call, not {callback!r}")
+        raise TypeError(f"callback must be the function to call, not {callback!r}")

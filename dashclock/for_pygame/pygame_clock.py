@@ -5,16 +5,15 @@ another frame rate. These go by steps. This file joins the parts, and checks wha
 It works on pygame 2.6 and on pygame-ce.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from time import perf_counter_ns
-from typing import Any, Self
+from typing import Any
 
 import pygame
 from pygame.event import Event
 from pygame.sprite import AbstractGroup
 
-from ..clock import Callback, Clock, Now, to_units
+from ..clock import Callback, ChildClock, Clock, Now, to_units
 from .drawing import PlaceMoves, SpriteMoves
 from .event_timers import EventTimers, is_from_timer
 from .mixer_pause import MixerPause
@@ -27,7 +26,10 @@ class PygameClock(Clock):
     teleport_px: float = 64  # a longer move in one step is drawn as a jump
 
     def __init__(
-        self, fixed_step_us: int = 16_667, max_sub_steps: int = 8, now: Now = perf_counter_ns
+        self,
+        fixed_step_us: int = 16_667,
+        max_sub_steps: int | None = None,
+        now: Now = perf_counter_ns,
     ) -> None:
         super().__init__(fixed_step_us, max_sub_steps, now)
         self._input = StepInput()
@@ -49,21 +51,21 @@ class PygameClock(Clock):
         self._sprite_moves = SpriteMoves()
         self._place_moves = PlaceMoves()
 
-    def child(self) -> Self:
+    def child(self) -> "PygameChildClock":
         """A clock for one object. It gets the input of this clock's steps, at its own pace."""
-        child = super().child()
-        child.teleport_px = self.teleport_px
-        return child
+        return PygameChildClock(self)
 
     # Pause and restart
 
     def pause(self) -> None:
-        """Pause the world, and the sounds and music that are playing. A child leaves those on."""
+        """Pause the world, and the sounds and music that are playing."""
         if not self.paused:
             self._input.pause()
-            if self._parent is None:
-                self._mixer.pause()
+            self._pause_sound()
         super().pause()
+
+    def _pause_sound(self) -> None:
+        self._mixer.pause()
 
     def resume(self) -> None:
         """Resume the world and its sounds. The steps never see the press that ended the pause."""
@@ -86,8 +88,6 @@ class PygameClock(Clock):
         """Give it every event. It keeps the input, and the game's own events, for the steps."""
         if not isinstance(event, pygame.event.EventType):
             raise TypeError(f"event must be one pygame event, not {event!r}")
-        if self._parent is not None:
-            raise RuntimeError("a child gets its events from its parent: call the parent's handle")
         if is_for_steps(event) and not is_from_timer(event):
             self._input.add(event, self._paused_at())
 
@@ -164,18 +164,14 @@ class PygameClock(Clock):
 
     # The step
 
-    def _begin_tick(self, step: Callback) -> None:
-        super()._begin_tick(step)
-        if isinstance(self._parent, PygameClock):
-            self._input.inherit(self._parent._input, self._paused_at())
-
-    def _take_step(self, step: Callback) -> None:
+    def take_step(self, step: Callback) -> None:
+        """Give the step its input, and watch what it moves."""
         self._sprite_moves.begin_step()
         self._place_moves.begin_step(self.max_sub_steps)
         self._timer_events = self._event_timers.take_due()
         self._input.begin_step(self._paused_at())
         try:
-            super()._take_step(step)
+            super().take_step(step)
         finally:
             self._input.end_step()
             self._timer_events = []
@@ -184,36 +180,55 @@ class PygameClock(Clock):
     def _paused_at(self) -> float | None:
         return self.real_time if self.paused else None
 
-    # For Rewind
+    # For a driver
 
-    def _save_for_rewind(self) -> tuple[Any, ...]:
+    def save(self) -> tuple[Any, ...]:
+        """Adds what the steps know of the input, `set_timer`, and how things were moving."""
         return (
+            super().save(),
             _copy_fields(vars(self._input)),
             _copy_fields(vars(self._event_timers)),
             self._sprite_moves.save(),
             self._place_moves.save(),
         )
 
-    def _load_for_rewind(self, saved: tuple[Any, ...]) -> None:
-        step_input, event_timers, sprite_moves, place_moves = saved
-        vars(self._input).update(_copy_fields(step_input))
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        """Going backwards, the game's idea of the keys goes back, but the keys do not."""
+        clock, step_input, event_timers, sprite_moves, place_moves = saved
+        super().restore(clock)
+        if self.direction > 0:
+            vars(self._input).update(_copy_fields(step_input))
+        else:
+            self._input.catch_up_from(dict(step_input["held"]))
         vars(self._event_timers).update(_copy_fields(event_timers))
         self._sprite_moves.load(*sprite_moves)
         self._place_moves.load(*place_moves)
 
-    def _set_direction(self, direction: int) -> None:
-        if direction > 0 >= self._direction:  # The keys may have changed since the last step back.
+    def set_direction(self, direction: int) -> None:
+        """On turning forwards, the steps hear of what changed since the last step back."""
+        if direction > 0 >= self.direction:
             self._input.catch_up_from(self._input.held)
-        super()._set_direction(direction)
+        super().set_direction(direction)
 
-    @contextmanager
-    def _keeping_input(self) -> Iterator[None]:
-        """Around a step back: the game's idea of the keys goes back, but the keys do not."""
-        present = _copy_fields(vars(self._input))
-        yield
-        held_in_the_past = self._input.held
-        vars(self._input).update(present)
-        self._input.catch_up_from(held_in_the_past)
+
+class PygameChildClock(ChildClock, PygameClock):
+    """One object's own time. It queues its parent's input for its own steps."""
+
+    def __init__(self, parent: PygameClock) -> None:
+        super().__init__(parent)
+        self._parent: PygameClock = parent
+        self.teleport_px = parent.teleport_px
+
+    def handle(self, event: Event) -> None:
+        """A child has no events of its own."""
+        raise RuntimeError("a child gets its events from its parent: call the parent's handle")
+
+    def _pause_sound(self) -> None:
+        """One object's rest leaves the sound on."""
+
+    def _begin_tick(self, step: Callback) -> None:
+        super()._begin_tick(step)
+        self._input.inherit(self._parent._input, self._paused_at())
 
 
 def _copy_fields(fields: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ import weakref
 import zlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import chain, compress, repeat
@@ -38,7 +38,7 @@ from operator import is_not, ne
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from ..clock import Callback, Clock, FakeTime, Hold, Timer, to_units
+from ..clock import Callback, ChildClock, Clock, FakeTime, Hold, Timer, to_units
 
 SaveAndLoad = tuple[Callable[[Any], Any], Callable[[Any, Any], object]]
 _Undo = list[tuple["_Kind", list[Any], list[Any]]]  # (kind, objects, their copies from before)
@@ -63,7 +63,7 @@ class Rewind:
         ignore: Iterable[object] = (),
         custom: Mapping[type, SaveAndLoad] | None = None,
     ) -> None:
-        if not isinstance(clock, Clock) or clock._parent is not None:
+        if not isinstance(clock, Clock) or isinstance(clock, ChildClock):
             raise TypeError(f"clock must be the game's main Clock, not {clock!r}")
         if not roots:
             raise TypeError("roots must be given: the objects that make up the world")
@@ -84,8 +84,8 @@ class Rewind:
         self._active = False
         self._went_back = False  # the last step was a step back
         self._cleared = False  # clear() was called during the step in progress
-        clock._set_direction(1)
-        clock._rewind_step = self._take_step  # This replaces any earlier Rewind of the clock.
+        clock.set_direction(1)
+        clock.driver = self  # This replaces any earlier Rewind of the clock.
 
     @property
     def active(self) -> bool:
@@ -96,13 +96,10 @@ class Rewind:
     def active(self, active: bool) -> None:
         if bool(active) == self._active:
             return
-        if self._clock._rewind_step != self._take_step:
+        if self._clock.driver is not self:
             raise RuntimeError("this Rewind has been replaced by a newer one on the same clock")
         self._active = bool(active)
-        self._clock._set_direction(-1 if active else 1)
-        if active and self._history:
-            for started in self._history[-1].started:
-                started.cancel()  # If the last step froze the world, no step back would fall due.
+        self._clock.set_direction(-1 if active else 1)
 
     @property
     def available(self) -> float:
@@ -114,11 +111,19 @@ class Rewind:
         self._history.clear()
         self._cleared = True
 
-    def _take_step(self, step: Callback) -> None:
+    def timer_is_due(self, timer: Timer, fire: Callback) -> None:
+        fire()
+
+    def all_cancelled(self) -> None:
+        pass
+
+    def tick_ended(self) -> None:
+        pass
+
+    def step_is_due(self, step: Callback) -> None:
         """The clock calls this whenever a step is due."""
         if self._active:
-            with getattr(self._clock, "_keeping_input", nullcontext)():  # PygameClock has it
-                self._step_back()
+            self._step_back()
             return
         self._went_back = False
         if not self._history:
@@ -130,14 +135,15 @@ class Rewind:
 
     def _step_forward(self, step: Callback) -> None:
         clock = self._clock
-        serials = clock._holds._serial, clock._play_timers._serial, clock._real_timers._serial
+        waiting = {*clock.holds, *clock.play_timers, *clock.real_timers}
         self._cleared = False
         try:
-            clock._take_step(step)
+            clock.take_step(step)
         finally:
             undo = self._record()
             if not self._cleared:
-                self._history.append(_Step(undo, _started_since(clock, *serials)))
+                now: set[Any] = {*clock.holds, *clock.play_timers, *clock.real_timers}
+                self._history.append(_Step(undo, [*now - waiting]))
 
     def _step_back(self) -> None:
         if not self._went_back:  # First undo what the main loop has changed since the last step.
@@ -147,14 +153,13 @@ class Rewind:
                 self._tracker.undo(since_the_last_step)
         if self._history:
             self._undo_step()
-        elif self._clock._direction:  # Stand still at the oldest step, with an empty accumulator.
-            self._clock._set_direction(0)
-            self._clock._accumulator_fine = 0
+        else:  # Stand still at the oldest step.
+            self._clock.restore(self._clock.save())
+            self._clock.set_direction(0)
 
     def _undo_step(self) -> None:
         last = self._history.pop()
         self._tracker.undo(last.undo)
-        self._clock._steps -= 1
         for started in last.started:
             started.cancel()
 
@@ -209,15 +214,6 @@ class _Step(NamedTuple):
     started: list[Hold | Timer]  # the clock's holds, play timers and real timers that it began
 
 
-def _started_since(clock: Clock, holds: int, play: int, real: int) -> list[Hold | Timer]:
-    """The holds, play timers and real timers that are newer than these serial numbers."""
-    started: list[Hold | Timer] = [hold for _, n, hold in clock._holds.changes if n > holds]
-    for timers, serial in (clock._play_timers, play), (clock._real_timers, real):
-        if timers._serial > serial:
-            started += [timer for _, n, timer in timers.heap if n > serial]
-    return started
-
-
 # --- Following the objects
 
 
@@ -235,7 +231,7 @@ class _Tracker:
         self.sequence_ran = False  # set on seeing that a generator has moved on
         self.ignored_names = _INTERNALS | {each for each in ignore if isinstance(each, str)}
         self._ignored_types = tuple(each for each in ignore if isinstance(each, type))
-        self._ignored = {id(each): each for each in ignore}
+        self._ignored = {id(each): each for each in (*ignore, *vars(clock).values())}
         self._clock = clock
         self._custom = {cls: _custom_kind(cls, pair) for cls, pair in custom.items()}
         self._watch_pixels = watch_pixels
@@ -318,13 +314,13 @@ class _Tracker:
         if id(thing) in self._ignored:
             return []
         if thing is clock:
-            return [_PYGAME_CLOCK] if hasattr(clock, "_save_for_rewind") else []
+            return [_CLOCK]
         if isinstance(thing, type):
             return [_FIELDS] if any(thing is root for _, root in self._roots) else []
-        if cls is Hold and thing._clock is clock:
+        if cls is Hold and thing.clock is clock:
             return []  # Real time and play time go on.
-        if cls is Timer and thing._queue in (clock._real_timers, clock._play_timers):
-            return []
+        if cls is Timer and thing.clock is clock:
+            return [_SEQUENCE] if thing in clock.world_timers or id(thing) in self._things else []
         if cls not in self._kinds_by_type:
             custom = [self._custom[base] for base in cls.__mro__ if base in self._custom]
             kinds = [] if issubclass(cls, self._ignored_types) else custom[:1] or _kinds_of(cls)
@@ -349,7 +345,7 @@ class _Tracker:
         """Make a new copy of one kind of state, and return the objects that it holds."""
         copies = self._copies[kind]
         copy = kind.save(thing)
-        if kind is _TIMER:
+        if kind is _SEQUENCE:
             jobs = copies.get(id(thing), copy)[0], copy[0]
             self.sequence_ran |= any(isinstance(job, Generator) for job in jobs)
         copies[id(thing)] = copy
@@ -359,6 +355,8 @@ class _Tracker:
         """Start to track whichever of these objects are new, and all that they hold."""
         while found:
             thing = found.pop()
+            if isinstance(thing, Timer) and isinstance(thing.callback, Generator):
+                self._ignored[id(thing.callback)] = thing.callback
             if id(thing) in self._unreached:
                 self._reach(thing)
             elif id(thing) not in self._things:
@@ -464,7 +462,7 @@ class _Tracker:
 
 
 def _roots_of_every_game(clock: Clock) -> list[tuple[str, Any]]:
-    roots = [("clock", clock), ("the world timers", clock._world_timers)]
+    roots = [("clock", clock)]
     for module in filter(None, [random, sys.modules.get("numpy.random")]):
         dice: Any = module.random  # a method of the module's hidden generator
         roots.append((f"the {module.__name__} module", dice.__self__))
@@ -671,10 +669,6 @@ def _checksum(surface: Any) -> object:
     return None
 
 
-def _load_timer(timer: Timer, copy: tuple[Any, int, int]) -> None:
-    timer._job, timer._due_ns, timer._delay_ns = copy
-
-
 _ATTRIBUTES = _Kind(
     save=lambda thing: vars(thing).copy(),
     load=lambda thing, copy: _refill(vars(thing), copy),
@@ -688,16 +682,12 @@ _FIELDS = replace(
     load=_load_fields,
     differs=lambda copy, thing: _dict_differs(copy, _save_fields(thing)),
 )
-_TIMER = replace(
-    _value(lambda timer: (timer._job, timer._due_ns, timer._delay_ns), _load_timer),
-    parts=lambda copy: [("active", copy[0] is not None), ("remaining", copy[1])],
-    label=".{}",
-)
-_PYGAME_CLOCK = _Kind(  # what it knows of the keys, of set_timer and of how things were moving
-    save=lambda clock: clock._save_for_rewind(),
-    load=lambda clock, copy: clock._load_for_rewind(copy),
+_SEQUENCE = _value(lambda timer: (timer.callback, timer.due_time), lambda timer, copy: None)
+_CLOCK = _Kind(
+    save=lambda clock: (clock.save(), clock.world_timers),
+    load=lambda clock, copy: clock.restore(copy[0]),
     differs=lambda copy, clock: True,
-    parts=lambda copy: (),
+    parts=lambda copy: enumerate(copy[1]),
 )
 _LIST = _Kind(list, _refill, _items_differ, enumerate)
 _DICT = _Kind(dict, _refill, _dict_differs, lambda d: chain(d.items(), zip(repeat("a key"), d)))
@@ -739,6 +729,8 @@ _KINDS = {
 _INTERNALS = {"_Sprite__g", "spritedict", "lostsprites", "_GroupSingle__sprite"}
 _INTERNALS |= {"__builtins__", "__loader__", "__spec__", "__annotations__", "_abc_impl"}
 
+_PARTS_OF_THE_WORLD = "clock", "effects", "tween", "for_pygame"
+
 # What is taken never to change
 _SCALARS = {int, float, bool, str, type(None)}  # the commonest, which are skipped first for speed
 _PLAIN = (type(None), Number, str, bytes, range, Enum, PurePath, datetime.date, datetime.timedelta)
@@ -775,11 +767,9 @@ def _kinds_of(cls: Any) -> list[_Kind]:
     if issubclass(cls, _PLAIN + _NOT_FOLLOWED) or _package(cls) == "typing":
         return []
     if issubclass(cls, Timer):
-        return [_TIMER]
-    if hasattr(cls, "_save_for_rewind"):
-        return [_ATTRIBUTES, _PYGAME_CLOCK]
+        return [_SEQUENCE, _ATTRIBUTES]
     ours = cls.__module__.removeprefix(Clock.__module__.removesuffix("clock"))
-    if ours != cls.__module__ and ours not in ("clock", "effects", "tween"):
+    if ours != cls.__module__ and ours.partition(".")[0] not in _PARTS_OF_THE_WORLD:
         return []  # The rest of this library, such as its sound, lives on real time.
     if _package(cls) in ("glm", "pyglm") and hasattr(cls, "to_list"):
         return [_GLM]

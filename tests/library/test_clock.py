@@ -184,7 +184,7 @@ def test_a_step_is_as_exact_after_a_week(rig, clock):
 
 @pytest.mark.parametrize("scale", [1e3, 1e12, 1e308])
 def test_a_huge_scale_takes_the_cap_and_a_step_can_still_stop_the_next(rig, clock, scale):
-    clock.time_scale = scale
+    clock.max_sub_steps, clock.time_scale = 8, scale
     assert rig.frame(0.016) == (8, 0)
     assert clock.effective_scale == scale
     rig.on_step[10] = clock.pause
@@ -714,13 +714,24 @@ def test_a_childs_dts_are_for_the_frame(rig, clock, fps):
     assert (boss.play_dt, boss.world_dt) == (0, 0)
 
 
-@pytest.mark.parametrize("freeze", [Clock.hitstop, Clock.pause])
+@pytest.mark.parametrize("freeze", ["hitstop", "pause"])
 def test_freezing_a_child_between_ticks_does_not_move_it_back(rig, clock, freeze):
     boss = clock.child()
     rig.step = lambda: boss.tick(list)
     rig.frame(0.0175)
-    freeze(boss)
+    getattr(boss, freeze)()
     assert boss.alpha == 1
+
+
+def test_a_subclass_with_arguments_of_its_own_has_children():
+    class LevelClock(Clock):
+        def __init__(self, level):
+            super().__init__(10_000)
+
+    clock = LevelClock("caves")
+    boss = clock.child()
+    clock.step_once(lambda: boss.tick(list))
+    assert (boss.steps, boss.fixed_step_us) == (1, 10_000)
 
 
 def test_a_copied_child_loses_no_step(clock):
@@ -832,7 +843,7 @@ def test_a_generator_is_not_a_callback_nor_a_function_a_sequence(clock):
         with pytest.raises(TypeError, match=r"^callback .*run_world"):
             clock.schedule_world(1, callback)
     with pytest.raises(TypeError, match=r"^step .*run_world"):
-        Clock().tick(wave)
+        clock.step_once(wave)
     with pytest.raises(TypeError, match=r"^sequence must be a generator"):
         clock.run_world(wave)
 
@@ -879,6 +890,69 @@ def test_a_pause_in_the_last_step_shows_the_step_before_and_an_endless_freeze_sh
     paused.on_step[1] = paused.clock.pause
     frozen.on_step[1] = lambda: frozen.clock.slow_motion(0, None)
     assert (paused.frame(1), frozen.frame(1)) == ((1, 0), (1, 1))
+
+
+@pytest.mark.parametrize("fps", [10, 30, 60, 144])
+@pytest.mark.parametrize(("base", "hold"), [(10, 1), (16, 1), (1, 10), (2.5, 4)])
+def test_a_default_clock_fast_forwards_at_the_speed_that_it_shows(fps, base, hold):
+    time = FakeTime()
+    clock = Clock(now=time)
+    clock.time_scale = base
+    clock.slow_motion(hold, None)
+    for _ in range(fps + 1):
+        clock.tick(list)
+        time.advance(1 / fps)
+    assert (clock.world_time, clock.dropped_time) == (clock.effective_scale, 0)
+
+
+@pytest.mark.parametrize(
+    ("given", "speed", "limit"),
+    [(None, 0, 8), (None, 0.3, 8), (None, 1.5, 16), (None, 1000, 128), (8, 10, 8)],
+)
+def test_only_the_default_limit_on_steps_grows_and_only_sixteen_times(given, speed, limit):
+    time = FakeTime()
+    clock = Clock(max_sub_steps=given, now=time)
+    clock.time_scale = speed
+    clock.tick(list)
+    time.advance(EIGHT_HOURS)
+    assert (clock.max_sub_steps, clock.tick(list)[0]) == (limit, limit if speed else 0)
+    assert clock.child().max_sub_steps == 8
+
+
+def test_a_hold_is_active_until_it_is_over(rig, clock):
+    holds = [clock.slow_motion(0.5, seconds) for seconds in (0, 0.5, 2, None, None)]
+    rig.run(1)
+    holds[-1].cancel()
+    assert [hold.active for hold in holds] == [False, False, True, True, False]
+    assert [hold.end_time for hold in holds] == [0, 0.5, 2, math.inf, 1]
+
+
+# For a driver
+
+
+def test_a_hold_and_a_timer_go_on_from_where_they_were_saved(rig, clock):
+    hold, timer = clock.slow_motion(0.2, 1, ease_out=0.8), clock.schedule_play(1, rig.note)
+    rig.run(0.5)
+    saved, scale = (hold.save(), timer.save()), hold.scale
+    hold.suspend(), timer.suspend()
+    rig.run(2)
+    assert (clock.effective_scale, rig.calls) == (1, [])
+    hold.restore(saved[0]), timer.restore(saved[1])
+    assert (clock.effective_scale, hold.remaining, timer.remaining) == (scale, 0.5, 0.5)
+    rig.run(1)
+    assert (clock.holds, rig.calls) == ((), [3])
+
+
+def test_restoring_the_clock_brings_back_its_steps_and_world_timers(rig, clock):
+    early = clock.schedule_world(0.5, rig.note)
+    rig.run(0.2)
+    saved = clock.save()
+    rig.run(0.8)
+    late = clock.schedule_world(0.1, fail)
+    clock.restore(saved)
+    assert (clock.steps, clock.world_timers, late.active) == (20, (early,), False)
+    rig.run(1)
+    assert rig.calls == [0.5, 1.3]
 
 
 # Mistakes
