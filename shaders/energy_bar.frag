@@ -22,10 +22,9 @@ void main() {
     float off_middle = step(0.25, bend_px);
     vec3 stripes = fract(4.0 * u) < 0.5 ? mix(DARK, SHADE, off_middle) : BRIGHT;
 
-    // A bright rim runs the filled length, and a white cap ends it.
+    // A bright rim runs the filled length.
     float rim = step(0.5 * size_px.y - 1.0 - max(size_px.y / 12.0, 1.0), bend_px) * off_middle;
-    float cap = step((fill - uv.x) * size_px.x, size_px.y / 6.0) * off_middle;
-    vec3 bar = uv.x <= fill ? mix(mix(stripes, BRIGHT, rim), vec3(1.0), cap) : EMPTY;
+    vec3 bar = uv.x <= fill ? mix(stripes, BRIGHT, rim) : EMPTY;
 
     // While it drains, the rim turns amber and the end burns, trailing streaks behind it.
     float past_end = uv.x - fill;

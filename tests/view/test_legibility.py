@@ -32,6 +32,15 @@ def test_every_filled_column_of_the_bar_is_bright_and_no_other_is(play, focus_se
     assert int(percent[:-1]) == pytest.approx(100 * fill, abs=1)
 
 
+def test_a_full_bar_ends_as_it_begins_with_nothing_for_its_stripes_to_cut(play):
+    rig = play(arena(), size=(1280, 720))
+    left, top, width, height = rig.sample["energy_bar"]
+    for _ in range(4):
+        rig.run(0.4)
+        first, *_, last = np.hsplit(rig.picture()[top : top + height, left : left + width], 4)
+        assert (first == last).all()
+
+
 @pytest.mark.parametrize("theme", THEMES)
 def test_focus_is_blue_and_slow_motion_is_grey_between_black_bars(play, theme):
     def look(*keys):
