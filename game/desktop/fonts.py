@@ -1,5 +1,6 @@
 """Measures text and renders it as alpha masks at exact pixel sizes, with pygame's font module."""
 
+import math
 import re
 from functools import lru_cache
 from string import digits
@@ -17,6 +18,10 @@ _PIECE = re.compile(r"[0-9]|[^0-9 ]{1,16}| ")
 _TIME_OR_DECIMAL = re.compile(r"[0-9][.:][0-9]")
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _CAP_HEIGHT = 0.72
+_SPACE_WIDTH = 0.26
+# SDL_ttf starts each letter on a whole pixel, which spaces small text unevenly. So smaller text is
+# rendered at this size, and scaled down.
+_RENDERED_PX = 96
 
 # Each piece of a line is Left-to-right, Right-to-left, a Number, or neutral (a dot).
 _DIRECTIONS = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N"}
@@ -36,10 +41,14 @@ def _font(family: str, size_px: int, bold: bool) -> pygame.font.Font:
     return pygame.font.Font(font_file(family, bold), size_px)
 
 
+def _enlargement(size_px: int) -> float:
+    return max(_RENDERED_PX / size_px, 1)
+
+
 def _prepare(piece: str, size_px: int, bold: bool) -> tuple[pygame.font.Font, str]:
-    """The font for a piece, set to its script and direction, and the text to give to that font."""
+    """The enlarged font for a piece, set to its script and direction, and the text to give it."""
     family = families_for(piece).get(piece[0]) or OWN
-    font = _font(family, size_px, bold)
+    font = _font(family, max(size_px, _RENDERED_PX), bold)
     if family == OWN:
         return font, piece
     backwards = _direction(piece) == "R"
@@ -54,7 +63,7 @@ def _prepare(piece: str, size_px: int, bold: bool) -> tuple[pygame.font.Font, st
 @lru_cache(maxsize=2048)
 def _advance(piece: str, size_px: int, bold: bool) -> int:
     font, text = _prepare(piece, size_px, bold)
-    return font.size(text)[0]
+    return round(font.size(text)[0] / _enlargement(size_px))
 
 
 def _direction(piece: str) -> str:
@@ -111,7 +120,7 @@ def _lay_out(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int
             else width
         )
         if piece == " ":
-            pitch = round(size_px * 0.28)
+            pitch = math.ceil(size_px * _SPACE_WIDTH)
         elif width:
             pieces.append((piece, x + (pitch - width) // 2))
         x += pitch
@@ -129,6 +138,15 @@ class Manrope:
 
     def picture(self, piece: str, size_px: int, bold: bool) -> tuple[NDArray[np.uint8], int]:
         font, text = _prepare(piece, size_px, bold)
-        surface = font.render(text, True, "white")
-        coverage = np.ascontiguousarray(pygame.surfarray.array_alpha(surface).T)
-        return coverage, font.get_ascent() - round(size_px * _CAP_HEIGHT / 2)
+        large = font.render(text, True, "white")
+        times = _enlargement(size_px)
+        baseline = math.ceil(font.get_ascent() / times)
+        above = round(baseline * times) - font.get_ascent()  # so that letters stand on a whole row
+        width = math.ceil(large.get_width() / times)
+        height = math.ceil((above + large.get_height()) / times)
+        padded = pygame.Surface((round(width * times), round(height * times)), pygame.SRCALPHA)
+        padded.blit(large, (0, above))
+        coverage = pygame.surfarray.array_alpha(
+            pygame.transform.smoothscale(padded, (width, height))
+        )
+        return np.ascontiguousarray(coverage.T), baseline - round(size_px * _CAP_HEIGHT / 2)

@@ -40,6 +40,20 @@ def pieces(words):
     return [piece for piece, _ in FONT.pieces(words, 20, False)]
 
 
+@pytest.mark.parametrize("bold", [False, True])
+@pytest.mark.parametrize("word", ["Focus", "Rewind", "ENERGY"])
+def test_the_letters_of_small_text_stand_within_a_pixel_of_their_true_places(word, bold):
+    def ink_passed(size_px, places):
+        """The share of the word's ink that is left of each place, given in text sizes."""
+        ink = np.cumsum([0, *FONT.picture(word, size_px, bold)[0].sum(axis=0)])
+        return np.interp(places * size_px, np.arange(len(ink)), ink / ink[-1])
+
+    for size_px in range(6, 14):
+        width = FONT.width(word, size_px, bold)
+        places = np.arange(width) / size_px
+        assert ink_passed(size_px, places) == pytest.approx(ink_passed(200, places), abs=1 / width)
+
+
 def test_a_long_hint_is_drawn_whole_and_clear_of_the_hud(play):
     texts = sign(play, LONG)
     assert " ".join(text.words for text in texts) == LONG.strip()

@@ -96,8 +96,8 @@ class Canvas:
         return words
 
     def size_to_fit(self, words: str, size: float, width: float, bold: bool = False) -> float:
-        """`size`, or less if the words need it. Letters take whole pixels, so a small line can be
-        a tenth wider in one window than in another."""
+        """`size`, or less if the words need it. Sizes are whole pixels, so a small line can be a
+        tenth wider in one window than in another."""
         return self._shrunk(size, lambda size: self.measure(words, size, bold) <= width)
 
     def prose_size_to_fit(self, words: str, size: float, width: float, labels: Labels) -> float:

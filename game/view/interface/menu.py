@@ -182,7 +182,7 @@ class Menu:
             _draw_item(canvas, item, self.row(canvas, index), lit)
         if self.footer:
             footer = self.footer()
-            size = canvas.prose_size_to_fit(footer, 13, self.width - 12, labels)
+            size = canvas.prose_size_to_fit(footer, 13, self.width - 20, labels)
             canvas.prose(footer, middle, top + height - 26, size, labels, palette.INK_SOFT)
 
     def _draw_banner(self, canvas: Canvas, left: float, top: float) -> None:
