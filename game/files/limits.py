@@ -3,7 +3,10 @@
 Input must also be a regular file, not a pipe or a device, and XML may not declare entities.
 """
 
+from collections.abc import Sequence
+
 from game.errors import BadInput
+from game.world.level import Kind, LevelObject
 from game.world.replay import MOST_STEPS
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -30,6 +33,8 @@ MAX_TILESETS = 500
 MAX_LISTED_TILES = 50_000  # tiles that tilesets describe one by one
 MAX_NESTING = 32  # of groups in a map, or of lists and objects in settings or progress
 MAX_OBJECTS = 10_000
+MAX_CLOCK_FACES = 100
+MAX_COLD_ZONES = 1_000
 MAX_CAMERAS = 200
 MAX_CAMERA_TILES = 44, 22  # Objects further than this from the player may be asleep.
 MAX_PROPERTIES = 100_000
@@ -54,3 +59,10 @@ MAX_WINDOW = 8192
 def within(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise BadInput(f"too many {what}: the limit is {limit:,}")
+
+
+def check_costly_objects(objects: Sequence[LevelObject]) -> None:
+    """Each of these is drawn from hundreds of parts, and can fill the picture."""
+    faces = sum(obj.clock_radius > 0 for obj in objects)
+    within(faces, MAX_CLOCK_FACES, "goals with a clock_radius")
+    within(sum(obj.kind is Kind.COLD for obj in objects), MAX_COLD_ZONES, "cold zones")

@@ -12,14 +12,15 @@ from typing import TypeVar
 
 from game.errors import BadInput
 from game.files.limits import MAX_FILE_BYTES, within
+from game.resources import SHIPPED_TEXTS
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-MAP_ENCODINGS = (
+XML_ENCODINGS = (
     *ENCODINGS,
     *("cp1250", "cp1251", "iso8859-2", "iso8859-15"),
     *("shift_jis_2004", "cp932", "gb18030", "big5hkscs", "cp949"),
 )
-"""XML can declare its encoding. A short typed file cannot, and might be taken for one of these."""
+"""XML can declare its encoding. Any other file cannot, and might be taken for one of these."""
 
 _RETRY_SECONDS = 0.01, 0.02, 0.04, 0.08, 0.16
 T = TypeVar("T")
@@ -72,22 +73,26 @@ def _open_without_waiting(name: str, flags: int) -> int:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit))
+    return decode(read_bytes(path, limit), path)
 
 
-def decode(data: bytes, encodings: Iterable[str] = ENCODINGS) -> str:
-    """Text as any editor saves it, with plain line ends."""
-    import chardet  # here, so that cli.py can report it as missing
-
-    found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
+def decode(data: bytes, path: Path | None = None, encodings: Iterable[str] = ENCODINGS) -> str:
+    """Text as any editor saves it, with plain line ends. `path` is the file that it came from."""
     try:
-        text = data.decode(found["encoding"] or "utf-8")  # None: it does not look like text
+        text = data.decode("utf-8" if path in SHIPPED_TEXTS else _encoding_of(data, encodings))
     except UnicodeDecodeError as error:
         raise BadInput(f"not a text file: byte {error.start:,} is no character") from None
     if "\0" in text:
         raise BadInput("not a text file")
     # Files that were joined end to end have byte order marks in the middle too.
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(data: bytes, encodings: Iterable[str]) -> str:
+    import chardet  # here, because it is slow to load, and our own files do not need it
+
+    found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
+    return found["encoding"] or "utf-8"  # None: it does not look like text
 
 
 def numbered_lines(text: str, limit: int) -> list[tuple[int, str]]:

@@ -6,6 +6,7 @@ A property `type` stands in for the class of an object or a tile. After "no", "n
 a word for collision or for a hazard means scenery. A single tile is scenery, a hazard or a coin if
 its class has such a word, or if it has a flag such as `isLethal`, or `collides` set to false.
 A tile whose class is only a word for the start, a goal, a checkpoint or an enemy marks one.
+With other words, as in "enemy_patrol", it is left out of a layer whose other tiles say "collision".
 """
 
 import re
@@ -35,6 +36,7 @@ class Role(IntEnum):
     CHECKPOINT = auto()
     GOAL = auto()
     START = auto()
+    MARKER = auto()  # a tile that is about one of these, such as "enemy_patrol", but is not one
 
 
 KINDS = {  # the roles that become objects
@@ -57,6 +59,7 @@ WORDS = (
     (Role.ENEMY, "enemy enemies monster mob slime"),
     (Role.MOVER, "movingplatform oneway jumpthrough semisolid"),
     (Role.COLLISION, "collision collide collider collidable solid blocked blocking impassable"),
+    (Role.COLLISION, "blocker"),
     (Role.COLLISION, "colision collison colission colidable"),  # as they are often misspelt
     (Role.GROUND, "ground terrain platform floor wall block brick pipe ledge bridge"),
     (Role.GROUND, "obstacle slope stair ceiling itemblock coinblock"),
@@ -122,14 +125,25 @@ def own_words(item: Object) -> str:
 
 def of_tile(tile: Tile) -> Guess | None:
     """What a tile is on any layer, if its class or its flags say."""
-    named = by_name((tile.class_ or get_text(tile.properties, "type"))[:100])
+    class_ = (tile.class_ or get_text(tile.properties, "type"))[:100]
+    named = by_name(class_)
     flagged = by_properties(tile.properties)
     is_marker = named.role in (Role.ENEMY, Role.CHECKPOINT, Role.GOAL, Role.START)
     if is_marker and not named.has_other_words and flagged.role in (Role.UNKNOWN, Role.SCENERY):
         return named
     # Its class counts as much as its flags, so that a tile of class "Spike" that collides kills.
     found = min(flagged, named)
-    return found if found.role in (Role.SCENERY, Role.HAZARD, Role.COIN, Role.COLLISION) else None
+    if found.role in (Role.SCENERY, Role.HAZARD, Role.COIN, Role.COLLISION):
+        return found
+    if is_marker and flagged is _NO_GUESS and not named.is_doubtful and not _names_ground(class_):
+        return named._replace(role=Role.MARKER)
+    return None
+
+
+def _names_ground(name: str) -> bool:
+    """Whether any of its words does, as in "slime block"."""
+    roles = {by_name(word).role for word in _WORD.findall(name)}
+    return bool(roles & {Role.COLLISION, Role.GROUND, Role.MOVER})
 
 
 def by_properties(properties: Node) -> Guess:

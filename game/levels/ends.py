@@ -35,7 +35,9 @@ def likeliest_start(candidates: list[Candidate]) -> Candidate | None:
 
 
 def likeliest_goals(candidates: list[Candidate]) -> list[Candidate]:
-    return [one for one in candidates if not one.guess.is_doubtful] or candidates
+    """A hidden one may be left from a draft, so it counts only if there is no other."""
+    shown = [one for one in candidates if one.shown]
+    return [one for one in shown or candidates if not one.guess.is_doubtful] or shown
 
 
 def default_start(cells: NDArray[np.uint8], objects: list[LevelObject]) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """Which layers of another game's map are solid, once all of them have been seen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from game.files.text import quote
 from game.levels.conventions import Role
 from game.levels.grid import Grid
 from game.levels.regions import floors
-from game.levels.tiled import Layer
+from game.levels.tiled import GID_MASK, Layer
 from game.world.level import Cell
 
 _CELLS: dict[int, Cell] = {  # Any other role is decor.
@@ -92,6 +92,28 @@ def choose_ground(drafts: list[Draft], grid: Grid, area: int) -> None:
             draft.make_not_solid("it fills the map")
     if not any(draft.is_solid() for draft in drafts):
         _make_ground(drafts, full)
+
+
+def narrowed_to_shapes(
+    drafts: list[Draft], gids: dict[Layer, list[Grid]], shaped: list[int], grid: Grid
+) -> list[Draft]:
+    """In layers that are solid only for want of a name, a tile with no collision shape is art."""
+
+    def narrow(draft: Draft) -> Draft:
+        patches = []
+        for patch, painted in zip(draft.patches, gids[draft.layer], strict=True):
+            is_art = (patch.cells == Role.UNKNOWN) & ~np.isin(painted.cells & GID_MASK, shaped)
+            patches.append(patch._replace(cells=np.where(is_art, np.uint8(Role.ART), patch.cells)))
+        return replace(
+            draft, patches=patches, why="only its tiles with a collision shape are solid"
+        )
+
+    narrowed = {draft: narrow(draft) for draft in drafts if shaped and draft.role == Role.UNKNOWN}
+    if not any(draft.plain for draft in narrowed.values()):
+        return drafts
+    if 3 * _columns_with_floor([*narrowed.values()], grid) < _columns_with_floor([*narrowed], grid):
+        return drafts  # Some games give shapes only to the exceptions, such as slopes.
+    return [narrowed.get(draft, draft) for draft in drafts]
 
 
 def _only_add_to(colliding: list[Draft], rivals: list[Draft], grid: Grid) -> bool:

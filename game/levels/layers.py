@@ -12,7 +12,7 @@ from game.files.text import canonical, naming, quote
 from game.levels.conventions import KINDS, Guess, Role, of_layer, of_tile
 from game.levels.ends import Candidate
 from game.levels.grid import Grid, empty_grid
-from game.levels.ground import Draft, choose_ground
+from game.levels.ground import Draft, choose_ground, narrowed_to_shapes
 from game.levels.objects import Found, Objects
 from game.levels.tiled import GID_MASK, TILE_CLASSES, Layer, Map, check_size
 from game.world.level import TILE, Cell, Kind, LevelObject
@@ -61,6 +61,7 @@ def read_layers(tiled: Map, objects: Objects) -> tuple[Grid, list[LayerReport]]:
     ]
     if tiled.guessing:
         choose_ground(drafts, grid, math.prod(tiled.size))
+        drafts = narrowed_to_shapes(drafts, gids, _shaped_gids(tiled), grid)
     for draft in drafts:
         if tiled.guessing:
             _add_marked_objects(draft, tiles, objects)
@@ -114,6 +115,11 @@ def _tile_marks(tiled: Map) -> _TileMarks:
     return _TileMarks(np.array(gids, np.int64), np.array(marks, np.uint8), guesses)
 
 
+def _shaped_gids(tiled: Map) -> list[int]:
+    tiles = (entry for tileset in tiled.tilesets for entry in tileset.tiles.items())
+    return [gid for gid, tile in tiles if tile.has_collision_shape]
+
+
 def _tile_draft(tiled: Map, layer: Layer, gids: list[Grid], tiles: _TileMarks) -> Draft:
     role: int = Cell.SOLID
     word = ""
@@ -135,6 +141,9 @@ def _tile_draft(tiled: Map, layer: Layer, gids: list[Grid], tiles: _TileMarks) -
         elif role is Role.MAIN or (word == "solid" and layer.visible):
             role = Role.GROUND  # "Solids" beside "Platforms" is only a part of the ground.
     patches = [patch._replace(cells=_marks(patch.cells, tiles, forced)) for patch in gids]
+    says_collision = any((patch.cells == Role.COLLISION).any() for patch in patches)
+    for patch in patches:
+        patch.cells[patch.cells == Role.MARKER] = Cell.EMPTY if says_collision else Role.UNKNOWN
     surely_ground = role is Role.GROUND and canonical(layer.name[:50]) == "solid"
     return Draft(layer, patches, role, why, word == "platform", surely_ground)
 
@@ -161,11 +170,15 @@ def _shape_draft(layer: Layer, objects: Objects) -> Draft:
     if not (shapes := objects.shapes[layer]):
         return Draft(layer, [], Role.GROUND, why)
     named = of_layer(layer)
-    # One solid crate among other objects must not stop the ground from being solid.
     deciding = named.role is Role.COLLISION and not layer.has_class_solid
-    marks = {Role.GROUND: Role.UNKNOWN, Role.COLLISION: Role.COLLISION if deciding else Cell.SOLID}
+
+    def mark(found: Guess) -> int:
+        if found.role is Role.COLLISION and not (deciding or found.word == "blocker"):
+            return Cell.SOLID  # One solid crate must not stop the ground from being solid.
+        return Role.UNKNOWN if found.role is Role.GROUND else found.role
+
     patches = [
-        Grid(shape.left, shape.top, shape.cells() * np.uint8(marks.get(found.role, found.role)))
+        Grid(shape.left, shape.top, shape.cells() * np.uint8(mark(found)))
         for shape, found in shapes
     ]
     # A line that is named "platform" is more likely to be a path for one.

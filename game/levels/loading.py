@@ -106,6 +106,7 @@ def read_map(path: Path, sources: Sources) -> tuple[Level, list[LayerReport]]:
         warnings = tiled.warnings
         objects = Objects(tiled)
         grid, reports = read_layers(tiled, objects)
+        limits.check_costly_objects([found.obj for found in objects.found])
     placed = [_placed(found, grid, warnings) for found in objects.found]
     cameras = _cameras([found for found in placed if found.obj.kind is Kind.CAMERA], warnings)
     placed = [found for found in placed if found.obj.kind is not Kind.CAMERA]

@@ -14,10 +14,11 @@ from game.errors import BadInput
 from game.files import limits
 from game.files.json_text import parse_json
 from game.files.stamps import Stamp, stamp
-from game.files.text import MAP_ENCODINGS, decode, quote, read_bytes
+from game.files.text import ENCODINGS, XML_ENCODINGS, decode, quote, read_bytes
 
 Node = dict[str, Any]
 
+_JSON_SUFFIXES = ".json", ".tmj", ".tsj", ".tj"
 _LAYER_TAGS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 
 
@@ -36,16 +37,18 @@ class Sources:
             limits.within(len(self.stamps) + 1, limits.MAX_MAP_FILES, "files in one map")
             # Before the read, so that a save in the middle of it shows as a change.
             self.stamps[path] = stamp(path)
-            self._nodes[path] = self._parse(read_bytes(path))
+            self._nodes[path] = self._parse(path)
         found = self._nodes[path].get("type", kind)
         if found != kind:
             raise BadInput(f"not a Tiled {kind}, but a {quote(found)}")
         return self._nodes[path]
 
-    def _parse(self, data: bytes) -> Node:
+    def _parse(self, path: Path) -> Node:
+        data = read_bytes(path)
         self._bytes += len(data)
         limits.within(self._bytes, limits.MAX_FILE_BYTES, "bytes in one map's files")
-        text = decode(data, MAP_ENCODINGS)
+        is_json = path.suffix.lower() in _JSON_SUFFIXES
+        text = decode(data, path, ENCODINGS if is_json else XML_ENCODINGS)
         opening = text.lstrip()[:1]
         if opening not in ("<", "{"):
             raise BadInput("not a file from Tiled" if opening else "the file is empty")
@@ -80,6 +83,8 @@ def _from_xml(element: ElementTree.Element, depth: int) -> Node:
             case "layer" | "objectgroup" | "group" if element.tag != "tile":
                 layer = _from_xml(child, depth + 1) | {"type": _LAYER_TAGS[tag]}
                 found.setdefault("layers", []).append(layer)
+            case "objectgroup":  # a tile's collision shapes
+                found[tag] = {"objects": [item.attrib for item in child.findall("object")]}
             case "tile" if element.tag != "tileset":
                 found.setdefault("data", []).append(child.get("gid", "0"))
             case "tileset" | "object" | "tile" | "chunk":

@@ -17,7 +17,7 @@ from game.world.level import TILE, Kind, LevelObject, properties
 _KINDS = {kind.value: kind for kind in Kind}
 _BY_CLASS_ONLY = Kind.SWITCH, Kind.DOOR, Kind.BLADE, Kind.CHARGER, Kind.CAMERA
 _PARTNERS = {Kind.DOOR: Kind.SWITCH, Kind.SWITCH: Kind.DOOR}
-_USED_IF_HIDDEN = Role.START, Role.COLLISION
+_USED_IF_HIDDEN = Role.START, Role.GOAL, Role.COLLISION
 _MOST_NAMES = 10
 MAY_BE_THEIRS = "it may be another game's. To keep it, set the map's property 'guess' to false"
 
@@ -101,7 +101,8 @@ class Objects:
         kind = self._own_kind(layer, item)
         shown = layer.visible and item.visible
         why_left_out = self._why_left_out(kind, item) if kind in _BY_CLASS_ONLY else ""
-        if kind and not why_left_out:
+        is_hidden_end = around and not shown and kind in (Kind.SPAWN, Kind.GOAL)
+        if kind and not why_left_out and not is_hidden_end:
             if shown:
                 self.add(layer, self._make(kind, item))
             return

@@ -54,6 +54,10 @@ class Tile(NamedTuple):
     properties: Node
     node: Node
 
+    @property
+    def has_collision_shape(self) -> bool:
+        return bool(get_table(self.node, "objectgroup").get("objects"))
+
 
 class Tileset(NamedTuple):
     first_gid: int

@@ -1,10 +1,11 @@
 """The built-in levels: their order, and which of them a player should try next."""
 
 from game.files.text import canonical
+from game.resources import CAMPAIGN_LEVELS
 from game.saves.progress import Records
 
 PLAYGROUND = "playground"
-CAMPAIGN = "first_steps", "impact", "crossfire", "clockwork", "frostbite", "midnight"
+CAMPAIGN = CAMPAIGN_LEVELS
 ALL = (*CAMPAIGN, PLAYGROUND)
 
 

@@ -163,6 +163,7 @@ def _level(node: dict[str, Any]) -> Level:
     listed = _part(node, "things", list)
     limits.within(len(listed), limits.MAX_OBJECTS + 1, "objects")
     objects = tuple(map(_object, listed))
+    limits.check_costly_objects(objects)
     if not any(obj.kind is Kind.SPAWN for obj in objects):
         raise _damaged("spawn")
     name = plain_text(_part(node, "name", str))

@@ -59,6 +59,9 @@ def too_much():
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     polygons = '<object template="polygon.tx"/>' * 5000
     walls = '<object width="8000" height="8000"/>' * 5000
+    radius = '<properties><property name="clock_radius" value="16"/></properties>'
+    hubs = f'<object type="goal">{radius}</object>' * 9000
+    zones = '<object type="cold" width="8" height="8"/>' * 9000
     return {
         "large.tmx": (tmx(" " * limits.MAX_FILE_BYTES), "too large"),
         "wide.tmx": (tmx(size=10**9), "cells on a side"),
@@ -77,6 +80,8 @@ def too_much():
         "digits.tmj": ('{"width":' + "9" * 10**6 + "}", "too many digits"),
         "layers.tmx": (tmx("<layer/>" * 1001), "too many layers"),
         "objects.tmx": (tmx(f"<objectgroup>{'<object/>' * 10_001}</objectgroup>"), "many objects"),
+        "hubs.tmx": (tmx(f"<objectgroup>{hubs}</objectgroup>"), "goals with a clock_radius"),
+        "cold.tmx": (tmx(f"<objectgroup>{zones}</objectgroup>"), "too many cold zones"),
         "points.tmx": (tmx(f"<objectgroup>{polygons}</objectgroup>"), "points"),
         "walls.tmx": (tmx(f'<objectgroup name="collision">{walls}</objectgroup>', 1000), "cells"),
         "tilesets.tmx": (tmx('<tileset source="tiles.tsx"/>' * 501), "too many tilesets"),

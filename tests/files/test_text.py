@@ -1,15 +1,19 @@
 """Decoding, paths that start with `~`, and files that another program has open."""
 
+import json
 import os
+import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from game.files.text import MAP_ENCODINGS, decode, typed_path
+from game.files.text import XML_ENCODINGS, decode, typed_path
 from game.flags import parse_flags
 from game.levels.loading import find_level, load_level
+from game.play import campaign
+from game.resources import ASSETS
 from game.saves.progress import Record
 from game.saves.store import Store
 from game.scripting.frame_times import load_frame_times
@@ -38,7 +42,7 @@ def test_any_valid_utf_8_is_read_as_itself():
         length = chance.choice([0, 1, 2, 3, 5, 9, 30, 200])
         words = "".join(chr(chance.randrange(*chance.choice(alphabets))) for _ in range(length))
         text = chance.choice(OPENINGS) + "0,1,1\n" * chance.choice([0, 0, 0, 9, 5000]) + words
-        assert decode(text.encode()) == decode(text.encode(), MAP_ENCODINGS) == text
+        assert decode(text.encode()) == decode(text.encode(), None, XML_ENCODINGS) == text
 
 
 @pytest.mark.parametrize(
@@ -54,12 +58,46 @@ def test_any_valid_utf_8_is_read_as_itself():
         ("Уровень", "windows-1251", "cp1251"),
         ("洞窟", "Shift_JIS", "shift_jis"),
         ("洞窟", "GBK", "gbk"),
+        ("雪山之巅", "GBK", "gbk"),
+        ("雪山", "GBK", "utf-8"),
+        ("Forêt", "UTF-8", "cp1252"),
     ],
 )
 def test_a_full_size_map_keeps_its_title(write, title, declared, encoding):
     text = (Path(__file__).parents[1] / "released/playground.tmx").read_text("utf-8")
     text = text.replace('"Playground"', f'"{title}"').replace('"UTF-8"', f'"{declared}"')
     assert load_level(write(text.encode(encoding), "cave.tmx")).title == title
+
+
+@pytest.mark.parametrize("title", ["Forêt", "Niño", "São João", "Æsir", "Größe", "Città", "€5"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["cave.tmj", "CAVE.JSON"])
+def test_a_json_map_keeps_its_title(write, title, encoding, name):
+    node = dict.fromkeys(("width", "height", "tilewidth", "tileheight"), 8)
+    node["properties"] = [{"name": "title", "type": "string", "value": title}]
+    data = json.dumps(node, ensure_ascii=False).encode(encoding)
+    assert load_level(write(data, name)).title == title
+
+
+@pytest.mark.parametrize(("kind", "suffix"), [("template", "tj"), ("tileset", "tsj")])
+def test_a_json_template_or_tileset_keeps_its_words(write, kind, suffix):
+    hint = {"id": 0, "type": "hint", "properties": [{"name": "text", "value": "Forêt"}]}
+    node = {"type": kind, "object": hint, "tiles": [hint]}
+    write(json.dumps(node, ensure_ascii=False).encode("cp1252"), f"sign.{suffix}")
+    uses = {
+        "template": '<objectgroup><object template="sign.tj"/></objectgroup>',
+        "tileset": '<tileset source="sign.tsj"/><objectgroup><object gid="1"/></objectgroup>',
+    }
+    text = f'<map width="2" height="2" tilewidth="8" tileheight="8">{uses[kind]}</map>'
+    assert load_level(write(text, "cave.tmx")).objects[0].text == "Forêt"
+
+
+def test_the_games_own_files_are_read_without_detection(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)  # Importing it now fails.
+    for name in campaign.ALL:
+        assert load_level(find_level(name)).objects
+    assert load_level(ASSETS / "title.tmx").objects
+    assert all(map(load_script, ASSETS.glob("scripts/*.txt")))
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,8 @@ def obj(inside="", **attributes):
     return tag("object", attributes, inside)
 
 
-def tile(gid, **attributes):
-    return tag("tile", {"id": gid - 1} | attributes)
+def tile(gid, inside="", **attributes):
+    return tag("tile", {"id": gid - 1} | attributes, inside)
 
 
 OUR_TILES = "".join(

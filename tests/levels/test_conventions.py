@@ -1,12 +1,13 @@
 """Maps that were made for other games are read as their authors drew them."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from game.errors import BadInput
 from game.levels.conventions import WORDS, guess
-from game.levels.loading import describe
+from game.levels.loading import describe, load_level
 from game.world.level import TILE, Kind
 from tests.levels.sketch import (
     FLOOR,
@@ -41,6 +42,7 @@ FLOORS = {
         tiles("a", FULL),
         tag("group", {"name": "Collision", "visible": 0}, tiles("b", FLOOR)),
     ],
+    "blockers": [tiles("Ground", FULL), tiles("Blockers", FLOOR, visible=0)],
     "empty collision": [GROUND, tiles("collision", "." * 24), objects("Collisions")],
     "hidden draft": [GROUND, tiles("Ground 2", FULL, visible=0)],
     "rectangle": [tiles("art", FULL), objects("Collisions", obj(**RECTANGLE))],
@@ -98,6 +100,74 @@ def test_only_the_floor_is_solid_and_the_player_is_on_it(load, layers):
 @pytest.mark.parametrize("name", ["Tile Layer 1", "Ground", "Background"])
 def test_a_tile_says_whether_it_collides(load, tileset, name):
     assert rows(load(tiles(name, TWO_TILES), tileset=tileset)) == ONLY_FLOOR
+
+
+BOX = objects("", obj(width=16, height=16))
+SLOPE = objects("", obj('<polygon points="0,16 16,0 16,16"/>'))
+WITH_ART = "2222..2222" + "." * 8 + "1" * 6  # the floor, and eight cells of another tile
+
+
+@pytest.mark.parametrize("shape", [BOX, SLOPE])
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [tiles("Tile Layer 1", WITH_ART)],
+        [tiles("Tile Layer 1", TWO_TILES)],
+        [tiles("a", FLOOR), tiles("b", MIDDLE.replace("1", "2"))],
+    ],
+)
+def test_in_plain_layers_only_tiles_with_a_collision_shape_are_solid(load, layers, shape):
+    level = load(*layers, tileset=tile(1, shape) + tile(2, objects("")))
+    assert (rows(level), start(level)) == (ONLY_FLOOR, (0, 2))
+
+
+def test_a_collision_shape_counts_in_json_and_on_a_flipped_tile(write):
+    shaped = {"id": 0, "objectgroup": {"objects": [{"width": 16, "height": 16}]}}
+    node = {"width": 3, "height": 1, "tilewidth": 16, "tileheight": 16}
+    node["tilesets"] = [{"firstgid": 1, "tiles": [shaped]}]
+    node["layers"] = [{"type": "tilelayer", "data": [1, 2, 2**31 + 1]}]
+    assert rows(load_level(write(json.dumps(node), "theirs.tmj"))) == ["#.#"]
+
+
+@pytest.mark.parametrize("name", ["Tile Layer 1", "Ground", "Collision"])
+def test_a_shape_on_the_slopes_alone_leaves_the_rest_solid(load, name):
+    level = load(tiles(name, MARKED), tileset=tile(2, SLOPE))
+    assert rows(level)[2:] == ["....#.", "######"]
+
+
+@pytest.mark.parametrize(
+    ("class_", "row"),
+    [
+        *((class_, "......") for class_ in ("enemy_patrol", "MonsterTurn", "player_marker")),
+        *((class_, "....#.") for class_ in ("", "ice", "slime block", "grass_end", "one-way")),
+    ],
+)
+def test_beside_collision_tiles_a_marker_for_something_else_is_no_wall(load, class_, row):
+    tileset = tile(1, type="collision") + tile(2, properties={"type": class_})
+    level = load(tiles("Collision", MARKED), tileset=tileset)
+    assert (rows(level)[2:], describe(level)["objects"]) == ([row, "######"], {})
+
+
+@pytest.mark.parametrize("art", ["art", "Tile Layer 1", "Ground"])
+@pytest.mark.parametrize("key", ["name", "type"])
+@pytest.mark.parametrize("ends", [("player", "exit"), ("spawn", "goal")])
+def test_a_hidden_layer_gives_the_start_the_exit_and_the_walls(load, art, key, ends):
+    boxes = {"x": 32} | ON_FLOOR, {"x": 80} | ON_FLOOR, RECTANGLE
+    items = (
+        obj(**{key: word}, **box) for word, box in zip((*ends, "blockers"), boxes, strict=True)
+    )
+    level = load(tiles(art, WITH_ART), objects("triggers", *items, visible=0))
+    assert (rows(level), start(level)) == (ONLY_FLOOR, (2, 2))
+    assert [one.x for one in level.objects if one.kind is Kind.GOAL] == [5 * TILE]
+
+
+@pytest.mark.parametrize(
+    ("shown", "hidden", "goals"),
+    [("exit", "exit", [5 * TILE]), ("goal", "goal", [5 * TILE]), ("bird", "path_end", [])],
+)
+def test_a_hidden_goal_counts_only_if_it_is_plain_and_there_is_no_other(load, shown, hidden, goals):
+    level = load(GROUND, objects("", obj(name=shown, x=80), obj(name=hidden, x=32, visible=0)))
+    assert [one.x for one in level.objects if one.kind is Kind.GOAL] == goals
 
 
 @pytest.mark.parametrize("name", ["Background", "Foreground", "Props"])
@@ -279,7 +349,9 @@ def test_a_column_of_goal_tiles_is_one_goal(load):
     assert (rows(level), describe(level)["objects"]) == (ONLY_FLOOR, {"goal": 1})
 
 
-@pytest.mark.parametrize("class_", ["grass_end", "left_start", "bridge_begin", "slime block"])
+@pytest.mark.parametrize(
+    "class_", ["grass_end", "left_start", "bridge_begin", "slime block", "slime_top"]
+)
 def test_a_tile_that_starts_or_ends_something_else_is_ground(load, class_):
     level = load(tiles("Collision", MARKED), tileset=tile(2, type=class_))
     assert (rows(level)[2], describe(level)["objects"]) == ("....#.", {})

@@ -174,6 +174,15 @@ def test_a_death_that_outlasts_its_picture_is_refused_and_an_odd_name_is_made_pl
         load_replay(path)
 
 
+@pytest.mark.parametrize("costly", [{"kind": "goal", "clock_radius": 160_000}, {"kind": "cold"}])
+def test_a_replays_level_has_a_maps_limits_on_costly_objects(path, costly):
+    node = read(path)
+    node["level"]["things"] += [{"x": 0, "y": 0, "width": 0, "height": 0} | costly] * 9000
+    write(path, node)
+    with pytest.raises(BadInput, match=r"too many (goals|cold zones)"):
+        load_replay(path)
+
+
 def test_edited_tuning_in_the_file_diverges(path):
     node = read(path)
     node["tuning"]["run_speed"] += 1
