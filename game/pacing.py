@@ -77,6 +77,7 @@ class WindowPacing:
         pacer.wait()
         if delay_seconds := stress.delay_seconds():
             self._sleep(delay_seconds)
+            pacer.ignore_frame()  # or it would take the delay for work, and even it out
 
         now_ns = self._now() if true_time else pacer()
         if self._origin_ns is None:

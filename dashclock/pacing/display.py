@@ -7,8 +7,9 @@
         ...                                  # read the input, tick the clock, draw
         pacer.flip(pygame.display.flip)
 
-It joins three parts. `Pacer` limits the rate, because a driver may ignore vsync. `SmoothTime` takes
+It joins four parts. `Pacer` limits the rate, because a driver may ignore vsync. `SmoothTime` takes
 the noise out of the time. `LateStart` moves the frame's wait from after its work to before it.
+`EvenFlips` spaces the pictures where a cap sets the pace, as on a variable-refresh display.
 """
 
 from collections import deque
@@ -20,6 +21,7 @@ from typing import NamedTuple
 
 from ..clock import Callback, Now, to_units
 from ..state import OutsideWorld
+from .even_flips import EvenFlips
 from .late_start import LateStart
 from .pacer import Pacer, sleep_exactly
 from .smooth import SmoothTime
@@ -36,7 +38,7 @@ class FrameTimes(NamedTuple):
 
     sleep: float = 0  # in `wait`, before the input was read
     work: float = 0  # from there until the picture was drawn
-    hold: float = 0  # keeping the picture back, under a cap that shows it for several refreshes
+    hold: float = 0  # keeping the picture back, under a cap that is below the display's rate
     flip: float = 0  # in the flip, which is mostly the wait for the refresh
 
     @property
@@ -70,6 +72,7 @@ class DisplayPacer(OutsideWorld):
         self._limiter = Pacer(None, now, self._sleep_for_limiter)
         self._smooth = SmoothTime(_USUAL_RATE, now)
         self._late = LateStart()
+        self._even = EvenFlips()
         self._overruns_ns: deque[int] = deque(maxlen=_PACE_FRAMES)  # how late recent flips ended
         self._refresh_rate: float | None = None  # as the system reports it; None if unknown
         self.refresh_rate = refresh_rate
@@ -98,6 +101,7 @@ class DisplayPacer(OutsideWorld):
             self._refresh_rate = rate
             self._smooth.refresh_rate = rate or _USUAL_RATE
             self._late = LateStart()
+            self._even = EvenFlips()
 
     @property
     def fps(self) -> float | None:
@@ -149,10 +153,15 @@ class DisplayPacer(OutsideWorld):
 
     def flip(self, flip: Callback, finish: Callback | None = None) -> None:
         """Show the picture by calling `flip()`. With OpenGL, pass `glFinish` as `finish`."""
+        if not callable(flip):
+            raise TypeError(f"flip must be a function, such as pygame.display.flip, not {flip!r}")
+        if not (finish is None or callable(finish)):
+            raise TypeError(f"finish must be a function, such as glFinish, not {finish!r}")
         if finish:
             finish()  # The GPU's drawing is part of the work.
         drawn_ns = self._now()
         self._hold_for_last_period()
+        self._hold_for_even_flips()
         held_ns = self._now()
         flip()
         if finish:
@@ -163,6 +172,7 @@ class DisplayPacer(OutsideWorld):
             self._in_flight = False
             if not self._ignored:
                 self._learn(drawn_ns, shown_ns)
+                self._even.measure(drawn_ns - self._began_ns, shown_ns - held_ns, self._period_ns())
             self.last_frame = FrameTimes(
                 sleep=self._slept_ns / 1e9,
                 work=(drawn_ns - self._began_ns) / 1e9,
@@ -214,6 +224,11 @@ class DisplayPacer(OutsideWorld):
         """Vsync then sets the pace of a low cap. The limiter alone would drift, and judder."""
         if (periods := self._periods()) > 1:
             self._sleep_until(self._refresh_ns + round((periods - 0.75) * self._period_ns()))
+
+    def _hold_for_even_flips(self) -> None:
+        """Only under a cap: without one, the display sets the pace, or the work does."""
+        if self._fps and self._fps < (self._refresh_rate or inf):
+            self._sleep_until(self._began_ns + self._even.delay_ns(round(1e9 / self._fps)))
 
     def _sleep_for_limiter(self, seconds: float) -> None:
         self._late.stand_down()  # If vsync were setting the pace, the limiter would not sleep.

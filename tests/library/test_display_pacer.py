@@ -1,12 +1,12 @@
 """DisplayPacer in a bare loop, on simulated displays. Each safeguard has a test of its own."""
 
 import math
-from itertools import cycle
+from itertools import cycle, pairwise
 from random import Random
 
 import pytest
 
-from dashclock import DisplayPacer, FrameTimes
+from dashclock import DisplayPacer, FrameTimes, sleep_exactly
 from tests.displays import MODELS, Display, Loop
 
 LOW_MS = 6  # Input lag under this is the late start's. With none, it is about 16 ms at 60 Hz.
@@ -214,6 +214,47 @@ def test_a_cap_that_divides_the_rate_starts_late_too(hz, reported, fps):
     assert (result.uneven, result.lag_ms < LOW_MS) == (0, True)
 
 
+def motion_error_ms(loop, frames=1000):
+    """At the 99th percentile: how far the world moved, less how long the picture was shown."""
+    offsets = []
+    for _ in range(frames):
+        loop.frame()
+        offsets.append(loop.display.shown[-1] - loop.clock.world_ns)
+    return sorted(abs(b - a) / 1e6 for a, b in pairwise(offsets))[frames * 99 // 100]
+
+
+@pytest.mark.parametrize("options", [{}, {"vsync": False}, {"late_start": False}])
+@pytest.mark.parametrize(
+    ("hz", "fps", "work_ms"), [(144, 120, (1, 5)), (144, 141, (1, 5)), (240, 120, (1, 7))]
+)
+def test_a_cap_spaces_the_pictures_of_a_variable_display_evenly(hz, fps, work_ms, options):
+    loop = Loop(Display("variable", hz, work_ms=work_ms), fps=fps, **options)
+    result = loop.watch(6)
+    assert result.fps == pytest.approx(fps, rel=0.001)
+    assert result.lag_ms <= max(work_ms)
+    assert motion_error_ms(loop) < 0.5
+
+
+def test_a_lone_spike_under_a_cap_adds_no_lag():
+    loop = Loop(Display("variable", 144, work_ms=(1, 2)), fps=60)
+    loop.watch(4)
+    loop.display.script_ms.append(12)
+    assert loop.watch(2, settling=0).lag_ms <= 2
+
+
+@pytest.mark.parametrize(
+    ("model", "fps", "work_ms"),
+    [("blocking", 120, (1, 5)), ("variable", 120, (4, 10)), ("ignored", None, (1, 5))],
+    ids=["a fixed rate", "too slow for the cap", "no cap"],
+)
+def test_no_picture_is_kept_back_where_that_would_not_help(model, fps, work_ms):
+    loop = Loop(Display(model, 144, work_ms=work_ms), fps=fps)
+    loop.watch(4)
+    for _ in range(500):
+        loop.frame()
+        assert loop.pacer.last_frame.hold == 0
+
+
 @pytest.mark.parametrize("unknown", [0, None])
 @pytest.mark.parametrize("hz", [60, 75, 120, 144, 240])
 def test_with_an_unknown_rate_vsync_still_sets_the_pace(hz, unknown):
@@ -274,3 +315,15 @@ def test_a_bad_number_is_refused_by_name_and_changes_nothing(name, bad):
     with pytest.raises((TypeError, ValueError), match=name):
         setattr(pacer, name, bad)
     assert getattr(pacer, name) == 60
+
+
+@pytest.mark.parametrize(("name", "arguments"), [("flip", [None]), ("finish", [pytest.fail, True])])
+def test_what_is_not_a_function_is_refused_by_name(name, arguments):
+    with pytest.raises(TypeError, match=f"^{name} must"):
+        DisplayPacer().flip(*arguments)
+
+
+@pytest.mark.parametrize("bad", [-1, math.nan, "1"])
+def test_a_bad_sleep_is_refused_by_name(bad):
+    with pytest.raises((TypeError, ValueError), match=r"^seconds must"):
+        sleep_exactly(bad)
