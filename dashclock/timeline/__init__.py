@@ -91,7 +91,7 @@ class Timeline(OutsideWorld):
 
 
 def _name(hold: Hold) -> str:
-    scale = hold._target / 1e6
+    scale = hold.target_scale
     if scale == 0:
         return "hitstop"
     return f"{'slow' if scale < 1 else 'fast'} {scale:g}\N{MULTIPLICATION SIGN}"

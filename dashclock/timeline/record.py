@@ -116,9 +116,9 @@ class Record:
             self._extend(now.time_scale, Span(*play, name, Kind.TIME_SCALE))
         for hold, name in {**before.holds, **now.holds}.items():
             # A hold knows its exact start and end, in play time.
-            start = max(play_start + hold._start_ns / 1e9 - before.play_time, play_start)
-            end = min(play_start + hold._end_ns / 1e9 - before.play_time, play_end)
-            kind = Kind.SLOW_MOTION if hold._target else Kind.HITSTOP
+            start = max(play_start + hold.start_time - before.play_time, play_start)
+            end = min(play_start + hold.end_time - before.play_time, play_end)
+            kind = Kind.SLOW_MOTION if hold.target_scale else Kind.HITSTOP
             self._extend(hold, Span(start, end, name, kind))
         if now.rewinding or now.steps < before.steps:
             self._extend(Kind.REWIND, Span(*play, "rewind", Kind.REWIND))
