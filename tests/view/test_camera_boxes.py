@@ -75,3 +75,14 @@ def test_a_map_keeps_its_boxes_apart_from_its_objects_and_warns_of_a_bad_size(wr
     assert [found.kind for found in level.objects] == [Kind.SPAWN, Kind.GOAL]
     assert [box.width for box in level.cameras] == [10 * TILE]
     assert sum("at most 44 tiles wide" in warning for warning in level.warnings) == 2
+
+
+@pytest.mark.parametrize("dashes", [False, True])
+def test_a_door_is_in_view_by_the_time_its_switch_is_hit_just_inside_the_box(play, dashes):
+    switch = obj(Kind.SWITCH, 35, link="a")
+    door = obj(Kind.DOOR, 66, 13, width=TILE, height=3 * TILE, link="a")
+    level = replace(arena(switch, door), cameras=with_camera(30, 6, 38, 11).cameras)
+    rig = play(level, "0 press right\n" + "0.9 tap dash" * dashes)
+    while not rig.game.director.run.state.machinery.on:
+        assert rig.run(0.008)["real_time"] < 3
+    assert view(rig).sees(66.5, 14, margin=-1)
