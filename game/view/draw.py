@@ -32,7 +32,6 @@ SKY_SIZE = 30.0, 17.0
 
 _STILL = (0.0,) * 5  # no motion, in world space
 # Where these columns start in a row.
-_OPACITY = 11
 _MOTION = 16
 _SPACE = 20
 
@@ -99,15 +98,6 @@ def animated(
 
 def placed(space: Space, rows: Rows) -> Rows:
     return [(*row[:_SPACE], space, *row[_SPACE + 1 :]) for row in rows]
-
-
-def with_sky_faded(rows: Rows, opacity: float) -> Rows:
-    """The rows, with those in `Space.SKY` made fainter. At 0 they are left out."""
-    return [
-        (*row[:_OPACITY], row[_OPACITY] * opacity, *row[_OPACITY + 1 :]) if in_sky else row
-        for row in rows
-        if not (in_sky := row[_SPACE] == Space.SKY) or opacity
-    ]
 
 
 def faded(colour: Colour, opacity: float) -> Colour:

@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
+from game.view.draw import Space
+from game.view.scene import landmarks
 from game.world.level import TILE, Cell, Kind
 from tests.arena import FLOOR, arena, obj, patch
 
@@ -25,15 +28,28 @@ def test_the_face_hides_what_is_behind_it_and_leaves_no_hole_round_it(play):
     assert patch(rig, X, Y, RADIUS + 0.5).max(axis=2).min() > 15
 
 
-def test_the_clock_in_the_sky_is_gone_in_front_of_the_face_and_there_far_from_it(play):
-    assert not play(clock()).draw_list().scenery.sky.backdrop.deadline_dial
-    scenery = play(clock(spawn=100)).draw_list().scenery
-    assert scenery.sky.backdrop.deadline_dial
-    assert not scenery.clock_faces.glass
+@pytest.mark.parametrize("spawn", [20.5, 100])
+def test_a_level_with_a_great_clock_has_no_other_clock_or_tower_in_its_sky(play, spawn):
+    def in_the_sky(level):
+        backdrop = play(level).draw_list().scenery.sky.backdrop
+        return [row for row in backdrop.shapes + backdrop.deadline_dial if row[20] == Space.SKY]
+
+    bare_moon = landmarks.moon(1.2)
+    assert in_the_sky(clock(spawn=spawn)) == bare_moon
+    assert len(in_the_sky(arena(theme="midnight"))) > len(bare_moon) + 12
 
 
-def test_the_hub_turns_to_a_sun_when_its_switch_is_on(play):
+def test_a_locked_hub_is_gold_like_every_goal_and_not_green_like_its_switch(play):
+    rig = play(clock(obj(Kind.SWITCH, 30, link="hub", timeless=True)), size=SIZE)
+    red, green, blue = patch(rig, X, Y, 0.8).transpose(2, 0, 1)
+    assert ((red > green + 20) & (green > blue + 40)).mean() > 0.5
+    assert (green > red + 10).mean() < 0.35  # The padlock's dark blue counts here too.
+
+
+def test_the_hub_loses_its_padlock_and_shines_when_its_switch_is_on(play):
     rig = play(clock(obj(Kind.SWITCH, 23, link="hub")), "0 press right", size=SIZE)
-    locked = patch(rig, X, Y, 1.7)[..., 0].mean()
+    keyhole = patch(rig, X, Y + 0.15, 0.1).max()
+    beside = patch(rig, X - 1.3, Y + 1.3, 0.1)[..., 0].mean()
     rig.run(0.5)
-    assert patch(rig, X, Y, 1.7)[..., 0].mean() > 1.5 * locked
+    assert patch(rig, X, Y + 0.15, 0.1).max() < keyhole / 2
+    assert patch(rig, X - 1.3, Y + 1.3, 0.1)[..., 0].mean() > 1.15 * beside

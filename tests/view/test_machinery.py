@@ -32,6 +32,14 @@ def test_only_what_is_timeless_is_green_gold(play):
     assert counts[0] == 0 < 30 < counts[1]
 
 
+@pytest.mark.parametrize("timeless", [False, True])
+def test_a_saw_is_all_green_if_it_is_timeless_and_else_all_orange(play, timeless):
+    saw = box(Kind.BLADE, 6, -4, 2, 2, timeless=timeless)
+    rig = play(flat("S" + "." * 29, saw), size=(640, 360))
+    orange = pixels_of(rig, lambda red, green, _: (red > 180) & (red > green + 40))
+    assert (pixels_of(rig, green_gold) > 100, orange > 10) == (timeless, not timeless)
+
+
 def test_an_open_doors_dial_goes_out_as_its_time_does(play):
     script = "0 press right\n0.45 release right"
     rig, lit = play(gate(timeless=True, open_steps=500), script, 10, size=(640, 360)), []

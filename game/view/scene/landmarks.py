@@ -28,8 +28,16 @@ _LAMP: Colour = (1.0, 0.6, 0.2, 0.8)
 _DIAL_INK: Colour = (0.02, 0.04, 0.12, 1.0)
 
 
-def moon(radius: float, counts_down: bool) -> Rows:
-    """A clock face. With a deadline, a ring of lights shows the time that is left."""
+def moon(radius: float) -> Rows:
+    x, y = MOON
+    rows = [_disc(x, y, radius, (1.15, 1.12, 1.05, 0.9))]
+    for dx, dy, size in (-0.35, -0.3, 0.26), (0.38, 0.12, 0.2), (-0.08, 0.48, 0.15):  # its seas
+        rows.append(_disc(x + dx * radius, y + dy * radius, size * radius, faded(_DIAL_INK, 0.1)))
+    return placed(Space.SKY, rows)
+
+
+def moon_dial(radius: float, counts_down: bool) -> Rows:
+    """The moon as a clock face. With a deadline, a ring of lights shows the time that is left."""
     x, y = MOON
 
     def mark(width: float, length: float, reach: float, colour: Colour, turn: float = 0) -> Row:
@@ -38,9 +46,7 @@ def moon(radius: float, counts_down: bool) -> Rows:
         bar = shape(x, y, *size, colour, radius=ROUND, angle=math.tau * turn)
         return animated(bar, Motion.STILL, arm=reach * radius)
 
-    rows = [_disc(x, y, radius, (1.15, 1.12, 1.05, 0.9))]
-    for dx, dy, size in (-0.35, -0.3, 0.26), (0.38, 0.12, 0.2), (-0.08, 0.48, 0.15):  # its seas
-        rows.append(_disc(x + dx * radius, y + dy * radius, size * radius, faded(_DIAL_INK, 0.1)))
+    rows = moon(radius)
     for hour in range(12):
         length = 0.1 if hour % 3 else 0.2
         rows.append(mark(0.045, length, 0.92 - length / 2, faded(_DIAL_INK, 0.7), hour / 12))
@@ -175,10 +181,9 @@ def lighthouse(out: Backdrop) -> None:
 
 
 def clock_tower(out: Backdrop) -> None:
-    """The moon is its face. A sleeping town of domes stands round it."""
+    """The moon is its face."""
     x, y = MOON
     body = (0.016, 0.028, 0.13, 1.0)
-    town = (0.014, 0.027, 0.148, 1.0)
     rows = [
         shape(x, y - 3.9, 4.6, 4.0, body, pointed=True),
         shape(x, y + 6.5, 3.8, 10.0, body),
@@ -186,15 +191,20 @@ def clock_tower(out: Backdrop) -> None:
         *(_window(x + dx, y + dy) for dx in (-0.9, 0, 0.9) for dy in (3.6, 5.2)),
     ]
     out.shapes += placed(Space.SKY, rows)
+
+
+def town(out: Backdrop) -> None:
+    """A sleeping town of domes."""
+    body = (0.014, 0.027, 0.148, 1.0)
     chance = Random(4)
     rows = []
-    for left in range(-12, 8, 2):
+    for left in range(-12, 20, 2):
         x = left + chance.random()
         top = chance.uniform(-1.8, 1.2)
         width = chance.uniform(0.9, 1.7)
         rows += [
-            shape(x, top + 3, width, 6, town, radius=ROUND),
-            shape(x, top, 0.06, 1.0, town),
+            shape(x, top + 3, width, 6, body, radius=ROUND),
+            shape(x, top, 0.06, 1.0, body),
             _window(x, top + 1),
         ]
     out.shapes += placed(Space.HORIZON, rows)

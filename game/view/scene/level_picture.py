@@ -2,16 +2,14 @@
 
 import math
 import zlib
-from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
-from game.view.draw import SKY_SIZE, Backdrop, Fixtures, Frustum, Ground, Sky, with_sky_faded
+from game.view.draw import Backdrop, Fixtures, Frustum, Ground, Sky
 from game.view.scene import landmarks
 from game.view.scene.fixtures import FixtureSet
 from game.view.scene.terrain import Area, build_ground
-from game.view.scene.themes import DAWN, theme_of
+from game.view.scene.themes import DAWN, Theme, theme_of
 from game.world.layout import Layout
 from game.world.level import TILE, LevelObject
 from game.world.state import State
@@ -24,7 +22,6 @@ _MARGIN_TILES = 28  # how far beyond the map the camera can usually see
 _PATCH_TILES = 24
 _SUNRISE = 6.0  # how far the sun climbs
 _REACH_TILES = 12  # further than a gear's plot or any fixture reaches from its own place
-_NEAR_HUB_TILES = 7.0, 12.0  # As the camera closes on a great clock, the one in the sky fades.
 
 
 class LevelPicture:
@@ -36,16 +33,7 @@ class LevelPicture:
         self._scroll_offset = zlib.crc32(level.name.encode(errors="replace")) % 1000
         self._colours = self._theme.packed()
         self._dawn = DAWN.packed()
-        is_large = level.deadline_steps or self._theme.landmark is landmarks.clock_tower
-        radius = 2.0 if is_large else 1.2
-        self._backdrop = Backdrop((*landmarks.MOON, 1.25 * radius), self._theme.aurora)
-        if self._theme.landmark:
-            self._theme.landmark(self._backdrop)
-        if level.deadline_steps:
-            self._backdrop.deadline_dial = landmarks.moon(radius, counts_down=True)
-        else:
-            self._backdrop.shapes += landmarks.moon(radius, counts_down=False)
-        self._faded_backdrop = lru_cache(maxsize=1)(self._fade_backdrop)
+        self._backdrop = _backdrop(layout, self._theme)
         self._ordinary = (
             len(level.cells) <= _MOST_CELLS
             and len(level.objects) <= _MOST_OBJECTS
@@ -69,24 +57,7 @@ class LevelPicture:
             x, y, radius = DAWN.sun
             colours[-1, :3] = x, y + _SUNRISE * (1 - dawn) ** 2, radius
         scroll = view.x + self._scroll_offset, level.height - view.y - view.height / 2
-        backdrop = self._faded_backdrop(self._moon_opacity(view))
-        return Sky(backdrop, colours, scroll, view.x / level.width, brightness)
-
-    def _moon_opacity(self, view: Frustum) -> float:
-        """0 in front of a great clock, so that the picture has one clock and not two."""
-        near, far = _NEAR_HUB_TILES
-        away = far
-        for hub in self._layout.hubs:
-            away = min(away, max(abs(hub.x / TILE - view.x) / 4, abs(hub.y / TILE - view.y)))
-        return max(away - near, 0) / (far - near)
-
-    def _fade_backdrop(self, opacity: float) -> Backdrop:
-        whole = self._backdrop
-        shapes = with_sky_faded(whole.shapes, opacity)
-        dial = with_sky_faded(whole.deadline_dial, opacity)
-        x, y, radius = whole.dial
-        x += SKY_SIZE[0] * (1 - opacity)  # Hints need not keep clear of a moon that has gone.
-        return replace(whole, dial=(x, y, radius), shapes=shapes, deadline_dial=dial)
+        return Sky(self._backdrop, colours, scroll, view.x / level.width, brightness)
 
     def within(self, view: Frustum, state: State) -> tuple[Ground, Fixtures]:
         area = self._area(view)
@@ -109,6 +80,25 @@ class LevelPicture:
         left, top = (math.floor(n / _PATCH_TILES) for n in (view.x - across, view.y - down))
         right, bottom = (math.ceil(n / _PATCH_TILES) for n in (view.x + across, view.y + down))
         return Area(*(n * _PATCH_TILES for n in (left, top, right, bottom)))
+
+
+def _backdrop(layout: Layout, theme: Theme) -> Backdrop:
+    """The sky holds a clock, unless the level has a great clock of its own."""
+    counts_down = layout.level.deadline_steps > 0
+    radius = 2.0 if (counts_down or theme.has_clock_tower) and not layout.hubs else 1.2
+    out = Backdrop((*landmarks.MOON, 1.25 * radius), theme.aurora)
+    if theme.landmark:
+        theme.landmark(out)
+    if layout.hubs:
+        out.shapes += landmarks.moon(radius)
+        return out
+    if theme.has_clock_tower:
+        landmarks.clock_tower(out)
+    if counts_down:
+        out.deadline_dial = landmarks.moon_dial(radius, counts_down)
+    else:
+        out.shapes += landmarks.moon_dial(radius, counts_down)
+    return out
 
 
 def _extent(obj: LevelObject) -> tuple[int, int, int, int]:

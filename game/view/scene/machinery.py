@@ -188,7 +188,7 @@ def _switch(out: Sprites, switch: LevelObject, on: bool) -> None:
 
 
 def _dial_place(door: LevelObject) -> tuple[float, float]:
-    """Above an upright door, and at the left end of a trapdoor. A clock's hub is its own dial."""
+    """Above an upright door, and at the left end of a trapdoor. A hub's wire runs to its centre."""
     x, y = _centre(door)
     if door.clock_radius:
         return x, y
@@ -248,17 +248,28 @@ def _door(out: Sprites, door: LevelObject, opened: bool, timeless: bool) -> None
 
 
 def _hub(out: Sprites, hub: LevelObject, is_locked: bool, timeless: bool) -> None:
-    """A ring in the gold of every goal. Locked, it holds a door's dial. Open, it is a sun."""
+    """A sun in the gold of every goal. Locked, it bears a padlock. Open, it shines and turns."""
     x, y = _centre(hub)
     gold = palette.AMBER_LIGHT
-    rim = faded(gold, 0.4 if is_locked else 1)
-    out.shapes.append(shape(x, y, 2.0, 2.0, palette.NIGHT, radius=ROUND, rim=rim, rim_width=0.14))
+    shine = glow(x, y, 2.9, faded(palette.AMBER, 0.3 if is_locked else 0.8))
+    out.glows.append(animated(shine, Motion.PULSE, 30 if is_locked else 60))
+    ray = shape(x, y, 0.26, 0.55, palette.AMBER if is_locked else gold, pointed=True)
+    per_minute = 0 if is_locked else 6
+    out.shapes += [animated(ray, Motion.SPIN, per_minute, n / 12, arm=1.36) for n in range(12)]
+    face = palette.AMBER if is_locked else palette.NIGHT  # The block must show inside an open one.
+    out.shapes.append(shape(x, y, 2.0, 2.0, face, radius=ROUND, rim=gold, rim_width=0.14))
     if is_locked:
-        _dial(out, x, y, False, timeless)
-        return
-    out.glows.append(animated(glow(x, y, 2.9, faded(palette.AMBER, 0.8)), Motion.PULSE, 60))
-    ray = shape(x, y, 0.26, 0.55, gold, pointed=True)
-    out.shapes += [animated(ray, Motion.SPIN, 6, number / 12, arm=1.36) for number in range(12)]
+        _padlock(out, x, y, _colour(timeless))
+
+
+def _padlock(out: Sprites, x: float, y: float, keyhole: Colour) -> None:
+    dark = palette.NIGHT
+    out.shapes += [
+        shape(x, y - 0.2, 0.62, 0.84, CLEAR, radius=ROUND, rim=dark, rim_width=0.14),
+        shape(x, y + 0.2, 0.92, 0.7, dark, radius=0.12),
+        shape(x, y + 0.12, 0.24, 0.24, keyhole, radius=ROUND),
+        shape(x, y + 0.27, 0.11, 0.28, keyhole),
+    ]
 
 
 def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
@@ -268,7 +279,8 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
     x, y = corner[0] / TILE + width / 2, corner[1] / TILE + height / 2
     radius = min(width, height) / 2
     across, up = width / 2 - radius, height / 2 - radius
-    out.glows.append(glow(x, y, radius + 0.9, faded(palette.EMBER, 0.1), along=across, up=up))
+    edge = GREEN_GOLD if blade.timeless else palette.EMBER
+    out.glows.append(glow(x, y, radius + 0.9, faded(edge, 0.1), along=across, up=up))
 
     straight = 2 * (across + up)
     bend = math.pi * radius
@@ -287,10 +299,10 @@ def _blade(out: Scenery, blade: LevelObject, time: int) -> None:
         dy = -(radius - 0.08) * math.cos(turn) + (slide if up else 0)
         for way, angle in (1, turn), (-1, turn + math.pi):
             box = x + way * dx, y + way * dy, count * pitch, 0.4
-            out.shapes.append(shape(*box, palette.EMBER, angle=angle, pointed=count))
-    rim = GREEN_GOLD if blade.timeless else palette.EMBER
+            out.shapes.append(shape(*box, edge, angle=angle, pointed=count))
+    face = palette.NIGHT if blade.timeless else palette.CHARRED
     body = (width - 0.3, height - 0.3)
-    out.shapes.append(shape(x, y, *body, palette.CHARRED, radius=ROUND, rim=rim, rim_width=0.07))
+    out.shapes.append(shape(x, y, *body, face, radius=ROUND, rim=edge, rim_width=0.07))
     for dx, dy in {(-across, -up), (across, up)}:
         if blade.timeless:
             _hourglass(out, x + dx, y + dy, 0.8 * radius)

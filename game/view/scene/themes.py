@@ -36,6 +36,7 @@ class Theme(NamedTuple):
     starlight: float = 1.0
     aurora: bool = False
     gear_share: float = 0.4  # of the places that have room for gears
+    has_clock_tower: bool = False
 
     @property
     def gear_colour(self) -> Colour:
@@ -124,9 +125,10 @@ THEMES = {
             "283878 1e2a62 162050",
             "303a6c 16182c 2c3050 d0dcff",
         ),
-        landmarks.clock_tower,
+        landmarks.town,
         starlight=1.4,
         gear_share=0.7,
+        has_clock_tower=True,
     ),
 }
 
