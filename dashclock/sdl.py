@@ -4,9 +4,10 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 
 import pygame
 
@@ -25,17 +26,31 @@ _RETURN_POINTERS = (
 @cache
 def library() -> ctypes.CDLL | None:
     """The SDL that pygame has loaded. Another copy would not know its window or its devices."""
-    folder = Path(pygame.__file__).parent
-    # On Linux, SDL's symbols can be found through any extension module that links to it.
-    places = (folder / "SDL2.dll", *folder.glob(".dylibs/libSDL2-2*"), pygame.base.__file__)
+    if sdl := _find("SDL2", pygame.base, "SDL_WasInit"):
+        for name in _RETURN_POINTERS:
+            getattr(sdl, name).restype = ctypes.c_void_p
+    return sdl
+
+
+@cache
+def mixer_library() -> ctypes.CDLL | None:
+    """The SDL_mixer that pygame has loaded."""
+    return _find("SDL2_mixer", pygame.mixer, "Mix_Paused")
+
+
+def _find(name: str, user: ModuleType, function: str) -> ctypes.CDLL | None:
+    """The C library that has this function, and that this module of pygame links to."""
+    places: list[str | None] = []
+    for folder in map(Path, pygame.__path__):
+        places += map(str, [folder / f"{name}.dll", *folder.glob(f".dylibs/lib{name}-2*")])
+    if sys.platform != "win32":
+        # A library's functions are found through any module that links to it. In a static build
+        # the module has no file, and None stands for the program itself.
+        places.append(getattr(user, "__file__", None))
     for place in places:
-        try:
-            sdl = ctypes.CDLL(str(place))
-            for name in _RETURN_POINTERS:
-                getattr(sdl, name).restype = ctypes.c_void_p
-        except (OSError, AttributeError):
-            continue
-        return sdl
+        with suppress(OSError):
+            if hasattr(found := ctypes.CDLL(place), function):
+                return found
     return None
 
 
@@ -60,6 +75,16 @@ def audio_format(bits: int, *, signed: bool) -> int:
     is_float = bits == 32
     big_endian = bits > 8 and sys.byteorder == "big"
     return bits | is_float << 8 | big_endian << 12 | signed << 15
+
+
+def open_pygames_mixer() -> bool:
+    """Whether it is open now. This does nothing if the game has opened it."""
+    try:
+        with hushed():
+            pygame.mixer.init()
+    except pygame.error:
+        return False
+    return True
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from .. import sdl
 from .mixer import Samples
@@ -42,7 +43,7 @@ def read_file(path: Path, rate: int) -> Samples:
     try:
         if library.SDL_LoadWAV_RW(file, 1, *map(ctypes.byref, (spec, data, size))):
             samples = _convert(ctypes.string_at(data, size.value), spec, rate)
-        elif _open_mixer():
+        elif sdl.open_pygames_mixer():
             samples = read_sound(pygame.mixer.Sound(path), rate)
         else:
             return SILENCE
@@ -61,16 +62,22 @@ def read_sound(sound: pygame.mixer.Sound, rate: int) -> Samples:
         raise ValueError("sound cannot be played, because pygame's mixer has been shut")
     mixer_rate, bits, channels = mixer  # negative bits are signed
     sample_format = sdl.audio_format(abs(bits), signed=bits < 0)
-    return _convert(sound.get_raw(), sdl.AudioSpec(mixer_rate, sample_format, channels), rate)
+    kind = np.dtype("float32" if abs(bits) == 32 else f"int{abs(bits)}")
+    # A Sound that was made from raw bytes may end partway through a frame.
+    raw = sound.get_raw()
+    count = len(raw) // (kind.itemsize * channels) * channels
+    frames = _without_padding(np.frombuffer(raw, kind, count).reshape(-1, channels))
+    spec = sdl.AudioSpec(mixer_rate, sample_format, frames.shape[1])
+    return _convert(frames.tobytes(), spec, rate)
 
 
-def _open_mixer() -> bool:
-    try:
-        with sdl.hushed():
-            pygame.mixer.init()  # It does nothing if the game has opened it.
-    except pygame.error:
-        return False
-    return True
+def _without_padding(frames: NDArray[np.generic]) -> NDArray[np.generic]:
+    """On a surround device, pygame pads a sound with silent channels. SDL would average them in."""
+    for channels in 2, 6:  # stereo, and 5.1 within 7.1
+        rest = frames[:, channels:]
+        if (rest == rest[:1]).all():  # Silence is not 0 in an unsigned format.
+            return frames[:, :channels]
+    return frames
 
 
 def _convert(data: bytes, spec: sdl.AudioSpec, rate: int) -> Samples:

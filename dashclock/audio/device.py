@@ -19,7 +19,9 @@ from .mixer import Stereo
 _SDL_INIT_AUDIO = 0x10
 _SDL_AUDIO_STOPPED = 0
 _FRAME_BYTES = 8  # two floats
-_BUFFER_SECONDS = 0.011  # about the card's own buffer: the most that a new sound is delayed
+# SDL takes about this much from the queue at a time. A new sound waits for that, and for the
+# buffers that the system already holds: on macOS SDL keeps four of them, so about 45 ms in all.
+_BUFFER_SECONDS = 0.011
 # Each block crossfades with the one it replaces, and fades out at its end in case none follows.
 # That prevents clicks at a pause, a rewind, a volume change, a restart or a stall.
 _FADE_SECONDS = 0.005
@@ -145,14 +147,19 @@ class DeviceSearch:
 def _start_driver() -> ctypes.CDLL | None:
     """SDL with its audio driver running, or None.
 
-    This does not use SDL_InitSubSystem. pygame would take that to mean that its own mixer is
-    open, and a later `pygame.mixer.init()` would do nothing.
+    SDL's audio subsystem must not count as started unless pygame has started it. pygame would take
+    that to mean that its own mixer is open, and a later `pygame.mixer.init()` would do nothing.
     """
     library = sdl.library()
     if library is None or library.SDL_GetCurrentAudioDriver():
         return library
     with sdl.hushed():
-        return library if library.SDL_AudioInit(None) == 0 else None
+        if library.SDL_AudioInit(None) != 0:
+            return None
+    if library.SDL_WasInit(_SDL_INIT_AUDIO):  # sdl2-compat cannot start the driver alone.
+        library.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+        return library if sdl.open_pygames_mixer() else None
+    return library
 
 
 def _stop_driver_if_idle() -> None:

@@ -91,11 +91,9 @@ class Mixer:
         self._speed = speed
 
     def add(self, effect: Voice) -> None:
-        """Start an effect at the playhead, unless the same one already starts there."""
+        """Start an effect at the playhead."""
         effect.place(math.floor(self._playhead))
-        together = (old for old in self._effects if old.start == effect.start < old.end)
-        if not any(old.samples is effect.samples for old in together):
-            self._effects.append(effect)
+        self._effects.append(effect)
 
     def stop(self, samples: Samples) -> None:
         """End every playing of this effect at the playhead."""

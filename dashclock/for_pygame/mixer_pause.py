@@ -1,26 +1,15 @@
 """Pauses pygame's sounds and music with the world, and later resumes only what it paused."""
 
-import ctypes
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from typing import Any
 
 import pygame
 
-
-@cache
-def _paused_test() -> Callable[[int], int]:
-    """SDL_mixer's Mix_Paused(channel). pygame itself cannot say whether a channel is paused."""
-    folder = Path(pygame.__file__).parent
-    # Except on Windows, a library's functions are found through any module that links to it.
-    for place in folder / "SDL2_mixer.dll", pygame.mixer.__file__:
-        with suppress(OSError, AttributeError):
-            return ctypes.CDLL(str(place)).Mix_Paused
-    return lambda _channel: 0
+from .. import sdl
+from ..state import OutsideWorld
 
 
-class MixerPause:
+class MixerPause(OutsideWorld):
     """Remembers what was playing when the pause began."""
 
     def __init__(self) -> None:
@@ -29,26 +18,64 @@ class MixerPause:
 
     def pause(self) -> None:
         """Pause all that is playing."""
-        if not pygame.mixer or not pygame.mixer.get_init():
+        if not _is_open():
             return
-        is_paused = _paused_test()
-        self._channels = [
-            number
-            for number in range(pygame.mixer.get_num_channels())
-            if pygame.mixer.Channel(number).get_busy() and not is_paused(number)
-        ]
+        self._channels = list(filter(_is_playing, range(pygame.mixer.get_num_channels())))
         self._music = pygame.mixer.music.get_busy()  # false for music that is paused
-        pygame.mixer.pause()
-        pygame.mixer.music.pause()
+        if self._channels:
+            pygame.mixer.pause()
+            _watch(pygame.mixer)
+        if self._music:
+            pygame.mixer.music.pause()
+            _watch(pygame.mixer.music)
 
     def resume(self) -> None:
-        """Resume what `pause` paused. What the game itself had paused stays so."""
-        if not pygame.mixer or not pygame.mixer.get_init():
-            return
-        for number in self._channels:
-            if number < pygame.mixer.get_num_channels():
-                pygame.mixer.Channel(number).unpause()
-        if self._music:
+        """Resume what `pause` paused. What the game itself paused, before or since, stays so."""
+        if self._channels and not _stop_watching(pygame.mixer) and _is_open():
+            for number in self._channels:
+                if number < pygame.mixer.get_num_channels():
+                    pygame.mixer.Channel(number).unpause()
+        if self._music and not _stop_watching(pygame.mixer.music) and _is_open():
             pygame.mixer.music.unpause()
         self._channels = []
         self._music = False
+
+
+class _WatchedPause:
+    """Stands in for `pygame.mixer.pause` or `pygame.mixer.music.pause`, until our pause ends.
+
+    Pausing what is already paused leaves no trace in SDL, so this is the only way to notice it.
+    """
+
+    def __init__(self, pause: Callable[[], None]) -> None:
+        self.pause = pause
+        self.called = False
+
+    def __call__(self) -> None:
+        self.pause()
+        self.called = True
+
+
+def _watch(module: Any) -> None:
+    _stop_watching(module)  # An earlier clock may never have been resumed.
+    module.pause = _WatchedPause(module.pause)
+
+
+def _stop_watching(module: Any) -> bool:
+    """Put the module's own `pause` back, and return whether the game called it meanwhile."""
+    watched = module.pause
+    if not isinstance(watched, _WatchedPause):
+        return False
+    module.pause = watched.pause
+    return watched.called
+
+
+def _is_open() -> bool:
+    return bool(pygame.mixer and pygame.mixer.get_init())
+
+
+def _is_playing(channel: int) -> bool:
+    """A paused channel is still busy, and only SDL_mixer can tell the two apart."""
+    library = sdl.mixer_library()
+    paused = library and library.Mix_Paused(channel)
+    return pygame.mixer.Channel(channel).get_busy() and not paused

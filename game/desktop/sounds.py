@@ -15,13 +15,18 @@ _log = logging.getLogger(__name__)
 
 
 class Sounds:
-    """A missing or damaged file gets one warning, and the rest play on."""
+    """A missing or damaged file gets one warning, and the rest play on.
+
+    A sound that is started twice at one instant, as by a row of turrets, is played once.
+    """
 
     def __init__(self, folder: Path = _FOLDER) -> None:
         self._audio = Audio(RATE)
         self._folder = folder
         self._theme: str | None = None
         self._damaged: set[Path] = set()
+        self._just_started: set[str] = set()  # on world time, since the world last moved
+        self._just_started_menu: set[str] = set()  # on real time, in this frame
 
     def set_theme(self, theme: str) -> None:
         """Play music_THEME.wav, or music.wav if there is none. The same theme again plays on."""
@@ -37,17 +42,26 @@ class Sounds:
 
     def play(self, name: str, pan: float = 0.0, pitch: float = 1.0) -> None:
         """Start a sound on world time. `pan` runs from -1, left, to 1."""
-        self._start(partial(self._audio.play, pan=pan, pitch=pitch), self._folder / f"{name}.wav")
+        if name not in self._just_started:
+            self._just_started.add(name)
+            play = partial(self._audio.play, pan=pan, pitch=pitch)
+            self._start(play, self._folder / f"{name}.wav")
 
     def play_menu(self, name: str) -> None:
         """Start a sound on real time."""
-        self._start(partial(self._audio.play, real_time=True), self._folder / f"{name}.wav")
+        if name not in self._just_started_menu:
+            self._just_started_menu.add(name)
+            self._start(partial(self._audio.play, real_time=True), self._folder / f"{name}.wav")
 
     def clear(self) -> None:
         self._audio.clear()
+        self._just_started.clear()
 
     def update(self, speed: float) -> None:
         self._audio.update(speed)
+        self._just_started_menu.clear()
+        if speed:
+            self._just_started.clear()
 
     def close(self) -> None:
         self._audio.close()

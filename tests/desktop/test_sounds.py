@@ -94,6 +94,21 @@ def test_a_theme_picks_its_music_and_the_same_theme_plays_on(monkeypatch):
     assert played == ["music_dusk.wav", "music.wav"]
 
 
+def test_a_sound_started_twice_at_one_instant_is_played_once(monkeypatch):
+    monkeypatch.setattr("dashclock.audio.Audio.play", play := Mock())
+    monkeypatch.setattr("dashclock.audio.Audio.update", Mock())
+    sounds, played = Sounds(), []
+    for speed in 1, 0, 0, 0.3, 1:  # World time stands still from the second frame to the fourth.
+        for _ in range(2):
+            sounds.play("tick")
+            sounds.play_menu("tick")
+        sounds.update(speed)
+        played.append(["real" if "real_time" in c.kwargs else "world" for c in play.call_args_list])
+        play.reset_mock()
+    both = ["world", "real"]
+    assert played == [both, both, ["real"], ["real"], both]
+
+
 def test_a_damaged_file_is_named_once_and_the_game_goes_on(tmp_path, caplog):
     shutil.copy(FOLDER / "jump.wav", tmp_path)
     (tmp_path / "coin.wav").touch()

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import time
-import wave
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -16,122 +15,18 @@ import pytest
 from dashclock import Clock, FakeTime, Rewind, sdl
 from dashclock.audio import Audio
 from dashclock.audio.device import AudioDevice
+from tests.library.audio.rig import (
+    BLOCK_FRAMES,
+    LADDER,
+    LEVEL,
+    RATE,
+    TONES,
+    melody,
+    pitch,
+    tone,
+    write,
+)
 from tests.xvfb import windows_lacks
-
-RATE = 24_000
-BLOCK_FRAMES = 3_600
-LEVEL = 0.25
-TONES = Path(__file__).with_name("tones")  # half a second at 44.1 kHz: 440 Hz left, 15 kHz right
-
-
-def tone(hz, seconds, rate=RATE):
-    return LEVEL * np.sin(2 * np.pi * hz * np.arange(round(seconds * rate)) / rate)
-
-
-LADDER = np.concatenate([tone(hz, 0.2) for hz in (400, 800, 1200)])
-
-
-def write(path, samples, rate=RATE):
-    with wave.open(str(path), "wb") as file:
-        file.setparams((samples.ndim, 2, rate, 0, "NONE", ""))
-        file.writeframes(np.round(samples * 32768).astype(np.int16).tobytes())
-
-
-@pytest.fixture(autouse=True)
-def sounds(tmp_path, monkeypatch):
-    """Music at 440 Hz that loops each second, a jump of three rising tones, and a menu beep."""
-    monkeypatch.chdir(tmp_path)
-    write("jump.wav", LADDER)
-    write("select.wav", tone(2000, 0.2))
-    write("music.wav", np.stack([tone(440, 1)] * 2, axis=1))
-    pygame.mixer.quit()
-    yield tmp_path
-    pygame.quit()
-
-
-class Card:
-    """Stands in for SDL's queue. The real SDL still decodes."""
-
-    def __init__(self):
-        self.sdl = sdl.library()
-        self.queue = b""
-        self.opened = False
-        self.devices, self.tries = 1, 0
-
-    def SDL_OpenAudioDevice(self, *_):
-        self.opened = self.devices > 0
-        self.tries += 1
-        return int(self.opened)
-
-    def SDL_GetAudioDeviceStatus(self, device):
-        return int(self.opened)
-
-    def SDL_GetNumAudioDevices(self, capture):
-        return self.devices
-
-    def unplug(self):
-        self.opened, self.queue = False, b""
-        self.devices -= 1
-
-    def SDL_GetQueuedAudioSize(self, device):
-        return len(self.queue)
-
-    def SDL_ClearQueuedAudio(self, device):
-        self.queue = b""
-
-    def SDL_QueueAudio(self, device, data, size):
-        self.queue += data[:size]
-
-    def __getattr__(self, name):
-        decodes = any(word in name for word in ("WAV", "RW", "CVT", "Convert"))
-        return getattr(self.sdl, name) if decodes else lambda *_: 0
-
-    def play(self, frames):
-        data, self.queue = self.queue[: frames * 8], self.queue[frames * 8 :]
-        return np.frombuffer(data.ljust(frames * 8, b"\0"), np.float32).reshape(-1, 2)
-
-
-@pytest.fixture
-def card(monkeypatch):
-    card = Card()
-    monkeypatch.setattr(sdl, "library", lambda: card)
-    return card
-
-
-@pytest.fixture
-def audio(card):
-    audio = Audio(RATE)
-    audio.play_music("music.wav")
-    audio.set_volumes(0, 1)
-    audio.update(0)
-    audio.update(0)
-    return audio
-
-
-@pytest.fixture
-def hear(audio, card):
-    def hear(seconds, speed, fps=50, side=0):
-        frames = []
-        for _ in range(round(seconds * fps)):
-            audio.update(speed)
-            frames.append(card.play(round(RATE / fps)))
-        return np.concatenate(frames)[:, side]
-
-    return hear
-
-
-def pitch(samples, rate=RATE):
-    """The strongest frequency, or 0 for silence."""
-    if np.abs(samples).max() < 1e-4:
-        return 0
-    return round(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples))
-
-
-def melody(samples):
-    """The pitches heard, in order and to 200 Hz, without those that only flicker at a change."""
-    windows = samples[: len(samples) // 120 * 120].reshape(-1, 120)
-    held = [hz for hz, run in groupby(map(pitch, windows)) if len(list(run)) > 3]
-    return [hz for hz, _ in groupby(held)]
 
 
 @pytest.mark.parametrize("speed", [0.3, 0.5, 1, 2, -1])
@@ -236,10 +131,21 @@ def test_much_at_once_stays_within_range(audio, hear):
     assert 0.9 < np.abs(hear(0.2, 1)).max() <= 1
 
 
-def test_one_sound_twice_at_one_instant_is_no_louder(audio, hear):
-    audio.play("jump.wav")
-    audio.play("jump.wav")
-    assert hear(0.2, 1).max() == pytest.approx(LEVEL, abs=1e-3)
+@pytest.mark.parametrize("real_time", [False, True])
+def test_one_sound_played_twice_in_a_frame_is_heard_twice(audio, hear, real_time):
+    audio.play("jump.wav", volume=0.1, pan=-1, real_time=real_time)
+    audio.play("jump.wav", pan=1, real_time=real_time)
+    assert hear(0.6, 1, side=slice(2)).max(axis=0) == pytest.approx([LEVEL / 10, LEVEL], abs=1e-3)
+    audio.play("select.wav", real_time=real_time)
+    audio.play("select.wav", -1, real_time=real_time)
+    assert hear(0.2, 1).max() == pytest.approx(2 * LEVEL, abs=1e-3)
+    assert hear(1, 1).max() == pytest.approx(LEVEL, abs=1e-3)
+
+
+@pytest.mark.parametrize("rate", [24_000, 44_100, 48_000])
+def test_sdl_is_asked_to_take_about_11_ms_at_a_time(card, rate):
+    AudioDevice(rate)
+    assert card.buffer_seconds == pytest.approx(0.011, abs=0.001)
 
 
 def test_the_device_opens_after_the_first_frame_and_misses_no_sound(card, sounds):
@@ -495,7 +401,44 @@ def test_a_sound_plays_from_a_mixer_of_any_format(card, mixer):
     left, _ = heard_by_default(card, pygame.mixer.Sound("music.wav"), 1)
     assert pitch(left, 44_100) == 440
     assert abs(left.mean()) < 0.02
-    assert 0.25 * LEVEL < left.max() < 1.1 * LEVEL
+    assert left.max() == pytest.approx(LEVEL, rel=0.1)
+
+
+def loudness_with_a_mixer_of(channels, card, path, as_sound):
+    """pygame cannot ask for 8 channels, but takes them from a 7.1 device. This opens one."""
+    pygame.mixer.quit()
+    pygame.mixer.init()
+    sdl.mixer_library().Mix_CloseAudio()
+    sample_format = sdl.audio_format(16, signed=True)
+    sdl.mixer_library().Mix_OpenAudioDevice(44_100, sample_format, channels, 512, None, 0)
+    assert pygame.mixer.get_init() == (44_100, -16, channels)
+    card.queue = b""
+    return heard_by_default(card, pygame.mixer.Sound(path) if as_sound else path, 1).std(axis=1)
+
+
+@pytest.mark.parametrize("channels", [4, 6, 8])
+@pytest.mark.parametrize("path", ["jump.wav", TONES / "stereo.ogg", TONES / "stereo.mp3"])
+@pytest.mark.parametrize("as_sound", [False, True], ids=["path", "Sound"])
+def test_a_surround_device_makes_no_sound_quieter(card, channels, path, as_sound):
+    stereo, surround = (loudness_with_a_mixer_of(n, card, path, as_sound) for n in (2, channels))
+    assert surround == pytest.approx(stereo, rel=0.01)
+
+
+@pytest.mark.parametrize("channels", [6, 8])
+def test_a_surround_sound_keeps_its_centre_channel(card, channels):
+    write("centre.wav", np.outer(tone(440, 0.5), [0, 0, 1, 0, 0, 0]))
+    stereo, surround = (
+        loudness_with_a_mixer_of(n, card, "centre.wav", True) for n in (2, channels)
+    )
+    assert surround == pytest.approx(stereo, rel=0.01)
+    assert surround.min() > LEVEL / 10
+
+
+def test_a_sound_that_ends_partway_through_a_frame_plays(audio, hear):
+    pygame.mixer.init(RATE, channels=1, allowedchanges=0)
+    audio.play(pygame.mixer.Sound(buffer=(LADDER * 32768).astype(np.int16).tobytes()[:-1]))
+    audio.play(pygame.mixer.Sound(buffer=b""))
+    assert melody(hear(0.6, 1)) == [400, 800, 1200]
 
 
 def test_a_wav_file_does_not_open_pygames_mixer(audio):
@@ -588,10 +531,26 @@ def test_it_plays_beside_pygames_mixer_whichever_opens_first(order, monkeypatch)
     assert pygame.mixer.Sound("jump.wav").play()
 
 
+@pytest.mark.parametrize("has_device", [True, False])
+def test_pygames_mixer_still_opens_after_audio_on_sdl2_compat(monkeypatch, has_device):
+    """There `SDL_AudioInit` starts the whole subsystem, which pygame takes for an open mixer."""
+    library = sdl.library()
+    monkeypatch.setattr(library, "SDL_AudioInit", lambda _: library.SDL_InitSubSystem(0x10))
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", "first.raw" if has_device else "missing/out.raw")
+    with closing(Audio(RATE)) as audio:
+        for _ in range(3):
+            audio.update(1)
+        monkeypatch.setenv("SDL_DISKAUDIOFILE", "second.raw")
+        pygame.mixer.init()
+        assert pygame.mixer.Sound("jump.wav").play()
+        audio.play(TONES / "stereo.ogg")
+
+
 def test_all_this_works_on_plain_pygame(plain_pygame):
-    chosen = "any_file or any_format or bad_file or beside_pygames or real_driver or no_device"
+    options = ["-q", "-p", "no:cacheprovider", "-k", "not test_all_this"]
     subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
+        [sys.executable, "-m", "pytest", *options, Path(__file__).parent],
         env=os.environ | {"PYTHONPATH": str(plain_pygame)},
         check=True,
         timeout=300,
