@@ -146,7 +146,7 @@ class Audio(OutsideWorld):
         self._updates += 1
         self._keep_a_device()
         device = self._device
-        if device and (self._changes or device.queued_frames < self._rate * _REFILL_SECONDS):
+        if device and (self._changes or device.queued_seconds < _REFILL_SECONDS):
             device.replace(self._mix)
 
     def close(self) -> None:

@@ -9,24 +9,10 @@ import pygame
 from numpy.typing import NDArray
 
 from .. import sdl
+from .convert import convert
 from .mixer import Samples
 
 SILENCE: Samples = np.zeros((0, 1), np.int16)
-
-
-class _Conversion(ctypes.Structure):
-    """SDL_AudioCVT."""
-
-    _fields_ = (
-        ("needed", ctypes.c_int),
-        ("formats", ctypes.c_uint16 * 2),
-        ("rate_incr", ctypes.c_double),
-        ("buf", ctypes.c_void_p),
-        ("len", ctypes.c_int),
-        ("len_cvt", ctypes.c_int),
-        ("len_mult", ctypes.c_int),
-        ("rest", ctypes.c_byte * 128),  # only SDL reads these
-    )
 
 
 def read_file(path: Path, rate: int) -> Samples:
@@ -42,7 +28,7 @@ def read_file(path: Path, rate: int) -> Samples:
     file = ctypes.c_void_p(library.SDL_RWFromFile(os.fsencode(path), b"rb"))
     try:
         if library.SDL_LoadWAV_RW(file, 1, *map(ctypes.byref, (spec, data, size))):
-            samples = _convert(ctypes.string_at(data, size.value), spec, rate)
+            samples = _to_samples(ctypes.string_at(data, size.value), spec, rate)
         elif sdl.open_pygames_mixer():
             samples = read_sound(pygame.mixer.Sound(path), rate)
         else:
@@ -68,7 +54,7 @@ def read_sound(sound: pygame.mixer.Sound, rate: int) -> Samples:
     count = len(raw) // (kind.itemsize * channels) * channels
     frames = _without_padding(np.frombuffer(raw, kind, count).reshape(-1, channels))
     spec = sdl.AudioSpec(mixer_rate, sample_format, frames.shape[1])
-    return _convert(frames.tobytes(), spec, rate)
+    return _to_samples(frames.tobytes(), spec, rate)
 
 
 def _without_padding(frames: NDArray[np.generic]) -> NDArray[np.generic]:
@@ -80,25 +66,10 @@ def _without_padding(frames: NDArray[np.generic]) -> NDArray[np.generic]:
     return frames
 
 
-def _convert(data: bytes, spec: sdl.AudioSpec, rate: int) -> Samples:
-    if (library := sdl.library()) is None or not data:
+def _to_samples(data: bytes, spec: sdl.AudioSpec, rate: int) -> Samples:
+    if sdl.library() is None or not data:
         return SILENCE
-    job = _Conversion()
     channels = min(spec.channels, 2)
-    source = spec.format, spec.channels, spec.freq
-    target = sdl.audio_format(16, signed=True), channels, rate
-    if library.SDL_BuildAudioCVT(ctypes.byref(job), *source, *target) < 0:
-        raise ValueError(pygame.get_error())
-    if job.needed:
-        room = len(data) * job.len_mult  # SDL converts in place
-        if room >= 2**31:
-            raise ValueError("the sound is too long to convert")
-        buffer = np.empty(room, np.uint8)
-        job.buf = buffer.ctypes.data
-        job.len = len(data)
-        ctypes.memmove(job.buf, data, len(data))
-        if library.SDL_ConvertAudio(ctypes.byref(job)) < 0:
-            raise ValueError(pygame.get_error())
-        data = buffer[: job.len_cvt].tobytes()
+    data = convert(data, spec, sdl.AudioSpec(rate, sdl.audio_format(16, signed=True), channels))
     frames = len(data) // (2 * channels)
     return np.frombuffer(data, np.int16, frames * channels).reshape(frames, channels)

@@ -14,6 +14,7 @@ import numpy as np
 import pygame
 
 from .. import sdl
+from .convert import convert
 from .mixer import Stereo
 
 _SDL_INIT_AUDIO = 0x10
@@ -34,11 +35,12 @@ class AudioDevice:
     """The default device. Raises OSError if there is none."""
 
     def __init__(self, rate: int) -> None:
-        buffer_frames = 2 ** round(math.log2(rate * _BUFFER_SECONDS))
-        floats = sdl.audio_format(32, signed=True)
-        spec = sdl.AudioSpec(freq=rate, format=floats, channels=2, samples=buffer_frames)
         if (library := _start_driver()) is None:
             raise OSError("no sound device was found")
+        self._mix_rate = rate
+        self._queue_rate = _queue_rate(library, rate)
+        spec = _stereo_floats(self._queue_rate)
+        spec.samples = 2 ** round(math.log2(self._queue_rate * _BUFFER_SECONDS))
         with sdl.hushed():
             self._id = library.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0)
         if not self._id:
@@ -48,7 +50,7 @@ class AudioDevice:
         self._sdl = library
         self._beside_pygame = bool(pygame.mixer.get_init())  # whether pygame's mixer was open
         self._block: Stereo = np.zeros(0, np.complex64)  # the last one queued
-        quarter_turn = np.linspace(0, np.pi / 2, round(rate * _FADE_SECONDS))
+        quarter_turn = np.linspace(0, np.pi / 2, round(self._queue_rate * _FADE_SECONDS))
         self._fade_in = (np.sin(quarter_turn) ** 2).astype(np.complex64)
         self._fade_out = 1 - self._fade_in
         _open_devices.add(self)
@@ -66,20 +68,21 @@ class AudioDevice:
         return bool(self._sdl.SDL_GetAudioDeviceStatus(self._id) == _SDL_AUDIO_STOPPED)
 
     @property
-    def queued_frames(self) -> int:
+    def queued_seconds(self) -> float:
         """How much of the last block has not been played yet."""
-        return int(self._sdl.SDL_GetQueuedAudioSize(self._id)) // _FRAME_BYTES
+        return self._queued_frames() / self._queue_rate
 
     def replace(self, mix: Callable[[int], Stereo]) -> None:
         """Replace the queue with `mix(n)`, where n frames of the last block have been played."""
         fade_frames = len(self._fade_in)
-        heard = len(self._block) - self.queued_frames
-        block = mix(heard)  # outside the lock, so that playback never waits for mixing
+        heard = len(self._block) - self._queued_frames()
+        # Outside the lock, so that playback never waits for mixing.
+        block = self._resampled(mix(round(heard * self._mix_rate / self._queue_rate)))
         block[-fade_frames:] *= self._fade_out
         # Locked so that SDL's thread never sees the queue empty. The calls below lock it again.
         self._sdl.SDL_LockAudioDevice(self._id)
         try:
-            playhead = len(self._block) - self.queued_frames
+            playhead = len(self._block) - self._queued_frames()
             old = self._block[playhead:][:fade_frames]
             new = block[playhead - heard :]
             new[:fade_frames] *= self._fade_in[: len(new)]
@@ -97,6 +100,16 @@ class AudioDevice:
             self._sdl.SDL_CloseAudioDevice(self._id)
         _open_devices.discard(self)
         _stop_driver_if_idle()
+
+    def _queued_frames(self) -> int:
+        return int(self._sdl.SDL_GetQueuedAudioSize(self._id)) // _FRAME_BYTES
+
+    def _resampled(self, block: Stereo) -> Stereo:
+        if self._queue_rate == self._mix_rate:
+            return block
+        specs = _stereo_floats(self._mix_rate), _stereo_floats(self._queue_rate)
+        frames = len(block) * self._queue_rate // self._mix_rate
+        return np.frombuffer(convert(block.tobytes(), *specs), np.complex64)[:frames].copy()
 
 
 class DeviceSearch:
@@ -144,6 +157,23 @@ class DeviceSearch:
         return int(self._sdl.SDL_GetNumAudioDevices(0)) if self._sdl else 0
 
 
+def _stereo_floats(rate: int) -> sdl.AudioSpec:
+    return sdl.AudioSpec(rate, sdl.audio_format(32, signed=True), channels=2)
+
+
+def _is_sdl2_compat() -> bool:
+    """Whether SDL 2 is the layer of that name over SDL 3. Its patch numbers begin at 50."""
+    return pygame.get_sdl_version()[2] >= 50
+
+
+def _queue_rate(library: ctypes.CDLL, mix_rate: int) -> int:
+    """sdl2-compat's resampler clicks whenever the queue is replaced, so it must not be needed."""
+    device = sdl.AudioSpec()
+    if _is_sdl2_compat():
+        library.SDL_GetDefaultAudioInfo(None, ctypes.byref(device), 0)
+    return int(device.freq) or mix_rate
+
+
 def _start_driver() -> ctypes.CDLL | None:
     """SDL with its audio driver running, or None.
 
@@ -153,13 +183,10 @@ def _start_driver() -> ctypes.CDLL | None:
     library = sdl.library()
     if library is None or library.SDL_GetCurrentAudioDriver():
         return library
-    with sdl.hushed():
-        if library.SDL_AudioInit(None) != 0:
-            return None
-    if library.SDL_WasInit(_SDL_INIT_AUDIO):  # sdl2-compat cannot start the driver alone.
-        library.SDL_QuitSubSystem(_SDL_INIT_AUDIO)
+    if _is_sdl2_compat():  # It cannot start the driver without the subsystem.
         return library if sdl.open_pygames_mixer() else None
-    return library
+    with sdl.hushed():
+        return library if library.SDL_AudioInit(None) == 0 else None
 
 
 def _stop_driver_if_idle() -> None:

@@ -51,7 +51,8 @@ class Card:
         self.devices, self.tries = 1, 0
 
     def SDL_OpenAudioDevice(self, name, capture, spec, *_):
-        self.buffer_seconds = spec._obj.samples / spec._obj.freq
+        self.rate = spec._obj.freq
+        self.buffer_seconds = spec._obj.samples / self.rate
         self.opened = self.devices > 0
         self.tries += 1
         return int(self.opened)

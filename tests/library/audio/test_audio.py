@@ -286,7 +286,7 @@ def test_the_card_plays_on_during_a_mix_and_nothing_is_heard_twice(card, taken):
     audio_device.replace(mix)
     assert heard == ["lock", 500, "lock"]
     playhead = min(500 + taken, BLOCK_FRAMES)
-    assert audio_device.queued_frames == 500 + BLOCK_FRAMES - playhead
+    assert audio_device.queued_seconds == (500 + BLOCK_FRAMES - playhead) / RATE
     assert card.play(200)[-1, 0] == playhead + 199
 
 
@@ -535,6 +535,7 @@ def test_it_plays_beside_pygames_mixer_whichever_opens_first(order, monkeypatch)
 def test_pygames_mixer_still_opens_after_audio_on_sdl2_compat(monkeypatch, has_device):
     """There `SDL_AudioInit` starts the whole subsystem, which pygame takes for an open mixer."""
     library = sdl.library()
+    monkeypatch.setattr(pygame, "get_sdl_version", lambda: (2, 32, 56))
     monkeypatch.setattr(library, "SDL_AudioInit", lambda _: library.SDL_InitSubSystem(0x10))
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", "first.raw" if has_device else "missing/out.raw")
@@ -545,6 +546,26 @@ def test_pygames_mixer_still_opens_after_audio_on_sdl2_compat(monkeypatch, has_d
         pygame.mixer.init()
         assert pygame.mixer.Sound("jump.wav").play()
         audio.play(TONES / "stereo.ogg")
+
+
+@pytest.mark.parametrize(
+    ("rate", "device_rate"), [(24_000, 44_100), (44_100, 48_000), (48_000, 44_100)]
+)
+@pytest.mark.parametrize("fps", [3, 60])
+def test_sdl2_compat_gets_sound_at_the_devices_own_rate(card, monkeypatch, rate, device_rate, fps):
+    """Its own resampler would click. At 3 fps the queue runs dry in every frame."""
+    monkeypatch.setattr(pygame, "get_sdl_version", lambda: (2, 32, 56))
+    card.SDL_GetDefaultAudioInfo = lambda name, spec, _: setattr(spec._obj, "freq", device_rate)
+    audio, frames = Audio(rate), []
+    audio.play_music("music.wav")
+    audio.update(1)
+    for _ in range(fps):
+        audio.update(1)
+        frames.append(card.play(device_rate // fps)[:, 0])
+    heard = np.concatenate(frames)
+    assert card.rate == device_rate
+    assert pitch(heard, device_rate) == pytest.approx(440, abs=2)
+    assert np.abs(np.diff(heard, 2)).max() < LEVEL / 50  # A click would bend it by about LEVEL.
 
 
 def test_all_this_works_on_plain_pygame(plain_pygame):
