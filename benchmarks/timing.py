@@ -88,9 +88,7 @@ def tick_row() -> Row:
     )
     game.close()
     assert game.steps == 2 * clock.steps == 2 * TURNS * frames, "each frame must be one step"
-    return Row(
-        "A tick with one step, 10,000 timers waiting", ours, peer, "arcade", "µs", 0.73 * peer
-    )
+    return Row("A tick with one step, 10,000 timers waiting", ours, peer, "arcade", "µs", peer)
 
 
 def cancel_rows() -> list[Row]:

@@ -80,7 +80,7 @@ def start_rows() -> list[Row]:
     with screen() as (env, _):
         turns = [(start_ms(OUR_START, env), start_ms(ARCADE_START, env)) for _ in range(26)][1:]
     ours, arcade = map(statistics.median, zip(*turns, strict=True))
-    return [Row("Process start to the first frame", ours, arcade, "arcade", "ms", 0.95 * arcade)]
+    return [Row("Process start to the first frame", ours, arcade, "arcade", "ms", 0.9 * arcade)]
 
 
 def idle_rows() -> list[Row]:

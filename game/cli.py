@@ -8,6 +8,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
+from game import gc_control
 from game.errors import BadInput
 from game.files.console import print_result, say
 from game.flags import parse_flags
@@ -51,6 +52,7 @@ def _dispatch(flags: Namespace, started: float) -> int:
         from game.check.machine import check
 
         return 0 if check() else 1
-    from game.launch import launch
+    with gc_control.no_automatic_collection():
+        from game.launch import launch
 
-    return launch(flags, started)
+        return launch(flags, started)

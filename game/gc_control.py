@@ -6,6 +6,19 @@ threshold is reached until all of the history has piled up in the youngest gener
 """
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def no_automatic_collection() -> Iterator[None]:
+    """Wrap this around start-up too. Nearly all that it makes stays, so a search finds nothing."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def freeze() -> None:

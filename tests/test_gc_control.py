@@ -42,3 +42,12 @@ def test_python_collects_by_itself_again_when_the_game_closes(rig, play):
     assert not gc.isenabled()
     play()
     assert gc.isenabled()
+
+
+def test_start_up_makes_no_collection_and_leaves_python_as_it_was():
+    thresholds = gc.get_threshold()
+    with gc_control.no_automatic_collection():
+        dropped = weakref.ref(Cycle())
+        kept = [Cycle() for _ in range(100_000)]
+        assert kept and dropped() is not None
+    assert gc.get_threshold() == thresholds
