@@ -3,19 +3,59 @@
 import ctypes
 import os
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
 from .. import sdl
+from ..state import OutsideWorld
 from .convert import convert
 from .mixer import Samples
+
+Source = pygame.mixer.Sound | str | os.PathLike[str]
 
 SILENCE: Samples = np.zeros((0, 1), np.int16)
 
 
-def read_file(path: Path, rate: int) -> Samples:
+class Decoder(OutsideWorld):
+    """Keeps the samples of effects, so that each is decoded once."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate = rate
+        self._files: dict[Path, Samples] = {}
+        self._sounds: WeakKeyDictionary[pygame.mixer.Sound, Samples] = WeakKeyDictionary()
+
+    def effect(self, sound: Source) -> Samples:
+        """The same array every time."""
+        if isinstance(sound, pygame.mixer.Sound):
+            if sound not in self._sounds:
+                self._sounds[sound] = self.decode(sound)
+            return self._sounds[sound]
+        path = _path(sound)
+        if path not in self._files:
+            self._files[path] = self.decode(path)
+        return self._files[path]
+
+    def decode(self, sound: Source) -> Samples:
+        """Samples that are not kept here."""
+        if isinstance(sound, pygame.mixer.Sound):
+            return _read_sound(sound, self._rate)
+        return _read_file(_path(sound), self._rate)
+
+    def forget_silent_files(self) -> None:
+        """Those could not be decoded for lack of a sound device."""
+        self._files = {path: kept for path, kept in self._files.items() if kept is not SILENCE}
+
+
+def _path(sound: object) -> Path:
+    if not isinstance(sound, (str, os.PathLike)):
+        raise TypeError(f"sound must be a pygame Sound or a path, not {sound!r}")
+    return Path(sound).absolute()
+
+
+def _read_file(path: Path, rate: int) -> Samples:
     """Raises OSError for a bad file. Gives SILENCE if pygame's decoders need a sound device."""
     path.open("rb").close()  # Python says best why a file will not open.
     if (library := sdl.library()) is None:
@@ -30,7 +70,7 @@ def read_file(path: Path, rate: int) -> Samples:
         if library.SDL_LoadWAV_RW(file, 1, *map(ctypes.byref, (spec, data, size))):
             samples = _to_samples(ctypes.string_at(data, size.value), spec, rate)
         elif sdl.open_pygames_mixer():
-            samples = read_sound(pygame.mixer.Sound(path), rate)
+            samples = _read_sound(pygame.mixer.Sound(path), rate)
         else:
             return SILENCE
     except (pygame.error, ValueError) as error:
@@ -42,7 +82,7 @@ def read_file(path: Path, rate: int) -> Samples:
     return samples
 
 
-def read_sound(sound: pygame.mixer.Sound, rate: int) -> Samples:
+def _read_sound(sound: pygame.mixer.Sound, rate: int) -> Samples:
     """The samples of a Sound, which pygame holds in its own mixer's format."""
     if (mixer := pygame.mixer.get_init()) is None:
         raise ValueError("sound cannot be played, because pygame's mixer has been shut")

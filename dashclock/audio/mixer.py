@@ -42,6 +42,10 @@ class Voice:
     start: int = 0  # the position of the playhead at which it begins
     end: float = math.inf  # and at which it ends
     stopped: bool = False  # whether `end` was brought forward
+    # Effects only: see `Mixer.undo_after`.
+    started_by: int = 0  # the number of the call that started it
+    stopped_by: int = 0  # and of the call that stopped it
+    undone: bool = False  # whether the call that started it has been undone
 
     def place(self, start: int) -> None:
         """Play in full, from `start`."""
@@ -56,6 +60,8 @@ class Mixer:
     def __init__(self, rate: int, rewind_seconds: float = 0) -> None:
         self.music_gain = 1.0
         self.effects_gain = 1.0
+        # If true, `undo_after` says which loops and stops a rewind undoes, and not the playhead.
+        self.follows_steps = False
         self.block_frames = round(rate * BLOCK_SECONDS)
         self._kept_frames = rate * rewind_seconds  # how long an effect is kept after its end
         self._music: Voice | None = None
@@ -73,11 +79,13 @@ class Mixer:
         window = np.hanning(2 * round(rate / _TREBLE_HZ / 2) + 1)
         self._low_pass = window / window.sum()  # its gain is a half at _TREBLE_HZ
 
+    def place(self, voice: Voice) -> None:
+        """Make it begin at the playhead."""
+        voice.place(math.floor(self._playhead))
+
     def set_music(self, music: Voice | None) -> None:
-        """Start it at the playhead, in place of the music that was playing."""
+        """Replace the music. It stays where it was placed, so earlier music is still in time."""
         self._music = music
-        if music:
-            music.place(math.floor(self._playhead))
 
     def has_finished(self, music: Voice) -> bool:
         """Whether this is the present music, and the playhead has passed its end."""
@@ -92,15 +100,40 @@ class Mixer:
 
     def add(self, effect: Voice) -> None:
         """Start an effect at the playhead."""
-        effect.place(math.floor(self._playhead))
+        self.place(effect)
+        # `Rewind`'s check undoes each step and runs it again. Only the second run is heard.
+        self._effects = [
+            old
+            for old in self._effects
+            if not (old.undone and old.start == effect.start and old.samples is effect.samples)
+        ]
         self._effects.append(effect)
 
-    def stop(self, samples: Samples) -> None:
+    def stop(self, samples: Samples, call: int = 0) -> None:
         """End every playing of this effect at the playhead."""
         for effect in self._effects:
             if effect.samples is samples and effect.end > self._playhead:
                 effect.end = math.floor(self._playhead)
                 effect.stopped = True
+                effect.stopped_by = call
+
+    def undo_after(self, call: int) -> None:
+        """Undo the calls with a higher number. What they started is still heard backwards."""
+        for effect in self._effects:
+            if effect.started_by > call:
+                effect.undone = True
+            if effect.stopped and effect.stopped_by > call:
+                effect.place(effect.start)
+
+    def end_rewind(self) -> None:
+        """Call before playing forwards. The playhead may not have gone back as far as the steps
+        did, or may have gone further."""
+        self._effects = [effect for effect in self._effects if not effect.undone]
+        for effect in self._effects:
+            if effect.stopped:
+                effect.end = min(effect.end, math.floor(self._playhead))
+            elif effect.start > self._playhead:
+                self.place(effect)
 
     def clear(self) -> None:
         """Forget every effect, so that not even a rewind plays it."""
@@ -108,7 +141,7 @@ class Mixer:
 
     def keep_only_endless(self) -> None:
         """Forget every effect that does not loop for ever."""
-        self._effects = [effect for effect in self._effects if effect.end == math.inf]
+        self._effects = [e for e in self._effects if e.end == math.inf and not e.undone]
 
     def advance(self, frames: int) -> None:
         """Move the playhead on, once this many frames of the last block have been played."""
@@ -116,12 +149,11 @@ class Mixer:
         self._glide *= float(self._glide_left[frames])
         if abs(self._glide) < 1e-3:
             self._glide = 0.0
-        # Drop effects that were rewound past their start, and those too old to rewind to.
-        oldest = self._playhead - self._kept_frames
-        self._effects = [e for e in self._effects if e.start <= self._playhead and e.end > oldest]
-        for effect in self._effects:
-            if effect.stopped and effect.end > self._playhead:  # A rewind undoes a stop too.
-                effect.place(effect.start)
+        self._effects = list(filter(self._is_kept, self._effects))
+        if not self.follows_steps:
+            for effect in self._effects:
+                if effect.stopped and effect.end > self._playhead:  # A rewind undoes a stop too.
+                    effect.place(effect.start)
 
     def block(self) -> Stereo:
         """Mix the next block of output, without moving the playhead."""
@@ -134,6 +166,12 @@ class Mixer:
         first = math.floor(self._playhead + min(reach, 0.0)) - 1
         stretch = self._mix(first, math.ceil(abs(reach)) + 4)
         return _interpolate(stretch, travel + np.float32(self._playhead - first))
+
+    def _is_kept(self, effect: Voice) -> bool:
+        """Not if it is too old to rewind to, or was rewound past its start."""
+        if effect.end <= self._playhead - self._kept_frames:
+            return False
+        return effect.start <= self._playhead or (self.follows_steps and effect.plays == math.inf)
 
     def _mix(self, first: int, frames: int) -> Stereo:
         """What lies along this stretch, at normal speed."""
