@@ -1,386 +1,331 @@
-"""Input, a step at a time: each event goes to exactly one step, in the order in which it came.
+"""Input, a step at a time: each event goes to exactly one step.
 
 Input arrives once a frame, but a frame may have several steps or none. So events wait in a queue,
-and each step takes some from its front. One rule does the rest: **a step sees a button change at
-most once.** If a key went down and up during a hitstop, one step sees it down and the next sees it
-up. So no press is lost or doubled, whether the game reads events or asks which keys are down.
+and each step takes some from its front, by the rule in waiting.py. One record for each control
+holds its value at both ends of that queue: now, and as the steps have heard it. A pause, a rewind
+and a lost event are all mended in one way, by telling the steps of the difference.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from numbers import Integral
+from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
-import pygame
 from pygame.event import Event
 
-_MAX_WAITING = 1_000  # events. Beyond this no step is coming for them, and the oldest are let go.
-_KEY_COUNT = 512  # the length of pygame's own key states
-_NAMED_KEYS = [key for name, key in vars(pygame).items() if name.startswith("K_")]
-_MOUSE_BUTTONS = (1, 2, 3, 6, 7)  # in the order of pygame.mouse.get_pressed(5)
-_WHEEL_BUTTONS = (4, 5)  # pygame also reports each notch of the wheel as a click of these
+from . import controls
+from .controls import FULL_TILT, TEXT_EVENTS, Control, Kind, Value, event_for
+from .waiting import MAX_WAITING, Input, net_effect, share_out, shorten, without_distance
 
-# One thing that a player can work, such as ("key", K_SPACE) or ("mouse button", 1).
-Control = tuple[Any, ...]
-
-# For each type of event: the kind of control, the attributes that say which one, and whether it
-# went down (True), went up (False) or only moved (None).
-_CONTROLS: dict[int, tuple[str, tuple[str, ...], bool | None]] = {
-    pygame.KEYDOWN: ("key", ("key",), True),
-    pygame.KEYUP: ("key", ("key",), False),
-    pygame.MOUSEBUTTONDOWN: ("mouse button", ("button",), True),
-    pygame.MOUSEBUTTONUP: ("mouse button", ("button",), False),
-    pygame.MOUSEMOTION: ("mouse", (), None),
-    pygame.JOYBUTTONDOWN: ("joystick button", ("instance_id", "button"), True),
-    pygame.JOYBUTTONUP: ("joystick button", ("instance_id", "button"), False),
-    pygame.JOYHATMOTION: ("joystick hat", ("instance_id", "hat"), True),  # up when it is centred
-    pygame.JOYAXISMOTION: ("joystick axis", ("instance_id", "axis"), None),
-    pygame.CONTROLLERBUTTONDOWN: ("pad button", ("instance_id", "button"), True),
-    pygame.CONTROLLERBUTTONUP: ("pad button", ("instance_id", "button"), False),
-    pygame.CONTROLLERAXISMOTION: ("pad axis", ("instance_id", "axis"), None),
-    pygame.FINGERDOWN: ("finger", ("touch_id", "finger_id"), True),
-    pygame.FINGERUP: ("finger", ("touch_id", "finger_id"), False),
-    pygame.FINGERMOTION: ("finger", ("touch_id", "finger_id"), None),
-}
-# Input that leaves nothing held down.
-_OTHER_INPUT = {
-    pygame.MOUSEWHEEL,
-    pygame.JOYBALLMOTION,
-    pygame.MULTIGESTURE,
-    pygame.TEXTEDITING,
-    pygame.TEXTINPUT,
-}
+_FLICK = FULL_TILT // 5  # an axis must go this far before it can turn back; less is a tremble
+_CENTRED = FULL_TILT // 20  # this near to 0, a stick may have come to rest
 
 
-def is_for_steps(event: Event) -> bool:
-    """Input and the game's own events are. QUIT and the window's events cannot wait for a step."""
-    return event.type in _CONTROLS or event.type in _OTHER_INPUT or event.type >= pygame.USEREVENT
+class _Source(Enum):
+    """Where a control's latest value came from."""
+
+    DEVICE = auto()  # an event that the device agreed with, so the device can say if it is stale
+    POSTED = auto()  # an event that the game posted
+    MADE_UP = auto()  # the device itself. The event went elsewhere, or is still to come
 
 
-class Keys:
-    """Read like the result of `pygame.key.get_pressed()`: `keys[pygame.K_SPACE]`."""
+class _Record(NamedTuple):
+    """All that is known of one control. A button that is up, with nothing to tell, has none."""
 
-    def __init__(
-        self,
-        known: Mapping[int, bool],
-        others: Any = None,
-        taps: Mapping[int, Callable[[], bool]] | None = None,
-    ) -> None:
-        self._known = known  # the keys whose state is known from their events
-        self._others = others  # the state of every other key; None if they are all up
-        self._taps = taps or {}  # keys that count as down for as long as their function says so
-
-    def __getitem__(self, key: int) -> bool:
-        if key in self._taps and self._taps[key]():
-            return True
-        if key in self._known:
-            return self._known[key]
-        return self._others is not None and bool(self._others[key])
-
-    def __len__(self) -> int:
-        return _KEY_COUNT
-
-    def __iter__(self) -> Iterator[bool]:
-        """For `any(keys)`. The keys come in the order of their scancodes, as in pygame."""
-        scancodes: Any = range(_KEY_COUNT)
-        scancode_of = pygame.key.ScancodeWrapper(scancodes)  # it is indexed by key
-        keys = (*_NAMED_KEYS, *self._known, *self._taps)
-        down = {scancode_of[key] for key in keys if self[key]}
-        return (scancode in down for scancode in scancodes)
+    control: Control
+    event: Event  # the last one that changed it
+    latest: Value  # its value by that event
+    source: _Source
+    seen: Value | None  # its value as the steps have heard it; None if they never have
+    turned_at: Value  # for an axis, the value from which its present swing began
+    muted: bool = False  # its press ended a pause, so it is at rest for the steps until let go
 
 
-class _Input(NamedTuple):
-    """An event that is waiting for its step."""
+class SavedInput(NamedTuple):
+    """The input between two steps."""
 
-    event: Event
-    control: Control | None
-    down: bool | None  # True for a press, False for a release, None for a move or a key's repeat
-    paused_at: float | None  # the real time of its frame, if it came during a pause
-
-
-def _identify(event: Event) -> tuple[Control | None, bool | None]:
-    """Which control an event is about, and whether it says down, up or neither."""
-    if event.type not in _CONTROLS:
-        return None, None
-    kind, attributes, down = _CONTROLS[event.type]
-    control = (kind, *(getattr(event, name, 0) for name in attributes))
-    if not all(isinstance(number, Integral) for number in control[1:]):
-        raise TypeError(f"event must have a whole number as its {attributes[-1]}, not {event!r}")
-    if kind == "mouse button" and control[1] in _WHEEL_BUTTONS:
-        return None, None
-    if kind == "joystick hat":
-        down = any(getattr(event, "value", ()))
-    return control, down
-
-
-def _release_of(press: Event) -> Event:
-    """The event that says that this press is over."""
-    if press.type == pygame.JOYHATMOTION:
-        return Event(press.type, press.dict | {"value": (0, 0)})
-    return Event(press.type + 1, dict(press.dict))  # SDL numbers each UP just after its DOWN
-
-
-def _lasting(inputs: list[_Input]) -> list[_Input]:
-    """What a game that misses these inputs must still hear of, so that nothing sticks.
-
-    That is: the release of what was down before them, the press of what is down after them, the
-    last place of whatever moved, and the game's own events.
-    """
-    first_change: dict[Control, _Input] = {}
-    last_change: dict[Control, _Input] = {}
-    last_move: dict[Control, _Input] = {}
-    for item in inputs:
-        if item.control is None:
-            continue
-        if item.down is None:
-            last_move[item.control] = item
-        else:
-            first_change.setdefault(item.control, item)
-            last_change[item.control] = item
-            last_move.pop(item.control, None)
-    kept = {id(item) for item in first_change.values() if not item.down}
-    kept |= {id(item) for item in last_change.values() if item.down}
-    kept |= {id(item) for item in last_move.values()}
-    return [item for item in inputs if id(item) in kept or item.event.type >= pygame.USEREVENT]
+    records: tuple[_Record, ...]
+    waiting: tuple[Input, ...]
+    posted: tuple[Event, ...]
+    rewound: bool
 
 
 class StepInput:
-    """The queue of events, and the state of the controls as the steps see it.
+    """The queue of events, and the controls as the steps see them.
 
-    The **device** is the real keyboard and mouse or, for a child clock, what its parent's step
-    sees. It answers for controls that no event has told us of.
+    `device` gives a control's present value, or None if it cannot tell. It reads the real devices
+    or, for a child clock, what the parent's step sees. In a pause, `paused_at` is the real time.
     """
 
-    def __init__(self) -> None:
-        self._parent: StepInput | None = None
-        self._inherited: list[Event] = []  # the events that the parent last passed on
-
-        # The back of the queue, where events arrive.
-        self._waiting: list[_Input] = []
-        self._presses: dict[Control, Event] = {}  # what is down, according to the latest events
-        self._on_device: set[Control] = set()  # of those, the ones that were not merely posted
-        self._released_early: set[Control] = set()  # their release has been made up already
-        self._menu_presses: set[Control] = set()  # they ended a pause, so the steps never see them
-        self._down_at_pause: set[Control] = set()  # on the device, when the last pause began
-        self._rewind_presses: set[Control] = set()  # held in a rewind, and no step has seen them
-
-        # The front of the queue, as the present step sees it.
-        self.in_step = False
-        self.events: list[Event] = []
-        self.held: dict[Control, Event] = {}  # what is down, with the event that pressed it
-        self._changed: dict[Control, bool] = {}  # whether each went down (True) or up in this step
+    def __init__(self, device: Callable[[Control], Value | None]) -> None:
+        self._device = device
+        self._records: dict[Control, _Record] = {}  # in the order of their last changes
+        self._waiting: list[Input] = []
+        self._posted: tuple[Event, ...] = ()  # by the last step, for the next
+        self._rewound = False  # the queue holds only the differences that a rewind has made
+        self.taken: list[Input] | None = None  # by the present step; None between steps
 
     # Events arrive
 
     def add(self, event: Event, paused_at: float | None) -> None:
-        """Queue an event. During a pause, `paused_at` is the real time."""
-        control, down = _identify(event)
-        if control is not None:
-            is_menu_press = control in self._menu_presses
-            if down and control in self._presses:
-                down = None  # a key repeats, or a hat rolls from one direction to another
-            elif down:
-                self._note_press(control, event)
-            elif down is False and not self._note_release(control):
-                return
-            elif down is False and control in self._rewind_presses:  # such as the rewind key
-                self._rewind_presses.remove(control)
-                self._waiting = [item for item in self._waiting if item.control != control]
-                return
-            if is_menu_press:
-                return
-        self._waiting.append(_Input(event, control, down, paused_at))
-        if len(self._waiting) > _MAX_WAITING:
-            self._make_room()
+        """Queue an event."""
+        control, value = controls.read(event)
+        record = self._records.get(control) if control else None
+        if control is None or value is None:
+            is_muted = self._typing_is_muted() if event.type in TEXT_EVENTS else False
+            if not is_muted and not (record and record.muted):
+                self._queue(Input(event, control, paused_at=paused_at))
+        elif record and value == record.latest and not control.is_axis:
+            self._add_again(record, event, paused_at)
+        else:
+            is_real = self._device(control) == value or controls.hides_its_release(control)
+            source = _Source.DEVICE if is_real else _Source.POSTED
+            self._change(control, value, event, source, paused_at)
 
-    def inherit(self, parent: "StepInput", paused_at: float | None) -> None:
-        """For a child clock: queue the events of the parent's present step, once."""
-        self._parent = parent
-        if parent.events is not self._inherited:
-            self._inherited = parent.events
-            for event in parent.events:
-                self.add(event, paused_at)
+    def inherit(self, taken: list[Input], paused_at: float | None) -> None:
+        """For a child clock: queue what its parent's step has taken."""
+        for item in taken:
+            if item.control is None:
+                self._queue(item._replace(paused_at=paused_at))
+            elif not item.is_hidden:
+                self.add(item.event, paused_at)
 
-    def _note_press(self, control: Control, event: Event) -> None:
-        self._presses[control] = event
-        self._released_early.discard(control)
-        if self._is_down_on_device(control):
-            self._on_device.add(control)
+    def add_posted(self, events: list[Event]) -> None:
+        """A step has posted these. As in pygame, a posted KEYDOWN holds no key down."""
+        self._posted += tuple(events)
 
-    def _note_release(self, control: Control) -> bool:
-        """Returns False if the steps have been told of this release already."""
-        self._presses.pop(control, None)
-        self._on_device.discard(control)
-        self._menu_presses.discard(control)
-        is_news = control not in self._released_early
-        self._released_early.discard(control)
-        return is_news
+    def add_missed(self, paused_at: float | None) -> None:
+        """Make up the events that went elsewhere, such as to a menu with its own event loop.
 
-    def _add_missed_releases(self, paused_at: float | None) -> None:
-        """Make up the releases that went elsewhere, such as to a menu with its own event loop."""
-        for control, press in list(self._presses.items()):
-            if control in self._on_device and not self._is_down_on_device(control):
-                self.add(_release_of(press), paused_at)
-                self._released_early.add(control)
+        A button's press is never made up, since whoever took it has acted on it.
+        """
+        for record in list(self._records.values()):
+            control = record.control
+            if record.source is _Source.POSTED or (control.is_button and not record.latest):
+                continue
+            value = self._device(control)
+            if value is not None and value != record.latest:
+                event = event_for(control, value, record.event)
+                self._change(control, value, event, _Source.MADE_UP, paused_at)
 
-    def _make_room(self) -> None:
-        """Halve the queue. Moves that a later one replaces go first, and then the oldest taps."""
-        room = _MAX_WAITING // 2
-        last_moves = {item.control: item for item in self._waiting if item.down is None}
-        self._waiting = [
-            item
-            for item in self._waiting
-            if item.down is not None or item.control is None or item is last_moves[item.control]
-        ]
-        oldest = [item for item in self._waiting[:-room] if item.control is not None]
-        self._waiting[:-room] = _lasting(oldest)
+    def _add_again(self, record: _Record, event: Event, paused_at: float | None) -> None:
+        """The event changes nothing: it is a key's repeat, or we made it up before it came."""
+        if record.source is _Source.MADE_UP:
+            self._records[record.control] = record._replace(source=_Source.DEVICE)
+        elif not record.muted:
+            self._queue(Input(event, record.control, None, record.latest, paused_at=paused_at))
+
+    def _change(
+        self, control: Control, value: Value, event: Event, source: _Source, paused_at: float | None
+    ) -> None:
+        old = self._records.pop(control, None)
+        if old is None:
+            seen = value if control.is_axis else control.at_rest  # SDL first gives an axis's rest
+            before = None if value == seen else seen
+            record = _Record(control, event, value, source, seen, turned_at=value)
+            turns = not control.is_axis
+        else:
+            before = old.latest
+            turns = not control.is_axis or _turns_back(old.turned_at, before, value)
+            turned_at = old.latest if turns else old.turned_at
+            muted = old.muted and value != control.at_rest
+            record = _Record(control, event, value, source, old.seen, turned_at, muted)
+        self._records[control] = record
+
+        if old and old.muted:
+            return
+        if self._rewound and value == record.seen and self._take_back_press(control):
+            return
+        made_up = source is _Source.MADE_UP
+        self._queue(Input(event, control, value, before, turns, paused_at, made_up))
+
+    def _queue(self, item: Input) -> None:
+        self._waiting.append(item)
+        if len(self._waiting) > MAX_WAITING:
+            self._waiting = shorten(self._waiting)
+
+    def _typing_is_muted(self) -> bool:
+        """Text does not say which key typed it. That is the last key to have gone down."""
+        down = [r for r in self._records.values() if r.control.kind is Kind.KEY and r.latest]
+        return bool(down) and down[-1].muted
 
     def drop_taps(self) -> None:
-        """Forget the presses that are waiting, if they are over already."""
-        self._waiting = _lasting(self._waiting)
+        """Forget the presses that are waiting, if they are over already, and the motion."""
+        self._waiting = self._summary(self._waiting)
+
+    def _summary(self, inputs: list[Input]) -> list[Input]:
+        """What the steps must hear in place of these inputs, which were not meant for them."""
+        summary = without_distance(net_effect(inputs))
+        for item in summary:
+            if item.control and item.control.is_axis and item.before is not None:
+                record = self._records[item.control]  # To the steps, it has made just one swing.
+                self._records[item.control] = record._replace(turned_at=item.before)
+        return summary
 
     # A pause
 
-    def pause(self) -> None:
-        """Note what is held now, to tell it from what is pressed in the menu."""
-        self._down_at_pause = self._all_down_on_device()
+    @property
+    def heard_the_pause(self) -> bool:
+        """Whether any event has arrived in this pause."""
+        return any(item.paused_at is not None for item in self._waiting)
 
-    def resume(self, real_time: float) -> None:
-        """Input in the pause was for the menu. The steps hear only of what it has left changed."""
-        self._add_missed_releases(real_time)
-        before = [item for item in self._waiting if item.paused_at is None]
-        during = [item for item in self._waiting if item.paused_at is not None]
+    def resume(self, real_time: float, newly_down: frozenset[Control]) -> None:
+        """Input in the pause was for the menu. The steps hear only of what it has left changed.
 
+        `newly_down` are the buttons that are held now, and were not when the pause began.
+        """
         # The last press chose Resume. (One press can make two events, so take its whole frame.)
-        presses = [item for item in during if item.down]
-        during = _lasting(during)
-        for item in during:
-            if item.down and item.control and item.paused_at == presses[-1].paused_at:
-                self._menu_presses.add(item.control)
-        during = [i for i in during if i.down is False or i.control not in self._menu_presses]
+        presses = [i for i in self._waiting if i.is_press and i.paused_at is not None]
+        last = {i.control: i for i in presses if i.paused_at == presses[-1].paused_at}
+        self.add_missed(real_time)
+        for control in filter(None, last):
+            self._mute(control, real_time)
+
+        # A menu with its own event loop gives us no events, but its button is down on the device.
+        for control in newly_down:
+            if control not in self._records or not self._records[control].latest:
+                self._change(control, True, event_for(control, True), _Source.DEVICE, real_time)
+                self._mute(control, real_time)
+
+        before = [item for item in self._waiting if item.paused_at is None]
+        during = self._summary([item for item in self._waiting if item.paused_at is not None])
         self._waiting = before + [item._replace(paused_at=None) for item in during]
 
-        # A menu with its own event loop gives us no events, but its key is down on the device.
-        for control in self._all_down_on_device() - self._down_at_pause - self._presses.keys():
-            kind = pygame.KEYDOWN if control[0] == "key" else pygame.MOUSEBUTTONDOWN
-            self._note_press(control, Event(kind, key=control[1], button=control[1]))
-            self._menu_presses.add(control)
+    def _mute(self, control: Control, paused_at: float) -> None:
+        """Queue a release, which cancels the press, and then hear nothing until the real one."""
+        record = self._records.get(control)
+        if record and record.latest != control.at_rest:
+            self._records[control] = record._replace(muted=True)
+            self._queue(_difference(record, record.latest, control.at_rest, paused_at))
 
     # A rewind
 
-    def catch_up_from(self, held: dict[Control, Event]) -> None:
-        """The game has gone back to when `held` were down. Queue the changes from then to now."""
-        down = {c: press for c, press in self._presses.items() if c not in self._menu_presses}
-        self.held = held
-        self._rewind_presses = down.keys() - held.keys()
-        self._waiting = [
-            *(_Input(_release_of(held[c]), c, False, None) for c in held if c not in down),
-            *(_Input(down[c], c, True, None) for c in down if c not in held),
-            *(item for item in _lasting(self._waiting) if item.control and item.down is None),
-        ]
+    def save(self) -> SavedInput:
+        """All that the next step's input depends on."""
+        records = tuple(self._records.values())
+        return SavedInput(records, tuple(self._waiting), self._posted, self._rewound)
+
+    def restore(self, saved: SavedInput) -> None:
+        """Put everything back, to take the same step again."""
+        self._records = {record.control: record for record in saved.records}
+        self._waiting = list(saved.waiting)
+        self._posted = saved.posted
+        self._rewound = saved.rewound
+
+    def go_back(self, saved: SavedInput) -> None:
+        """What the steps have heard goes back. The controls themselves do not."""
+        past = {record.control: record for record in saved.records}
+        for control, record in self._records.items():
+            unheard = None if control.is_axis else control.at_rest
+            seen = past.pop(control).seen if control in past else unheard
+            self._records[control] = record._replace(seen=seen)
+        for control, record in past.items():  # These buttons have no record, so they are up.
+            self._records[control] = record._replace(
+                latest=False, source=_Source.DEVICE, muted=False
+            )
+        self._posted = saved.posted
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """In a rewind: queue just the differences between what the steps have heard, and now."""
+        differences = []
+        for record in self._records.values():
+            now = record.control.at_rest if record.muted else record.latest
+            if now != record.seen:
+                differences.append(_difference(record, record.seen, now, None))
+        others = [item for item in net_effect(self._waiting) if item.value is None]
+        self._waiting = self._summary(differences + others)
+        self._rewound = True
+
+    def _take_back_press(self, control: Control) -> bool:
+        """What was held only in the rewind, such as the rewind key, is not for the steps."""
+        its_own = [item for item in self._waiting if item.control == control]
+        changes = [item for item in its_own if item.value is not None]
+        if len(changes) != 1 or not (changes[0].made_up and changes[0].is_press):
+            return False
+        self._waiting = [item for item in self._waiting if item.control != control]
+        return True
 
     # A step takes its share
 
-    def begin_step(self, paused_at: float | None) -> None:
-        """Take events from the queue, up to one that would change a button for a second time.
+    def begin_step(self, paused: bool) -> None:
+        """A frame advance, in a pause, does not keep the order of different controls' events.
 
-        A frame advance, in a pause, looks past that event and takes the other buttons' events too.
         Otherwise they would queue for ever behind the key that advances the frame.
         """
-        self.in_step = True
-        self.events = []
-        if self._on_device:
-            self._add_missed_releases(paused_at)
-        self._rewind_presses.clear()
-        left: list[_Input] = []
-        for item in self._waiting:
-            changes_again = item.down is not None and item.control in self._changed
-            if changes_again or (left and paused_at is None):
-                left.append(item)
-                continue
-            self.events.append(item.event)
-            if item.control is not None and item.down is not None:
-                self._changed[item.control] = item.down
-                if item.down:
-                    self.held[item.control] = item.event
-                else:
-                    self.held.pop(item.control, None)
-        self._waiting = left
+        taken, self._waiting = share_out(self._waiting, in_order=not paused)
+        for item in taken:
+            if item.control and item.value is not None:
+                self._records[item.control] = self._records[item.control]._replace(seen=item.value)
+        self.taken = [*map(Input, self._posted), *taken]
+        self._posted = ()
+        self._rewound = False
 
     def end_step(self) -> None:
         """The step's events are gone now, whether it read them or not."""
-        self.in_step = False
-        self.events = []
-        self._changed = {}
+        self.taken = None
+        finished = [
+            control
+            for control, record in self._records.items()
+            if record.latest is False and not record.seen and record.source is not _Source.MADE_UP
+        ]
+        for control in finished:
+            if all(item.control != control for item in self._waiting):
+                del self._records[control]
 
     # What the game asks
 
-    def keys(self) -> Keys:
-        """The keys that this step sees down. Between steps: those down now, and waiting taps."""
-        known = {code: down for (kind, code, *_), down in self._known().items() if kind == "key"}
-        # A game may keep this result for its steps. A tap must then not outlast its own step.
-        taps = {
-            control[1]: lambda control=control: not self.in_step or control in self.held
-            for control in self._waiting_presses()
-            if control[0] == "key"
-        }
-        return Keys(known, self._device_keys(), taps)
+    def events(self) -> list[Event]:
+        """This step's events."""
+        return [item.event for item in self.taken or () if not item.is_hidden]
 
-    def changed_keys(self, down: bool) -> Keys:
-        """The keys that went down, or up, in this step."""
-        changes = self._changed.items()
-        return Keys({control[1]: went == down for control, went in changes if control[0] == "key"})
+    def value(self, control: Control) -> Value | None:
+        """As this step sees it. Between steps: as it is now, but a waiting tap counts as down."""
+        known = self._known_value(control)
+        return self._device(control) if known is None else known
 
-    def mouse_buttons(self) -> tuple[bool, ...]:
-        """All five buttons, in the same way as `keys`."""
-        known = self._known() | dict.fromkeys(self._waiting_presses(), True)
-        buttons = zip(_MOUSE_BUTTONS, self._device_mouse_buttons(), strict=True)
-        return tuple(known.get(("mouse button", number), down) for number, down in buttons)
+    def known_keys(self) -> dict[int, bool]:
+        """Whether each key is down, for those whose state on the device is not the answer."""
+        keys = [control for control in self._records if control.kind is Kind.KEY]
+        known = {key.number: self._known_value(key) for key in keys}
+        return {key: bool(down) for key, down in known.items() if down is not None}
 
-    def mouse_position(self) -> tuple[int, int]:
-        """Where this step's click was made or, with no click, where the mouse is."""
-        for event in self.events:
-            is_click = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-            if is_click and hasattr(event, "pos"):
-                return event.pos[0], event.pos[1]
-        return pygame.mouse.get_pos()
-
-    def _known(self) -> dict[Control, bool]:
-        """Whether each button is down, for those whose state on the device is not the answer."""
-        if self.in_step:
-            # The device is ahead of this step wherever a change is still waiting.
-            waiting = [i.control for i in self._waiting if i.control and i.down is not None]
-            up = {*waiting, *self._changed, *self._menu_presses}
-            return dict.fromkeys(up, False) | dict.fromkeys(self.held, True)
-        posted = self._presses.keys() - self._on_device
-        return dict.fromkeys(posted, True) | dict.fromkeys(self._menu_presses, False)
-
-    def _waiting_presses(self) -> list[Control]:
+    def waiting_presses(self) -> list[Control]:
         """Between steps, the presses that no step has seen yet. A step sees only its own."""
-        waiting = [] if self.in_step else self._waiting
-        return [i.control for i in waiting if i.control and i.down and i.paused_at is None]
+        waiting = self._waiting if self.taken is None else ()
+        return [i.control for i in waiting if i.control and i.value is True and i.paused_at is None]
 
-    # The device
+    def changes(self, kind: Kind, to: Value) -> list[int]:
+        """The numbers of the controls of one kind that took this value in this step."""
+        controls_changed = (item.control for item in self.taken or () if item.value == to)
+        return [each.number for each in controls_changed if each and each.kind is kind]
 
-    def _device_keys(self) -> Any:
-        if self._parent:
-            return self._parent.keys()
-        return pygame.key.get_pressed() if pygame.display.get_init() else Keys({})
+    def motion(self, control: Control) -> tuple[Any, Any]:
+        """How far the mouse or a ball has gone in this step."""
+        moves = [controls.distance(i.event) for i in self.taken or () if i.control == control]
+        return sum(x for x, _ in moves), sum(y for _, y in moves)
 
-    def _device_mouse_buttons(self) -> tuple[bool, ...]:
-        if self._parent:
-            return self._parent.mouse_buttons()
-        has_mouse = pygame.display.get_init()
-        return tuple(pygame.mouse.get_pressed(5)) if has_mouse else (False,) * len(_MOUSE_BUTTONS)
+    def _known_value(self, control: Control) -> Value | None:
+        record = self._records.get(control)
+        if record is None:
+            return None
+        if self.taken is not None:
+            return record.seen
+        if control in self.waiting_presses():
+            return True
+        if record.muted:
+            return control.at_rest
+        return record.latest if record.source is _Source.POSTED else None
 
-    def _is_down_on_device(self, control: Control) -> bool:
-        if control[0] == "key":
-            return bool(self._device_keys()[control[1]])
-        if control[0] == "mouse button" and control[1] in _MOUSE_BUTTONS:
-            return self._device_mouse_buttons()[_MOUSE_BUTTONS.index(control[1])]
-        return self._parent is not None and control in self._parent.held
 
-    def _all_down_on_device(self) -> set[Control]:
-        keys = self._device_keys()
-        buttons = zip(_MOUSE_BUTTONS, self._device_mouse_buttons(), strict=True)
-        down: set[Control] = {("key", key) for key in _NAMED_KEYS if keys[key]}
-        return down | {("mouse button", number) for number, is_down in buttons if is_down}
+def _turns_back(start: Any, latest: Any, new: Any) -> bool:
+    """Whether an axis that has swung from `start` to `latest` begins another swing with `new`."""
+    swing = latest - start
+    goes_back = (new - latest) * swing < 0
+    leaves_the_centre = abs(latest) <= _CENTRED < abs(new)
+    return bool(abs(swing) >= _FLICK and (goes_back or leaves_the_centre))
+
+
+def _difference(record: _Record, old: Value | None, new: Value, paused_at: float | None) -> Input:
+    """A made-up input, which takes a control from one value to another."""
+    event = event_for(record.control, new, record.event)
+    return Input(event, record.control, new, old, True, paused_at, made_up=True)

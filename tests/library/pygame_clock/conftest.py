@@ -1,1 +1,1 @@
-from tests.library.pygame_clock.rig import clock, hands, run, time, window  # noqa: F401
+from tests.library.pygame_clock.rig import clock, hands, pad, run, time, window  # noqa: F401

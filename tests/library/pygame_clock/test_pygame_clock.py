@@ -1,15 +1,18 @@
 """PygameClock's timers, sound and bad arguments; and all of its tests in other settings."""
 
 import copy
+import math
 import os
 import pickle
 import subprocess
 import sys
 from pathlib import Path
 from time import sleep
+from time import time as wall_clock
 
 import pygame
 import pytest
+from pygame.event import Event
 
 from tests.xvfb import windows_lacks
 
@@ -18,7 +21,7 @@ BEEP = pygame.USEREVENT + 7
 
 
 def test_a_timer_posts_its_event_as_often_as_asked(clock, run):
-    clock.set_timer(pygame.event.Event(BEEP, pitch=3), 100, loops=2)
+    clock.set_timer(Event(BEEP, pitch=3), 100, loops=2)
     run(0.5)
     assert [event.pitch for event in pygame.event.get(BEEP)] == [3, 3]
     assert clock.get_ticks() == 500
@@ -34,6 +37,24 @@ def test_setting_a_timer_again_replaces_it_and_zero_stops_it(clock, run):
     assert counts == [5, 0]
 
 
+@pytest.mark.parametrize(
+    ("millis", "loops", "count"), [(100, -1, 5), (100, True, 1), (100, False, 5), (-1, 0, 0)]
+)
+def test_a_timer_reads_its_arguments_as_pygames_does(clock, run, millis, loops, count):
+    clock.set_timer(BEEP, 10)
+    clock.set_timer(BEEP, millis, loops)
+    run(0.5)
+    assert len(pygame.event.get(BEEP)) == count
+
+
+def test_time_starts_at_the_wall_clock_and_runs_on_world_time(clock, run):
+    start = clock.time()
+    assert start == pytest.approx(wall_clock(), abs=60)  # so a cooldown with `last = 0` is ready
+    clock.slow_motion(0.5, 1), run(1), clock.pause(), run(1)
+    assert clock.time() - start == pytest.approx(0.5)
+    assert clock.child().time() == clock.time()
+
+
 @pytest.mark.parametrize("fps", [10, 30, 60, 144])
 def test_a_timer_reaches_the_same_step_at_any_frame_rate_and_pygame_too(clock, run, fps):
     steps, posted = [], []
@@ -43,7 +64,7 @@ def test_a_timer_reaches_the_same_step_at_any_frame_rate_and_pygame_too(clock, r
             posted.append(event)
             clock.handle(event)
         run(1 / fps, lambda: steps.extend(clock.steps for _ in clock.events(BEEP)))
-    assert (steps, posted) == ([82], [pygame.event.Event(BEEP)])
+    assert (steps, posted) == ([82], [Event(BEEP)])
 
 
 @pytest.mark.parametrize("from_the_step", [True, False])
@@ -53,7 +74,7 @@ def test_cancel_all_takes_back_a_timers_unread_event_but_not_the_games_own(
     seen = []
     clock.set_timer(BEEP, 100)
     run(0.1)
-    pygame.event.post(own := pygame.event.Event(BEEP, by="hand"))
+    pygame.event.post(own := Event(BEEP, by="hand"))
 
     def step():
         if from_the_step:
@@ -68,9 +89,9 @@ def test_cancel_all_takes_back_a_timers_unread_event_but_not_the_games_own(
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda c: pickle.loads(pickle.dumps(c))])
 def test_a_copy_has_timers_of_its_own(clock, time, run, duplicate):
-    clock.set_timer(pygame.event.Event(BEEP, pitch=3), 100, loops=3)
+    clock.set_timer(Event(BEEP, pitch=3), 100, loops=3)
     run(0.1)
-    clock.handle(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_a))
+    clock.handle(Event(pygame.KEYDOWN, key=pygame.K_a))
     other, other_time = duplicate((clock, time))
     seen = []
     for seconds in 0, 0.503:
@@ -138,7 +159,7 @@ def test_it_needs_no_window(clock, run):
     seen = []
     pygame.display.quit()
     clock.set_timer(BEEP, 10)
-    clock.handle(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_a))
+    clock.handle(Event(pygame.KEYDOWN, key=pygame.K_a))
     clock.pause(), clock.resume()
     run(0.02, lambda: seen.append((len(clock.events()), clock.get_pressed()[pygame.K_a])))
     clock.cancel_all()
@@ -149,10 +170,17 @@ def test_it_needs_no_window(clock, run):
     ("name", "error", "use"),
     [
         ("event", TypeError, lambda clock: clock.handle(pygame.event.get())),
-        ("event", TypeError, lambda c: c.handle(pygame.event.Event(pygame.KEYDOWN, key="a"))),
+        ("event", TypeError, lambda c: c.handle(Event(pygame.KEYDOWN, key="a"))),
         ("event", TypeError, lambda clock: clock.set_timer("beep", 100)),
-        ("millis", ValueError, lambda clock: clock.set_timer(BEEP, -1)),
-        ("loops", ValueError, lambda clock: clock.set_timer(BEEP, 10, -1)),
+        ("millis", ValueError, lambda clock: clock.set_timer(BEEP, math.nan)),
+        ("millis", TypeError, lambda clock: clock.set_timer(BEEP, "100")),
+        ("event", ValueError, lambda clock: clock.set_timer(-1, 100)),
+        ("event", ValueError, lambda clock: clock.set_timer(70_000, 100)),
+        ("loops", TypeError, lambda clock: clock.set_timer(BEEP, 10, None)),
+        ("joystick", TypeError, lambda clock: clock.joystick(0)),
+        ("event", TypeError, lambda c: c.handle(Event(pygame.JOYAXISMOTION, value=math.nan))),
+        ("event", TypeError, lambda c: c.handle(Event(pygame.JOYHATMOTION, value=1))),
+        ("event", TypeError, lambda c: c.handle(Event(pygame.MOUSEMOTION, rel="up"))),
         ("loops", ValueError, lambda clock: clock.set_timer(BEEP, 10, 0.4)),
         ("group", TypeError, lambda clock: clock.track(pygame.sprite.Sprite())),
         ("group", TypeError, lambda clock: clock.draw(pygame.Surface((1, 1)), None)),
@@ -188,10 +216,10 @@ def run_again(env, *files):
 
 def test_all_this_holds_on_plain_pygame(plain_pygame):
     env = os.environ | {"PYTHONPATH": str(plain_pygame)}
-    run_again(env, "test_pygame_clock.py", "test_step_input.py", "test_drawing.py")
+    run_again(env, *(path.name for path in Path(__file__).parent.glob("test_*.py")))
 
 
 @windows_lacks("xdotool")
 def test_all_this_holds_with_real_keys_and_a_real_mouse(each_pygame, xvfb):
     env = xvfb | {"REAL_HANDS": "1", "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
-    run_again(env, "test_step_input.py")
+    run_again(env, "test_step_input.py", "test_mouse.py")

@@ -199,6 +199,58 @@ def test_a_repeat_is_an_event_but_no_press(clock, run):
     assert seen == [(1, True), (1, False), (1, False)]
 
 
+@not_posted
+def test_taps_within_one_frame_do_not_stick_in_a_game_that_blocks_keyup(clock, run, hands):
+    frame, held, heard = [], [], []
+
+    def step():
+        held.append(clock.get_pressed()[K_SPACE])
+        heard.extend(event.type for event in clock.events([KEYDOWN, KEYUP]))
+
+    hands.handle = frame.append
+    hands.tap(K_SPACE)
+    pygame.event.set_blocked(KEYUP)
+    clock.hitstop(0.08)
+    for _ in range(2):
+        clock.handle(next(event for event in frame if event.type == KEYDOWN))
+        run(0.04, step)
+    run(0.05, step)
+    pygame.event.set_allowed(KEYUP)
+    assert (held, heard) == ([True, False, True, False, False], [KEYDOWN] * 2)
+
+
+def test_the_key_that_ends_a_pause_types_nothing(clock, run, hands):
+    typed = []
+
+    def type_key(key, then=list):
+        hands.down(key), then()
+        if hands.kind != "real":
+            pygame.event.post(Event(pygame.TEXTINPUT, text=chr(key)))
+        text = pygame.event.wait(20_000)
+        assert text.type == pygame.TEXTINPUT
+        clock.handle(text)
+
+    clock.pause()
+    type_key(K_p, then=clock.resume)
+    clock.handle(Event(pygame.TEXTINPUT, text="p"))  # It is still held, and repeats.
+    type_key(K_n), hands.up(K_n), hands.up(K_p), type_key(K_p)
+    run(0.05, lambda: typed.extend(event.text for event in clock.events(pygame.TEXTINPUT)))
+    assert typed == ["n", "p"]
+
+
+def test_shift_is_down_for_the_tap_that_it_was_held_for(clock, run, hands):
+    shifted = []
+
+    def step():
+        if clock.get_just_pressed()[K_n]:
+            shifted.append(bool(clock.get_mods() & pygame.KMOD_SHIFT))
+
+    clock.hitstop(0.08)
+    hands.down(pygame.K_LSHIFT), hands.tap(K_n), hands.up(pygame.K_LSHIFT), hands.tap(K_n)
+    run(0.2, step)
+    assert shifted == [True, False]
+
+
 def presses_and_releases():
     """One for each kind of button."""
     for name, attributes in [
