@@ -29,7 +29,12 @@ BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 EXCERPT = re.compile(r"(?:#|//) From (\S+)\n(.*)", re.DOTALL)
 
 # Besides this file, these run the manual's samples. Each test takes its sample as a parameter.
-RUNNERS = ["library.test_manual", "render.frost.test_manual", "test_recipes"]
+RUNNERS = [
+    "library.test_manual",
+    "library.pygame_clock.test_samples",
+    "render.frost.test_manual",
+    "test_recipes",
+]
 # These install packages, and then run the tests themselves or the benchmarks.
 RUN_BY_HAND = {("CONTRIBUTING.md", "sh"), ("CONTRIBUTING.md", "bat"), ("performance.md", "sh")}
 
