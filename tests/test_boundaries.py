@@ -1,0 +1,113 @@
+"""The library's boundaries that import-linter cannot check. Each check also gets planted faults."""
+
+import ast
+import re
+import shutil
+from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
+
+import pytest
+
+import dashclock
+from tests.live import ROOT
+from tests.needs import need_package
+
+LIBRARY = ROOT / "dashclock"
+PUBLIC_MODULES = "dashclock", "dashclock.audio", "dashclock.sdl", "dashclock.timeline"
+
+
+def faults_in(check, *folders):
+    files = (file for folder in folders for file in (ROOT / folder).rglob("*.py"))
+    return [
+        f"{file.relative_to(ROOT)}:{node.lineno}: {name}"
+        for file in files
+        if file != LIBRARY / "clock.py"
+        for node, name in check(ast.parse(file.read_bytes()))
+    ]
+
+
+# No import circle
+
+
+def import_circle(package):
+    """The modules of one circle, or none. Imports in functions and for type checkers count."""
+    need_package("grimp")
+    import grimp
+
+    graph = grimp.build_graph(package, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    try:
+        TopologicalSorter(imports).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def test_the_library_has_no_import_circle():
+    assert import_circle("dashclock") == set()
+
+
+@pytest.mark.parametrize(
+    ("module", "line"),
+    [
+        ("clock", "from .pacing.pacer import Pacer"),
+        ("pacing.pacer", "from . import SmoothTime"),
+        ("audio.mixer", "def later(): from .. import Audio"),
+    ],
+)
+def test_a_planted_circle_is_found(module, line, tmp_path, monkeypatch):
+    copy = shutil.copytree(LIBRARY, tmp_path / "planted")
+    with (copy / f"{module.replace('.', '/')}.py").open("a") as file:
+        print(line, file=file)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert f"planted.{module}" in import_circle("planted")
+
+
+# The demo and the examples use the library as everyone else does
+
+
+def public_names(module):
+    if module not in PUBLIC_MODULES:
+        return set()
+    names = set(import_module(module).__all__)
+    return {*names, *dashclock._OPTIONAL, "sdl", "__version__"} if module == "dashclock" else names
+
+
+def private_imports(tree):
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(aliases):
+                names = {each.name for each in aliases} - set(PUBLIC_MODULES)
+            case ast.ImportFrom(str(module), aliases):
+                private = {each.name for each in aliases} - public_names(module)
+                names = {f"{module}.{name}" for name in private}
+            case ast.Attribute(ast.Name("dashclock"), name):
+                names = {f"dashclock.{name}"} if name not in public_names("dashclock") else set()
+            case _:
+                continue
+        yield from ((node, name) for name in names if name.startswith("dashclock."))
+
+
+def test_the_demo_and_the_examples_import_only_public_names():
+    assert faults_in(private_imports, "game", "examples") == []
+
+
+@pytest.mark.parametrize("module", PUBLIC_MODULES)
+def test_the_manual_describes_each_public_name(module):
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    names = {module, *public_names(module)} - {"__version__"}
+    assert {name for name in names if not re.search(rf"[`.=]{name}\b", manual)} == set()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from dashclock.pacing.pacer import Pacer",
+        "from dashclock.sdl import AudioSpec",
+        "from dashclock import Clock, state",
+        "import dashclock.audio.mixer",
+        "def later(): dashclock.clock.to_units",
+    ],
+)
+def test_a_planted_private_import_is_found(line):
+    assert len(list(private_imports(ast.parse(line)))) == 1
