@@ -63,8 +63,8 @@ def desktop(tmp_path):
         assert number, "Xvfb did not start"
         env = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
 
-        # The first key from xdotool changes the server's keyboard. If openbox saw that, it would let
-        # go of its shortcuts and grab them again, and miss an Alt+F4 that came in between.
+        # The first key from xdotool changes the server's keyboard. If openbox saw that, it would
+        # let go of its shortcuts and grab them again, and miss an Alt+F4 that came in between.
         subprocess.run(["xdotool", "key", "Shift_L"], env=env, check=True, timeout=20)
 
         # A window that opens before the manager is ready never gets the keyboard.
