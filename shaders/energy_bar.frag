@@ -3,6 +3,7 @@ uniform vec2 offset;
 uniform bool repeat;  // or clamp
 uniform float fill;
 uniform float drain;  // from 0 to 1: how strongly to show that energy is being spent
+uniform float opacity;
 uniform vec2 size_px;
 in vec2 uv;
 out vec4 colour;
@@ -30,5 +31,5 @@ void main() {
     float past_end = uv.x - fill;
     float streaks = step(0.5, fract(bend_px * 5.0 / size_px.y + 0.3)) * (0.9 - 6.0 * past_end);
     float burning = past_end <= 0.0 ? max(rim, 1.0 + 14.0 * past_end) : max(streaks, 0.0);
-    colour = vec4(mix(bar, SPENT, drain * burning * off_middle), 1.0);
+    colour = vec4(mix(bar, SPENT, drain * burning * off_middle), 1.0) * opacity;
 }

@@ -31,6 +31,7 @@
  </objecttype>
  <objecttype name="hint" color="#ffffff">
   <property name="text" type="string"/>
+  <property name="when_stuck" type="bool" default="false"/>
  </objecttype>
  <objecttype name="switch" color="#d58cff">
   <property name="link" type="string"/>

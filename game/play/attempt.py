@@ -13,6 +13,7 @@ class Attempt:
     started_at: float  # by the clock's real time
     finished_at: float | None = None  # the real time at which it reached the goal
     hitstops: int = 0
+    races: bool = False  # The level has a best time to beat.
     teaches_time_keys: bool = False  # The level asks for M and H, so they cost no best time.
     pressed_a_key: bool = False  # Keys still held from the attempt before do not count.
     assisted: bool = False  # A demo key, such as M or H, was used, so it sets no best time.

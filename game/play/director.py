@@ -63,7 +63,10 @@ class Director:
         """
         self.clock.cancel_all()
         self.impacts.clear()
-        self.attempt = Attempt(run, Recorder(run), self.clock.real_time)
+        # The clock is partway to its next step, and that whole step will count as this run's. So
+        # its real time starts that much earlier too, or its world time would be ahead.
+        started_at = self.clock.real_time - self.clock.accumulator_us / 1e6
+        self.attempt = Attempt(run, Recorder(run), started_at)
         self.command_source = command_source
         self._live = live or command_source is None  # whether events start holds
         self._latched: Command = 0  # the buttons pressed since the last step

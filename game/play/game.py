@@ -7,6 +7,7 @@ from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, T
 from game.desktop.controls import DEFAULT_LABELS
 from game.play.devices import Devices
 from game.play.director import PLAY_ACTIONS, Director
+from game.play.ending import cleared
 from game.play.feedback import Feedback
 from game.play.hooks import BugHooks
 from game.play.modes.mode import Mode
@@ -14,10 +15,11 @@ from game.play.options import Options
 from game.play.playthrough import Playthrough
 from game.play.stage import Stage
 from game.saves.store import Store
-from game.view.draw import DrawList, EnergyBar, Size, Typeface
+from game.view.draw import DrawList, EnergyBar, Layer, Size, Typeface
 from game.view.glass import Glass
-from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.canvas import SEE_THROUGH, Canvas, Labels, Style
 from game.view.interface.hud import Hud, RunStatus
+from game.view.interface.key_rows import ALL_KEYS, FRAME_ADVANCE
 from game.view.interface.menu_stack import MenuStack
 from game.view.interface.rewind_offer import draw_offer
 from game.view.interface.signs import signs
@@ -56,8 +58,8 @@ class Game:
         self.glass = Glass()
         self._devices = devices
         self._feedback = Feedback(devices)
-        self._options = Options(self.menu_stack, store, devices.controls if devices else None)
         self.stage = Stage(self.director, self.scene, self.hud, self.menu_stack, self._feedback)
+        self._options = Options(self.stage, store, devices.controls if devices else None)
         self.playthrough = Playthrough(self.stage, store, self._options)
         self._button_down = False  # the mouse's
         self._restart_asked: Timer | None = None  # active while a second press would restart
@@ -94,7 +96,6 @@ class Game:
         for action in self.menu_stack.key_repeat.advance(real_dt):
             if (menu := self.menu_stack.top) and not self.menu_stack.hidden:
                 self._menu_answered(menu.repeat(action))
-        self.hud.key_strip.advance(real_dt, paused=self.menu_stack.pauses)
         self.playthrough.advance(real_dt)
         self.stage.advance(real_dt)
         self.sync()
@@ -124,11 +125,14 @@ class Game:
         self.director.ignores_input = menus.top is not None and not menus.pauses
         if self._devices:
             self._devices.controls.in_menu = not self._keys_play
+        self.scene.pan_tiles = self.mode.pan_tiles
         if menus.top and menus.top.beside_player:
             player_u, _ = self.scene.player_uv(self.size, self.clock.alpha)
             menus.keep_clear_of(player_u, Canvas(self.size, self.typeface))
+        elif menus.top and menus.top.in_corner:
+            menus.keep_in_corner(Canvas(self.size, self.typeface))
 
-        celsius = run.state.millicelsius / 1000
+        celsius = run.state.millicelsius / 1000 * (1 - cleared(self.mode.run))
         clearings = self.scene.clearings(self.size, self.clock.alpha) if celsius < 0 else []
         demo_paused = menus.on_title and self.mode.stopped  # A stopped replay stays clear.
         frosted = (menus.pauses or demo_paused) and not menus.hidden
@@ -205,8 +209,6 @@ class Game:
     def _press(self, action: Action) -> None:
         playing = self._keys_play
         self.director.press(action, for_world=playing)
-        if playing and not self.menu_stack.top:
-            self.hud.key_strip.tried(action)
         if not self.menu_stack.showing and self.mode.press(action):
             return
         if action is Action.STEP:
@@ -281,41 +283,63 @@ class Game:
     # The picture
 
     def energy_bar(self) -> EnergyBar:
-        return self.hooks.energy_bar(self.hud.energy_bar(self.size, self.mode.run))
+        bar = self.hud.energy_bar(self.size, self.mode.run)
+        return self.hooks.energy_bar(bar._replace(opacity=self._hud_style().opacity))
+
+    def _hud_style(self) -> Style:
+        """Over play the HUD is see-through, and the ending fades it. Not so in a pause."""
+        solid = 1.0 if self.hud.compact else self.menu_stack.pause_opacity
+        opacity = max(1 - cleared(self.mode.run), solid)
+        return Style(self.size, self.typeface, opacity, SEE_THROUGH + (1 - SEE_THROUGH) * solid)
 
     def _run_status(self) -> RunStatus:
         director = self.director
-        playing = director.command_source is None
-        assisted = playing and director.attempt.assisted
-        bugged = playing and director.attempt.bugged
-        return RunStatus(director.real_seconds, director.focusing, assisted, bugged)
+        attempt = director.attempt
+        why_untimed = ""
+        if attempt.bugged and not director.command_source:
+            why_untimed = "No record: a lab bug was on"
+        elif attempt.assisted and attempt.races:
+            why_untimed = "No best time in this run"
+        return RunStatus(director.real_seconds, director.focusing, attempt.races, why_untimed)
+
+    def _pause_keys(self) -> list[Layer]:
+        """The list of all the keys or, in frame advance, why the world stands still."""
+        menus = self.menu_stack
+        style = Style(self.size, self.typeface)
+        if self.mode.keys_play and menus.hidden:
+            return [FRAME_ADVANCE.at_bottom(style._replace(backing=SEE_THROUGH), self.labels)]
+        if self.mode.keys_play and menus.pause_opacity:
+            return [ALL_KEYS.at_bottom(style.faded(menus.pause_opacity), self.labels)]
+        return []
 
     def draw_list(self, alpha: float) -> DrawList:
         """The picture, `alpha` of the way through the last step. Building it changes nothing."""
         size = self.size
         run = self.mode.run
+        labels = self.labels
         scenery = self.scene.scenery(size, self.hooks.alpha(alpha))
+        style = self._hud_style()
 
-        under = Canvas(size, self.typeface, opacity=1 - self.menu_stack.opacity)
+        under = Canvas(size, self.typeface, 1 - self.menu_stack.opacity, style.backing)
         offer_left = self.director.offer_left
         hints = []
         # Hints would distract from the brief offer of a rewind, and from the dawn after a win.
         if offer_left is None and not clock_stopped(run.layout.level, self.director.run.state):
-            hints = signs(under, run, scenery, player_position(run, alpha)[0], self.labels)
+            player_x, _ = player_position(run, alpha)
+            hints = signs(under, run, scenery, player_x, labels, self.mode.answers)
         if under.opacity:
-            self.mode.draw(under, self.labels)
+            self.mode.draw(under, labels)
         if offer_left is not None and under.opacity:
-            draw_offer(under, run, scenery.frustum, offer_left, self.labels)
+            draw_offer(under, run, scenery.frustum, offer_left, labels)
         under.opacity = 1
         self.stage.toast.draw(under, low=self.menu_stack.showing)
         layers = [
             under.layer,
-            self.menu_stack.layer(size, self.typeface, self.labels),
-            *self.hud.layers(size, self.clock, run, self._run_status()),
-            *self.mode.layers(size, self.labels),
+            self.menu_stack.layer(size, self.typeface, labels),
+            *self.hud.layers(style, self.clock, run, self._run_status()),
+            *self.mode.layers(style, labels),
+            *self._pause_keys(),
         ]
-        if self.menu_stack.hidden and self.mode.keys_play and not self.hud.compact:
-            layers.append(self.hud.frame_advance(size, self.labels))
         glass = self.hooks.glass(self.glass.peek())
         return DrawList(size, scenery, glass, hints, layers, self.energy_bar())
 

@@ -1,12 +1,12 @@
 """The way through the game: title, level select, pause, results and ending, as menus.
 
 The results appear after a delay in world time, so that the goal's sparks can finish. Their
-countdown to the next level runs on real time.
+countdown to the next level runs on real time. The ending has no countdown: it waits for the player.
 """
 
 import math
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from dashclock import Timer
 from game.play import campaign
@@ -14,14 +14,26 @@ from game.play.options import Options
 from game.play.stage import Stage
 from game.saves.best_runs import BestRuns
 from game.saves.progress import Records
-from game.view.interface.hud import in_seconds, run_time, world_seconds
+from game.view.interface.hud import in_seconds, run_time
 from game.view.interface.menu import PAUSE_WIDTH, RESULTS_WIDTH, Item, Menu
+from game.view.interface.wrapping import wrap
 from game.world.deadline import steps_left
 from game.world.level import STEPS_PER_SECOND, Kind
 from game.world.run import Run
 
 COUNTDOWN_SECONDS = 6
 _IGNORE_JUMP_SECONDS = 0.7  # so that a late jump does not choose a row of the results
+_NARROW_WIDTH = 440  # of the results card
+_NARROW_LETTERS = 12  # of the longest title that is sure to fit it
+_ENDING_WIDTH = 290
+_ENDING_COLUMNS = 30  # letters in a line of it, roughly
+
+
+class Outcome(NamedTuple):
+    """What a win has earned, and what could not be saved, both in words."""
+
+    remark: str
+    unsaved: str = ""
 
 
 class Actions(Protocol):
@@ -68,7 +80,7 @@ class Menus:
         menu.dismissable = False
         self._menu_stack.push(menu)
 
-    def pause(self, run: Run, way_out: Item | None) -> None:
+    def pause(self, way_out: Item | None) -> None:
         """The pause menu. Over the title it stops the demo, and has no Restart row."""
         self.stop_countdown()
         restart = [] if self._menu_stack.on_title else [Item("Restart", self._game.restart)]
@@ -76,20 +88,8 @@ class Menus:
         menu = Menu("Paused", [*items, self._levels, self._options, self._quit], pauses=True)
         menu.width = PAUSE_WIDTH
         menu.beside_player = True
-        menu.footer = self._pause_footer
-        if not self._menu_stack.on_title:
-            menu.facts = partial(self._times, run)
+        menu.footer = lambda: "Drag to wipe the frost" if self._frost_is_on() else ""
         self._menu_stack.push(menu)
-
-    def _pause_footer(self) -> str:
-        wipe = "Drag to wipe the frost     " if self._frost_is_on() else ""
-        return wipe + "{step} Take one step"
-
-    def _times(self, run: Run) -> list[tuple[str, str]]:
-        return [
-            ("World", in_seconds(world_seconds(run), decimals=1)),
-            ("Real", in_seconds(self._stage.director.real_seconds, decimals=1)),
-        ]
 
     def levels(self) -> None:
         items = [
@@ -98,7 +98,15 @@ class Menus:
         ]
         if self._replays():
             items.append(Item("Watch a best run", self._best_runs))
-        self._menu_stack.push_page("Levels", items)
+        self._menu_stack.push_page("Levels", items).footer = partial(str, self._totals())
+
+    def _totals(self) -> str:
+        minutes, seconds = divmod(int(self._records.seconds_played), 60)
+        played = f"Played for {minutes}:{seconds:02}"
+        bests = list(filter(None, map(self._runs.best_steps, campaign.CAMPAIGN)))
+        if len(bests) < len(campaign.CAMPAIGN):
+            return played
+        return f"{played}     Best total {run_time(sum(bests))}"
 
     def _best_runs(self) -> None:
         self._menu_stack.push_page("Best runs", self._replays())
@@ -118,34 +126,26 @@ class Menus:
         old = self._records.of(name)
         return f"old: {_summary(old.coins, old.best_steps)}" if old.finished else ""
 
-    def results(self, run: Run, remark: str, built_in: bool) -> None:
-        level = run.layout.level
-        score = run.state.score
-        best = self._runs.best_steps(level.name) if built_in else None
-        facts = [
-            ("Time", run_time(run.timer_steps)),
-            ("Coins", f"{score.coins}/{len(run.layout.all[Kind.COIN])}"),
-            ("Deaths", str(score.deaths)),
+    def results(self, run: Run, outcome: Outcome, built_in: bool) -> None:
+        name = run.layout.level.name
+        items = [
+            Item("Play again", self._game.restart),
+            Item("Watch replay", self._game.watch),
+            self._levels,
         ]
-        if best is not None and best != run.timer_steps:
-            facts.append(("Best", run_time(best)))
-        if (spare_steps := steps_left(level, run.state)) is not None:
-            spare = in_seconds(spare_steps / STEPS_PER_SECOND)
-            if run.state.extra_steps:
-                remark = f"The clock struck, and you stopped it on a retry\n{remark}"
-            else:
-                remark = f"You stopped the clock with {spare} to spare\n{remark}"
-        items = [Item("Play again", self._game.restart), Item("Watch replay", self._game.watch)]
-        menu = Menu(level.title, [*items, self._levels], remark, lambda: facts, width=RESULTS_WIDTH)
+        if built_in and name == campaign.CAMPAIGN[-1]:
+            menu = _ending_card(run, outcome, [*items, self._quit])
+        else:
+            best_steps = self._runs.best_steps(name) if built_in else None
+            menu = _results_card(run, outcome, items, best_steps)
         menu.dismissable = False
         menu.ignore_jump_seconds = _IGNORE_JUMP_SECONDS
-        if built_in and level.name in campaign.CAMPAIGN:
-            following = campaign.after(level.name)
-            onward = partial(self._game.play, following) if following else self._ending
-            label = "Next level" if following else "The end"
-            menu.items = [Item(label, onward), *menu.items]
-            menu.footer = lambda: f"{label} in {self.seconds_left}" if self.seconds_left else ""
-            if self._menu_stack.top is None:  # No countdown if frame advance won during a pause.
+        if built_in and (following := campaign.after(name)):
+            onward = partial(self._game.play, following)
+            menu.items = [Item("Next level", onward), *items]
+            menu.footer = lambda: f"Next level in {self.seconds_left}" if self.seconds_left else ""
+            # It waits if the player has bad news to read, or has won by frame advance in a pause.
+            if not outcome.unsaved and self._menu_stack.top is None:
                 self._countdown = self._stage.after_real(COUNTDOWN_SECONDS, onward)
         self._menu_stack.push_under(menu)
 
@@ -159,24 +159,40 @@ class Menus:
         if self._countdown:
             self._countdown.cancel()
 
-    def _ending(self) -> None:
-        finished = [self._records.of(name).finished for name in campaign.CAMPAIGN]
-        records = filter(None, map(self._runs.record, campaign.CAMPAIGN))
-        bests = list(filter(None, map(self._runs.best_steps, campaign.CAMPAIGN)))
-        minutes, seconds = divmod(int(self._records.seconds_played), 60)
-        facts = [
-            ("Levels", f"{sum(finished)}/{len(finished)}"),
-            ("Coins", str(sum(record.coins for record in records))),
-            ("Best total", run_time(sum(bests)) if len(bests) == len(finished) else "none"),
-            ("Played", f"{minutes}:{seconds:02}"),
-        ]
-        again = Item("Race your ghosts", partial(self._game.play, campaign.CAMPAIGN[0]))
-        menu = Menu("Good morning", [again, self._levels, self._quit], width=560)
-        menu.subtitle = "You stopped the clock, and the sun is up.\nThank you for playing."
-        menu.facts = lambda: facts
-        menu.footer = lambda: "{lab} opens the time lab, which shows how it all works"
-        menu.pauses = True  # so that frost grows over the ending
-        self._menu_stack.push(menu)
+
+def _results_card(run: Run, outcome: Outcome, items: list[Item], best_steps: int | None) -> Menu:
+    score = run.state.score
+    facts = [
+        ("Time", run_time(run.timer_steps)),
+        ("Coins", f"{score.coins}/{len(run.layout.all[Kind.COIN])}"),
+        ("Deaths", str(score.deaths)),
+    ]
+    if best_steps is not None and best_steps != run.timer_steps:
+        facts.append(("Best", run_time(best_steps)))
+    stopped = f"You stopped the clock {margin}" if (margin := _margin(run)) else ""
+    subtitle = "\n".join(filter(None, (stopped, *outcome)))
+    title = run.layout.level.title
+    width = _NARROW_WIDTH if len(title) <= _NARROW_LETTERS else RESULTS_WIDTH
+    return Menu(title, items, subtitle, lambda: facts, width=width)
+
+
+def _ending_card(run: Run, outcome: Outcome, items: list[Item]) -> Menu:
+    """The last level's results. It is small, so that the sunrise shows."""
+    lines = [f"{run_time(run.timer_steps)} {_margin(run)}"]
+    lines += wrap("\n".join(outcome), _ENDING_COLUMNS)
+    menu = Menu("Good morning", items, "\n".join(lines), width=_ENDING_WIDTH, in_corner=True)
+    menu.footer = lambda: "{lab} shows how it all works"
+    return menu
+
+
+def _margin(run: Run) -> str:
+    """How a deadline was beaten, if the level has one."""
+    spare_steps = steps_left(run.layout.level, run.state)
+    if spare_steps is None:
+        return ""
+    if run.state.extra_steps:
+        return "on a retry"
+    return f"with {in_seconds(spare_steps / STEPS_PER_SECOND)} to spare"
 
 
 def _summary(coins: int, best_steps: int | None) -> str:

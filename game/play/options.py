@@ -6,9 +6,10 @@ from typing import Any
 
 from game.actions import Action
 from game.desktop.controls import Controls
+from game.play.stage import Stage
 from game.saves.store import Store
 from game.view.interface.menu import Item, Slider
-from game.view.interface.menu_stack import MenuStack
+from game.view.interface.toast import Toast
 
 _CAPS = {0: "Display", 30: "30", 60: "60", 120: "120", 144: "144", 240: "240"}
 _QUALITIES = {"auto": "Auto", "high": "High", "low": "Low"}
@@ -24,8 +25,9 @@ _KEY_PAGES = {
 class Options:
     """With no `controls` there are no keys to rebind."""
 
-    def __init__(self, menu_stack: MenuStack, store: Store, controls: Controls | None) -> None:
-        self._menu_stack = menu_stack
+    def __init__(self, stage: Stage, store: Store, controls: Controls | None) -> None:
+        self._stage = stage
+        self._menu_stack = stage.menu_stack
         self._store = store
         self._controls = controls
         self._awaited: Action | None = None  # the action that the next key will be bound to
@@ -43,7 +45,8 @@ class Options:
     def set(self, name: str, value: object) -> None:
         if value != getattr(self._store.settings, name):  # Or a drag would save on every frame.
             setattr(self._store.settings, name, value)
-            self._store.save_settings()
+            if not self._store.save_settings():
+                self._stage.toast = Toast("This option could not be saved", seconds=4)
 
     def _general(self) -> None:
         items = [

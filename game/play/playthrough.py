@@ -7,9 +7,8 @@ from game import gc_control
 from game.errors import BadInput
 from game.levels.loading import LevelWatcher, find_level, load_level
 from game.play import campaign
-from game.play.lessons import Lessons
 from game.play.level_warnings import warnings_toast
-from game.play.menus import Menus
+from game.play.menus import Menus, Outcome
 from game.play.modes.finale import Finale, Flight
 from game.play.modes.mode import Mode
 from game.play.modes.playing import Playing
@@ -43,7 +42,6 @@ class Playthrough:
         self._clock = stage.clock
         self._menu_stack = stage.menu_stack
         self._store = store
-        self._lessons = Lessons()
         self._level = stage.director.run.layout.level  # the one that a restart plays
         self._watcher: LevelWatcher | None = None  # None for a built-in level
         self._winning_run: Replay | None = None  # what the results card offers to replay
@@ -86,7 +84,7 @@ class Playthrough:
         self.running = False
 
     def pause(self) -> None:
-        self.menus.pause(self.mode.run, self.mode.way_out)
+        self.menus.pause(self.mode.way_out)
 
     def recording(self) -> Replay:
         """What `--record` saves: the latest run that was played, or else this one."""
@@ -120,10 +118,12 @@ class Playthrough:
     def _play(self) -> None:
         run = Run(self._level)
         best = None if self._watcher else self._best_runs.ghost(self._level, run.layout.tuning)
-        is_first = not self._watcher and self._level.name == campaign.CAMPAIGN[0]
-        is_new = is_first and not self._store.records.of(self._level.name).finished
-        self._begin(Playing(self._stage, self._won, best, self._lessons if is_new else None), run)
-        self._director.attempt.teaches_time_keys = is_first
+        is_new = not any(record.finished for record in self._store.records.levels.values())
+        self._begin(Playing(self._stage, self._won, best, new_player=is_new), run)
+        if not self._watcher:
+            attempt = self._director.attempt
+            attempt.races = self._best_runs.best_steps(self._level.name) is not None
+            attempt.teaches_time_keys = self._level.name == campaign.CAMPAIGN[0]
 
     def _poll_files(self, watcher: LevelWatcher) -> None:
         error = watcher.error
@@ -142,7 +142,7 @@ class Playthrough:
 
     def _won(self, flight: Flight) -> None:
         run = self._director.run
-        remark = "Level complete" if self._watcher else self._keep_records(run)
+        outcome = Outcome("Level complete") if self._watcher else self._keep_records(run)
 
         def end_replay() -> None:
             self._winning_run = self._director.attempt.recorder.replay()
@@ -150,7 +150,7 @@ class Playthrough:
         def show_results() -> None:
             if not self._winning_run:
                 end_replay()
-            self.menus.results(run, remark, built_in=not self._watcher)
+            self.menus.results(run, outcome, built_in=not self._watcher)
 
         # The replay ends after the goal's sparks or the dawn. It holds no encore and no results.
         delay = DAWN_SECONDS if run.layout.level.deadline_steps else RESULTS_DELAY_SECONDS
@@ -169,19 +169,23 @@ class Playthrough:
 
         self.mode = Finale(self._stage, flight.states(), done)
 
-    def _keep_records(self, run: Run) -> str:
+    def _keep_records(self, run: Run) -> Outcome:
         """Save whatever this run has earned, and say what that was."""
         attempt = self._director.attempt
         if attempt.bugged:
-            return "A bug was switched on, so nothing is recorded"
+            return Outcome("A bug was switched on, so nothing is recorded")
         timed = not attempt.assisted and not attempt.recorder.missed_steps
         beaten = self._best_runs.won(attempt.recorder.replay(), run.state.score.coins, timed=timed)
-        self._store.save_records()
+        unsaved = ""
+        if not self._store.save_records():
+            unsaved = "This win could not be saved"
+        elif run.layout.level.name in self._best_runs.unsaved:
+            unsaved = "Your ghost could not be saved"
         if attempt.assisted:
-            return "Slow, Hitstop, Fast or Step was used, so no best time"
+            return Outcome("No best time: you used Slow, Hitstop,\nFast, Step or the lab", unsaved)
         if not timed:
-            return "The run outlasted its recording, so no best time"
-        return "New best time" if beaten else "Level complete"
+            return Outcome("The run outlasted its recording, so no best time", unsaved)
+        return Outcome("New best time" if beaten else "Level complete", unsaved)
 
     def watch(self) -> None:
         """Replay the run that has just been won. Leaving the replay returns to its results."""

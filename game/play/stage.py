@@ -37,11 +37,10 @@ class Stage:
         self.toast = Toast()
         self._due_change = None
 
-    def restart_view(self, ghost: Run | None = None, pan_tiles: float = 0.0) -> None:
+    def restart_view(self, ghost: Run | None = None) -> None:
         """The run is a new one or has jumped, so the camera, frost and sounds start afresh."""
         self.run_number += 1
         self.scene.start(self.director.run, ghost)
-        self.scene.pan_tiles = pan_tiles
         self.feedback.start(self.director.run)
 
     def complain(self, error: Exception | str) -> None:

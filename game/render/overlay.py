@@ -13,18 +13,22 @@ _ALPHA_COLUMNS = slice(11, 16, 4)  # of a row's fill and of its rim
 
 class EnergyBarPainter:
     def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
         self._pass = Pass(ctx, "energy_bar.frag")
 
     def draw(self, bar: EnergyBar, target: moderngl.Framebuffer, size: Size) -> None:
         left, top, width, height = bar.rect
         target.viewport = left, size[1] - top - height, width, height
+        self._ctx.enable(moderngl.BLEND)
         self._pass.draw(
             offset=bar.offset,
             repeat=bar.repeat,
             fill=bar.fill,
             drain=bar.drain,
+            opacity=bar.opacity,
             size_px=(width, height),
         )
+        self._ctx.disable(moderngl.BLEND)
         target.viewport = 0, 0, *size
 
     def release(self) -> None:

@@ -36,6 +36,7 @@ class BestRuns:
     def __init__(self, data_folder: Path | None, records: Records) -> None:
         self._folder = data_folder and data_folder / "replays"
         self._records = records
+        self.unsaved: set[str] = set()  # the levels whose best run could not be written
         self._known: dict[str, tuple[Stamp, Replay | None]] = {}
         self._protected: set[str] = set()  # unreadable or too new, so never overwritten
         self._courses: dict[str, str] = {}  # each level's, as it is now
@@ -95,6 +96,8 @@ class BestRuns:
         beaten = timed and (best is None or steps < best)
         if beaten or (timed and steps == best and not ghost):
             self._keep(replay)
+        elif ghost and name in self.unsaved:
+            self._keep(ghost)
         self._records.add(name, Record(True, steps if timed else None, coins, self._courses[name]))
         return beaten
 
@@ -119,12 +122,15 @@ class BestRuns:
     def _keep(self, replay: Replay) -> None:
         name = replay.level.name
         path = self._folder and self._folder / f"{name}.replay"
+        if path:
+            self.unsaved.add(name)
         if path and name not in self._protected:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 if self.best(name) and not self.current(name):
                     self._set_aside(name, path, "older")
                 save_replay(path, replay)
+                self.unsaved.discard(name)
             except (OSError, BadInput) as error:
                 log.warning("cannot keep the best run: %s", error)
         self._known[name] = (stamp(path) if path else None), replay

@@ -28,7 +28,7 @@ class Store:
     """Change `settings` or `records` in place, then save. Nothing here raises.
 
     `Store()` reads and writes nothing, for headless runs; `Store.of_user()` is the player's own.
-    After a failed save, the next save writes those changes too.
+    A save returns False if it failed, and then the next one writes those changes too.
     """
 
     def __init__(self, config: Path | None = None, data: Path | None = None) -> None:
@@ -45,15 +45,17 @@ class Store:
     def of_user(cls) -> Self:
         return cls(*user_folders())
 
-    def save_settings(self) -> None:
+    def save_settings(self) -> bool:
         """Write only what changed here, so that another running copy's changes stay in the file."""
         now = asdict(self.settings)
-        if self._settings_file and self._settings_file.update(
+        if self._settings_file and not self._settings_file.update(
             lambda table, _: now | apply_changes(table, self._saved_settings, now)
         ):
-            self._saved_settings = now
+            return False
+        self._saved_settings = now
+        return True
 
-    def save_records(self) -> None:
+    def save_records(self) -> bool:
         """Keep the better of each record in the file and here, and add the new time played."""
 
         def merge(table: Table, stored: Records) -> Table:
@@ -67,3 +69,4 @@ class Store:
         if saved := self._records_file and self._records_file.update(merge):
             self._saved_seconds = saved["seconds_played"]
             self.records.seconds_played = self._saved_seconds
+        return bool(saved) or not self._records_file

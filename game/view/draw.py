@@ -268,6 +268,7 @@ class EnergyBar(NamedTuple):
     offset: tuple[float, float]
     repeat: bool = True
     drain: float = 0.0  # from 0 to 1: how strongly to show that energy is being spent
+    opacity: float = 1.0
 
 
 @dataclass(slots=True)

@@ -78,6 +78,8 @@ class LevelObject(NamedTuple):
     height: int = 0
     # What a sign says. "{jump}" stands for that action's key.
     text: Annotated[str, Property("text", (Kind.HINT,))] = ""
+    # The sign gives an answer away, so it waits until the player is stuck.
+    when_stuck: Annotated[bool, Property("when_stuck", (Kind.HINT,))] = False
     celsius: Annotated[int, Property("celsius", (Kind.COLD,), -273, 100)] = -20
     # A flying enemy patrols its box, instead of walking on the ground.
     flying: Annotated[bool, Property("flying", (Kind.ENEMY,))] = False

@@ -159,11 +159,9 @@ def test_nothing_overlaps_or_is_cut_off(lab, size):
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600)], ids=str)
 @pytest.mark.parametrize(
     ("level", "words", "stays"),
-    [("midnight", "MIDNIGHT IN", True), ("first_steps", "Try Slow", False), (None, "80 ms", False)],
+    [("midnight", "MIDNIGHT IN", True), ("first_steps", "Hitstop", False), (None, "80 ms", False)],
 )
-def test_the_countdown_the_checklist_and_the_title_s_caption_make_room(
-    lab, size, level, words, stays
-):
+def test_the_countdown_the_keys_and_the_title_s_caption_make_room(lab, size, level, words, stays):
     def texts():
         return [text for layer in rig.draw_list().layers[2:] for text in layer.texts]
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from game.actions import Pointer
+from game.play.modes.playing import Playing
 from game.view.interface.canvas import Canvas
 from tests.world.maps import flat
 
@@ -26,7 +27,16 @@ def texts(rig):
 
 
 def shown(rig):
-    return [text.words for text in texts(rig)]
+    return [text.words.strip() for text in texts(rig)]
+
+
+def opacity_of(rig, words):
+    return next((text.colour[3] for text in texts(rig) if text.words.strip() == words), 0)
+
+
+def show_every_hint(monkeypatch):
+    """As if the player had been stuck everywhere."""
+    monkeypatch.setattr(Playing, "answers", dict.fromkeys(range(1000), -1000))
 
 
 def select(rig, label):

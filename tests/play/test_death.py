@@ -114,4 +114,4 @@ def test_the_clocks_strike_is_explained_and_the_card_is_true(play, late):
     rig.press("right")
     rig.run(3.5)
     remark = rig.game.menu_stack.top.subtitle
-    assert ("to spare" in remark, "The clock struck" in remark) == (not late, late)
+    assert ("to spare" in remark, "on a retry" in remark) == (not late, late)

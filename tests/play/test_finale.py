@@ -7,6 +7,7 @@ import pytest
 
 from game.play.modes.finale import Finale
 from game.resources import ASSETS
+from game.view.interface.hud import in_seconds
 from game.world.level import TILE, Kind
 from game.world.replay import Playback
 from tests.play.hands import by_keyboard, shown
@@ -36,6 +37,7 @@ def test_midnights_encore_shows_the_six_kills_and_the_rewind_at_one_state_a_step
         won = rig.run(0.5)
     seen = []
     while not rig.game.mode.run.state.won_at:
+        assert CAPTION in shown(rig)
         sample = rig.run(0.04)
         seen.append(rig.game.mode.run.state)
         assert sample["effective_scale"] == 1
@@ -45,9 +47,7 @@ def test_midnights_encore_shows_the_six_kills_and_the_rewind_at_one_state_a_step
     strides = [after.step - before.step for before, after in pairwise(seen)]
     assert (strides[0], strides[-2]) == (5, -5)
     assert sum(abs(stride) != 5 for stride in strides) <= 2  # at the turn, and at the end
-    assert CAPTION in shown(rig)
-    assert rig.run()["menu"] == "Midnight"
-    assert CAPTION not in shown(rig)
+    assert CAPTION not in shown(rig), "the flight is over, and this is the dawn"
 
 
 @pytest.mark.parametrize("key", ["jump", "confirm"])
@@ -57,7 +57,7 @@ def test_it_can_be_skipped_and_the_results_come_once(play, key):
     assert CAPTION in shown(rig)
     rig.tap(key)
     card = rig.game.menu_stack.top
-    assert card.title == "Sketch"
+    assert card.title == "Good morning"
     rig.run(5)
     assert rig.game.menu_stack.top is card
     by_keyboard(rig, "Watch replay")
@@ -72,16 +72,15 @@ def test_it_can_be_skipped_in_frame_advance_where_its_caption_still_says_so(play
     rig.tap("step")
     assert CAPTION in shown(rig)
     rig.tap(key)
-    assert (rig.sample["menu"], rig.sample["paused"]) == ("Sketch", False)
+    assert (rig.sample["menu"], rig.sample["paused"]) == ("Good morning", False)
 
 
-def test_the_pause_card_shows_the_world_time_of_the_picture(play):
+def test_the_hud_shows_the_world_time_of_the_picture(play):
     rig = play(CLOCK, WIN, fps=10)
     rig.run(IN_THE_ENCORE)
     rig.tap("pause")
     seconds = rig.game.mode.run.state.step / 125
-    on_the_card = dict(rig.game.menu_stack.top.facts())["World"]
-    assert 0 <= seconds - float(on_the_card.removesuffix(" s")) < 0.1
+    assert in_seconds(seconds) in shown(rig)
 
 
 def test_a_pause_holds_it_and_a_restart_ends_it(play):
@@ -123,6 +122,6 @@ def test_the_frame_rate_changes_neither_its_pictures_nor_its_end(play):
         rig = play(CLOCK, WIN, fps=fps)
         rig.run(IN_THE_ENCORE)
         state = rig.game.mode.run.state
-        results.append((state, rig.run(6), rig.game.playthrough.menus.seconds_left))
+        results.append((state, rig.run(7), rig.game.playthrough.menus.seconds_left))
     assert results[0] == results[1]
-    assert results[0][1]["menu"] == "Sketch"
+    assert results[0][1]["menu"] == "Good morning"

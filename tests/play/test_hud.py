@@ -9,6 +9,7 @@ from game.actions import Action
 from game.desktop.controls import DEFAULT_LABELS
 from game.lab.bugs import BUGS
 from game.play.game import Game
+from game.saves.store import Store
 from game.view.interface.canvas import Canvas
 from tests.play.hands import SPRINT, by_keyboard, shown, texts, win
 from tests.world.maps import flat
@@ -26,12 +27,15 @@ WORDY_PAD = {
 
 def times(rig):
     """The HUD's world time and real time."""
-    [layer] = [layer for layer in rig.draw_list().layers[2:4] if len(layer.texts) == 3]
-    return tuple(text.words for text in layer.texts[1:])
+    return tuple(text.words for text in rig.draw_list().layers[3].texts[:2])
 
 
-def facts(rig):
-    return dict(rig.game.menu_stack.top.facts())
+def racing(play, **options):
+    """In a level that has a best time to beat, of 0:00.41."""
+    rig = play(replace(SPRINT, name="impact"), fps=10, **options)
+    win(rig)
+    rig.tap("restart")
+    return rig
 
 
 def test_both_times_are_this_runs_and_world_time_falls_in_a_rewind(play):
@@ -46,12 +50,24 @@ def test_both_times_are_this_runs_and_world_time_falls_in_a_rewind(play):
     assert (sample["world_time"], sample["real_time"]) == (5.8, 5.8), "the report's are the clock's"
 
 
-def test_the_pause_menu_shows_both_times_and_real_time_goes_on(play):
+@pytest.mark.parametrize("waited_ms", range(8))
+def test_world_time_is_never_ahead_of_real_time_wherever_in_a_step_a_run_begins(play, waited_ms):
+    rig = play(fps=144)
+    rig.run(1 + waited_ms / 1000)
+    rig.game.playthrough.play("first_steps")
+    for _ in range(100):
+        rig.run(0.001)
+        behind = rig.game.director.real_seconds - rig.game.mode.run.state.step / 125
+        assert -1e-9 < behind < 0.008
+        world, real = times(rig)
+        assert world <= real
+
+
+def test_the_pause_shows_each_time_once_and_real_time_goes_on(play):
     rig = play(script="0 tap slow_motion\n1 tap pause", fps=10)
-    rig.run(2)
-    assert {"0.2 s", "2.0 s"} <= set(shown(rig))
-    rig.run(1.5)
-    assert {"0.2 s", "3.5 s"} <= set(shown(rig))
+    for seconds, real in (2, "2.00 s"), (1.5, "3.50 s"):
+        rig.run(seconds)
+        assert [words for words in shown(rig) if words.endswith(" s")] == ["0.29 s", real]
 
 
 def test_the_hud_keeps_both_times_at_the_goal(play):
@@ -65,31 +81,42 @@ def test_the_hud_keeps_both_times_at_the_goal(play):
     by_keyboard(rig, "Leave the replay")
     rig.run(1)
     assert times(rig) == ("0.61 s", "1.69 s")
-    assert "No best time: demo key used. Restart for one" in shown(rig)
 
 
-def test_the_hud_says_when_energy_is_out_and_why_the_timer_is_struck_through(play):
-    def notes():
-        return [
-            words.split(":")[0][:13] for words in shown(rig) if words.startswith(("No ", "Out"))
-        ]
+def notes(rig):
+    """What is written under the energy bar."""
+    left, top, width, height = rig.sample["energy_bar"]
+    below = [text for text in texts(rig) if top + height < text.y < top + 3 * height]
+    return [text.words.split(":")[0] for text in below if text.x < left + width]
 
-    rig = play(fps=8, size=(640, 360))
+
+def test_the_hud_has_a_note_only_when_energy_is_out_or_a_record_is_lost(play):
+    rig = racing(play, size=(640, 360))
     rig.press("focus")
     rig.run(1)
-    assert notes() == [] and "FOCUS" in shown(rig)
+    assert notes(rig) == [] and "FOCUS" in shown(rig)
     rig.run(5)
-    assert notes() == ["Out of energy"]
+    assert notes(rig) == ["Coins and kills refill it"]
     rig.release("focus")
     rig.tap("restart", "slow_motion")
-    assert notes() == ["No best time"] and "SLOW" in shown(rig)
+    assert notes(rig) == ["No best time in this run"] and "SLOW" in shown(rig)
     rig.game.director.attempt.bugged = True
-    assert notes() == ["No record"]
+    assert notes(rig) == ["No record"]
+
+
+def test_the_timer_shows_once_there_is_a_time_to_beat_and_is_struck_out_when_it_cannot(play):
+    rig = play("impact")
+    rig.tap("hitstop")
+    assert "0:00.00" not in shown(rig) and notes(rig) == []
+    rig = racing(play)
+    assert "0:00.00" in shown(rig) and not rig.draw_list().layers[3].shapes
+    rig.tap("hitstop")
+    assert len(rig.draw_list().layers[3].shapes) == 1
 
 
 @pytest.mark.parametrize("key", ["slow_motion", "hitstop", "fast_forward", "step", "a lab bug"])
 def test_nothing_done_after_the_goal_strikes_out_a_best_time(play, key):
-    rig = play(replace(SPRINT, name="impact"), fps=10, size=(640, 360))
+    rig = racing(play, size=(640, 360))
     win(rig)
     if key == "a lab bug":
         rig.tap("lab")
@@ -97,24 +124,44 @@ def test_nothing_done_after_the_goal_strikes_out_a_best_time(play, key):
     else:
         rig.press(key)
     rig.run(0.2)
-    assert "Focus and Rewind spend it" in shown(rig)
+    assert notes(rig) == []
 
 
-@pytest.mark.parametrize("size", [(800, 600), (854, 480), (1024, 576), (1280, 720)], ids=str)
-@pytest.mark.parametrize("step_key", [".", "Right Shift"])
-def test_the_longest_small_lines_stay_on_their_panels(play, monkeypatch, size, step_key):
+@pytest.mark.parametrize("size", [(640, 360), (800, 600), (854, 480), (1280, 720)], ids=str)
+def test_the_longest_small_lines_stay_on_their_panels(play, size):
     def span(start):
         [text] = [text for text in texts(rig) if text.words.strip().startswith(start)]
         return text.x, text.x + rig.game.typeface.width(text.words, text.size_px, text.bold)
 
-    monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, Action.STEP: step_key})
-    rig = play(script="0 tap hitstop\n0 tap pause", size=size, fps=10)
+    rig = racing(play, size=size)
+    rig.tap("hitstop", "pause")
     rig.run(0.3)
     bar_left, _, bar_width, _ = rig.sample["energy_bar"]
     assert span("No best time")[1] <= bar_left + bar_width + 1
     canvas = Canvas(size, rig.game.typeface)
     left, _, width, _ = canvas.pixels(rig.game.menu_stack.top.bounds(canvas))
-    assert left + 4 < span("Drag to wipe")[0] < span("Take one step")[1] < left + width - 4
+    assert left + 4 < span("Drag to wipe")[0] < span("Drag to wipe")[1] < left + width - 4
+
+
+def test_in_a_small_window_no_words_are_under_seven_pixels(play):
+    def check():
+        rig.run(0.3)
+        too_small = [text.words for text in texts(rig) if text.size_px < 7]
+        assert set(too_small) <= set(DEFAULT_LABELS.values()), "only a key's cap is smaller"
+
+    rig = racing(play, size=(640, 360), store=Store())
+    for keys in ["hitstop"], ["pause"], ["step"], ["pause"]:
+        rig.tap(*keys)
+        check()
+    win(rig)
+    check()
+    for row in "Levels", "Back", "Watch replay":
+        by_keyboard(rig, row)
+        check()
+    rig.game.playthrough.play("midnight")
+    check()
+    rig.game.playthrough.show_title()
+    check()
 
 
 def test_a_deadline_counts_down_ticks_at_the_end_and_tolls(play, devices):
@@ -169,7 +216,7 @@ def test_only_the_times_are_laid_out_again_from_frame_to_frame(play):
 @pytest.mark.parametrize(
     "level",
     [SPRINT, replace(SPRINT, name="midnight", deadline_steps=7500)],
-    ids=["checklist", "countdown"],
+    ids=["keys", "countdown"],
 )
 def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, level, size, pad):
     monkeypatch.setattr(Game, "labels", {**DEFAULT_LABELS, **pad})
@@ -187,10 +234,12 @@ def test_no_text_overlaps_or_leaves_the_picture(play, monkeypatch, level, size, 
                 one[2] <= other[1] or other[2] <= one[1] or one[4] <= other[3] or other[4] <= one[3]
             )
             assert apart or other[0] == "DASH", (one, other)  # the logo has a trail
-        assert "Rewind" in shown(rig)
 
+    rig.run(0.1)
+    check()
     rig.tap("pause")
     rig.run(0.3)
+    assert "Rewind" in shown(rig)
     check()
     rig.tap("pause")
     win(rig)

@@ -262,13 +262,6 @@ def test_every_key_in_the_list_is_named_as_the_layout_prints_it(play, devices, m
     assert {"← or Q", "↑ or Z", "W or L"} <= set(shown(rig))
 
 
-def test_the_timer_is_struck_through_as_soon_as_it_can_set_no_best_time(play):
-    rig = play()
-    assert len(rig.draw_list().layers[3].shapes) == 0
-    rig.tap("hitstop")
-    assert len(rig.draw_list().layers[3].shapes) == 1
-
-
 def test_a_rebound_key_is_saved_and_shown_until_it_is_reset(play, devices, home):
     rig = play(store=Store(home, home))
     rig.tap("pause")

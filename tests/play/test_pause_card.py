@@ -1,13 +1,12 @@
-"""The pause card and the key strip keep out of the way."""
+"""The pause card keeps out of the way."""
 
-import numpy as np
 import pytest
 
 from game.actions import Lift, Pointer, Touch
 from game.lab.layout import overlap
 from game.view.interface.canvas import Canvas
 from tests.arena import WIDTH, arena
-from tests.play.hands import place_of, shown, texts
+from tests.play.hands import opacity_of, place_of, shown
 
 
 def player_box(rig, canvas):
@@ -16,10 +15,6 @@ def player_box(rig, canvas):
     u, v = view.uv(x - 0.5, y - 0.5)
     side = canvas.width / view.width
     return u * canvas.width, v * canvas.height, side, side
-
-
-def opacity_of(rig, words):
-    return next((text.colour[3] for text in texts(rig) if text.words == words), 0)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600), (2560, 1080)])
@@ -79,19 +74,3 @@ def test_with_frost_off_the_card_does_not_offer_a_wipe_or_fade_for_one(play):
     rig.run(1)
     assert not any("frost" in words for words in shown(rig))
     assert opacity_of(rig, "Paused") == 1
-
-
-def test_the_key_strip_fades_once_it_is_learnt_and_returns_in_the_pause(play):
-    rig = play(arena(), "0 tap left\n0 tap jump", fps=10, size=(640, 360))
-    rig.run(20)
-    assert {"R", "Restart"} <= set(shown(rig)) and opacity_of(rig, "Dash") == 1
-    with_strip = rig.picture()[-24:]
-    rig.tap("dash")
-    fade = [rig.run(0.2) and opacity_of(rig, "Dash") for _ in range(32)]
-    assert fade == sorted(fade, reverse=True) and len(set(fade)) > 3
-    assert (fade[20], fade[-1]) == (1, 0)
-    assert (with_strip > 180).any() and not np.any(rig.picture()[-24:] > 180)
-    for opacity in 1, 0:
-        rig.tap("pause")
-        rig.run(1)
-        assert opacity_of(rig, "Dash") == opacity

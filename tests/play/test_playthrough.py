@@ -48,15 +48,6 @@ def test_a_card_that_frame_advance_brings_up_waits_behind_the_pause(play):
     assert (rig.sample["menu"], rig.sample["paused"]) == ("Sketch", False)
 
 
-def test_the_last_level_leads_to_the_ending_and_round_again(play):
-    rig = play(replace(SPRINT, name="midnight"), fps=8)
-    win(rig)
-    assert rig.run(6)["menu"] == "Good morning"
-    assert dict(rig.game.menu_stack.top.facts())["Levels"] == "1/6"
-    by_keyboard(rig, "Race your ghosts")
-    assert (rig.sample["level"], rig.sample["paused"]) == ("first_steps", False)
-
-
 @pytest.mark.parametrize("name", ["first_steps", "midnight"])
 def test_menus_and_the_countdown_give_the_same_samples_and_pictures_at_any_frame_rate(play, name):
     script = """
@@ -89,7 +80,7 @@ def test_a_free_time_key_sets_no_best_time_until_a_restart(play, key):
     rig.run(0.1)
     rig.release(key)
     rig.tap(*["pause"] * (key == "step"))
-    assert "no best time" in win(rig, wait=1.5).subtitle
+    assert "No best time" in win(rig, wait=1.5).subtitle
     record = rig.game.store.records.of("impact")
     assert (record.finished, record.best_steps, record.coins) == (True, None, 1)
     rig.tap("restart")

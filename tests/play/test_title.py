@@ -27,7 +27,7 @@ def title(play):
 def caption(rig):
     """The key and the name on the caption, as drawn."""
     words = [text.words for text in rig.draw_list().layers[-1].texts]
-    return (words[0], words[1].strip()) if words[1].strip() in CAPTIONS else None
+    return (words[0], words[1].strip()) if words[1:] and words[1].strip() in CAPTIONS else None
 
 
 def watch(rig, look, seconds=LOOP_SECONDS):
@@ -160,5 +160,8 @@ def test_play_can_start_at_any_moment_and_inherits_nothing(play, title, seconds,
     assert shown(rig).count("0.00 s") == 2 and caption(rig) is None
     world, camera, real_seconds = first_seconds(rig)
     assert world == right_world
-    assert (camera, real_seconds) == (pytest.approx(right_camera, abs=0.1), pytest.approx(4))
+    assert (camera, real_seconds) == (
+        pytest.approx(right_camera, abs=0.1),
+        pytest.approx(4, abs=0.008),
+    )
     assert len(rig.game.playthrough.recording().commands) == 500

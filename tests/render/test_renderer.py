@@ -241,7 +241,7 @@ def test_what_does_not_move_is_uploaded_once_and_a_frame_takes_few_draws(play, u
         return sum(filter(None, uploads)), uploads.count(None) / 60
 
     (plain_bytes, _), (cluttered_bytes, draws) = running(arena()), running(cluttered(120))
-    assert cluttered_bytes < 1.02 * plain_bytes  # The HUD's count of coins has one more digit.
+    assert (cluttered_bytes - plain_bytes) / 60 < 600  # The count of coins has one more digit.
     assert draws <= 13
 
 

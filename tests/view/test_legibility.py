@@ -12,6 +12,7 @@ from game.view.scene.landmarks import MOON
 from game.view.scene.themes import THEMES
 from game.world.level import TILE, Kind
 from tests.arena import arena, obj, patch, standing_enemy, world_pixels
+from tests.play.hands import show_every_hint
 
 SIZE = 640, 360
 SLOW_KEYS = "focus", "slow_motion"
@@ -137,7 +138,10 @@ def overlap(one, other):
 
 
 @pytest.mark.parametrize("name", campaign.CAMPAIGN)
-def test_in_a_winning_run_hints_miss_the_dial_and_each_puzzle_is_framed_whole(play, name):
+def test_in_a_winning_run_hints_miss_the_dial_and_each_puzzle_is_framed_whole(
+    play, monkeypatch, name
+):
+    show_every_hint(monkeypatch)
     rig = play(name, ASSETS / "scripts" / f"{name}.txt", fps=10, size=(1280, 720))
     objects = rig.game.director.run.layout.objects
     framed = set()

@@ -10,17 +10,19 @@ from collections.abc import Callable
 from copy import copy
 
 from game.actions import Action
+from game.play.ending import ENDING_SECONDS
 from game.play.modes.mode import Mode
 from game.play.stage import Stage
 from game.view import palette
-from game.view.interface.canvas import Canvas, Labels
-from game.view.scene.scene import DAWN_SECONDS
+from game.view.draw import Layer
+from game.view.interface.canvas import Labels, Style
+from game.view.interface.key_rows import KeyRow
 from game.world.level import STEPS_PER_SECOND
 from game.world.machinery import time_left
 from game.world.run import Run
 from game.world.state import Event, EventKind, State
 
-_MORNING_SECONDS = 0.8  # of full daylight after an encore, before the results cover it
+_CAPTION = KeyRow(("Again, at full speed", "{jump} Skip"), 21, palette.INK_AMBER)
 _RUN_UP_STEPS = 70  # shown before the block leaves the ground
 _MOST_STEPS = 20 * STEPS_PER_SECOND  # enough for the longest rewind, there and back
 
@@ -67,7 +69,7 @@ class Finale(Mode):
         self._states = iter(states[1:])
         self._done = done
         stage.scene.cut_to(self._stand_in)
-        seconds = len(states) / STEPS_PER_SECOND + DAWN_SECONDS + _MORNING_SECONDS
+        seconds = len(states) / STEPS_PER_SECOND + ENDING_SECONDS
         self._timer = stage.after_world(seconds, self._end)
 
     @property
@@ -105,10 +107,8 @@ class Finale(Mode):
         events = [event for event in state.recent if event.step == state.step]
         return [event for event in events if not run.rewinding or event.kind is EventKind.WIN]
 
-    def draw(self, canvas: Canvas, labels: Labels) -> None:
-        """A caption, where the row of keys usually is."""
-        middle = canvas.width / 2
-        y = canvas.height - 32
-        canvas.panel((middle - 200, y - 22, 400, 44), radius=22)
-        canvas.prose("Again, at full speed", middle - 66, y, 21, labels, palette.INK_AMBER)
-        canvas.prose("{jump} Skip", middle + 122, y, 14, labels, palette.INK_SOFT)
+    def layers(self, style: Style, labels: Labels) -> list[Layer]:
+        if self.run.state.won_at:  # The flight is over, and this is the dawn.
+            return super().layers(style, labels)
+        style = style.faded(1 - self._stage.menu_stack.opacity)
+        return self._stage.hud.headline(style, _CAPTION, labels)

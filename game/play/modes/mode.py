@@ -1,9 +1,12 @@
 """What `Game` asks of a mode. Each one overrides only the parts that it needs."""
 
+from collections.abc import Mapping
+
 from game.actions import Action
+from game.play.ending import pan_to_sunrise
 from game.play.stage import Stage
-from game.view.draw import Layer, Size
-from game.view.interface.canvas import Canvas, Labels
+from game.view.draw import Layer
+from game.view.interface.canvas import Canvas, Labels, Style
 from game.view.interface.menu import Item
 from game.world.run import Run
 from game.world.state import Event
@@ -26,6 +29,16 @@ class Mode:
     def stopped(self) -> bool:
         """Whether it has stopped the world, with no pause menu."""
         return False
+
+    @property
+    def answers(self) -> Mapping[int, int]:
+        """The held-back hints that are now shown: see `Answers.shown_at`."""
+        return {}
+
+    @property
+    def pan_tiles(self) -> float:
+        """How far to the right of its usual place the camera is."""
+        return pan_to_sunrise(self.run, self._stage.clock.alpha)
 
     def leave(self) -> None:
         """Another run is about to begin."""
@@ -56,6 +69,6 @@ class Mode:
     def draw(self, canvas: Canvas, labels: Labels) -> None:
         """What lies under the menus. The canvas fades as a menu opens."""
 
-    def layers(self, size: Size, labels: Labels) -> list[Layer]:
-        """What it adds to the HUD, over the menus."""
-        return []
+    def layers(self, style: Style, labels: Labels) -> list[Layer]:
+        """What it adds to the HUD. Unlike what `draw` draws, these are laid out once."""
+        return self._stage.hud.countdown(style, self.run)

@@ -10,8 +10,8 @@ from itertools import repeat
 from game.play.modes.mode import Mode
 from game.play.stage import Stage
 from game.resources import ASSETS
-from game.view.draw import Layer, Size
-from game.view.interface.canvas import Labels
+from game.view.draw import Layer
+from game.view.interface.canvas import Labels, Style
 from game.view.interface.hud import Caption
 from game.world.level import TILE, Level
 from game.world.run import Run
@@ -41,7 +41,7 @@ class Title(Mode):
         self._caption: Caption | None = None
         self._paused = False
         self._stage.director.start(Run(self._level), self._commands(), live=True)
-        self._stage.restart_view(pan_tiles=_PAN_TILES)
+        self._stage.restart_view()
 
     def _repeat(self) -> None:
         if not self._stage.menu_stack.pauses:  # If the player has paused, the demo waits.
@@ -51,18 +51,21 @@ class Title(Mode):
     def stopped(self) -> bool:
         return self._paused
 
+    @property
+    def pan_tiles(self) -> float:
+        return _PAN_TILES
+
     def stepped(self, events: list[Event]) -> None:
         if self._paused:
             self._stage.after_real(PAUSE_SECONDS, self._repeat, repeat=True)
             self._stage.clock.end_tick()  # so that the pause begins at this very instant
 
-    def layers(self, size: Size, labels: Labels) -> list[Layer]:
+    def layers(self, style: Style, labels: Labels) -> list[Layer]:
         hud = self._stage.hud
         menu = self._stage.menu_stack.top
-        layers = [hud.key_strip.layer(size, labels, self._stage.director.held)]
         if self._caption and menu and menu.banner and not hud.compact:
-            layers.append(hud.caption(size, self._caption, labels))
-        return layers
+            return [hud.caption(style.size, self._caption, labels)]
+        return []
 
     def _commands(self) -> Iterator[Command]:
         yield from repeat(0, 70)

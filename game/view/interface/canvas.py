@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from game.actions import Action
 from game.view import palette
@@ -15,16 +16,23 @@ Labels = Mapping[Action, str]
 """The name of the key or button that is bound to each action."""
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+SMALL_TEXT = 14  # the size of notes and captions: 7 px in a window of 640x360
+SEE_THROUGH = 0.62  # the `backing` of whatever lies over play, so that it hides no hazard
 _LEAST_UNITS = 1000, 720  # Every layout fits in this. Other shapes of window add space.
 _LEAST_TEXT_PX = 4
 
 
 class Canvas:
-    def __init__(self, size: Size, typeface: Typeface, opacity: float = 1.0) -> None:
+    """`opacity` fades all that is drawn, and `backing` only the dark of panels and key caps."""
+
+    def __init__(
+        self, size: Size, typeface: Typeface, opacity: float = 1.0, backing: float = 1.0
+    ) -> None:
         self.scale = min(size[0] / _LEAST_UNITS[0], size[1] / _LEAST_UNITS[1])
         self.width = size[0] / self.scale
         self.height = size[1] / self.scale
         self.opacity = opacity
+        self.backing = backing
         self.layer = Layer()
         self.size = size
         self.typeface = typeface
@@ -52,7 +60,7 @@ class Canvas:
         )
 
     def panel(self, box: Box, radius: float = 12.0, opacity: float = 1.0) -> None:
-        self.box(box, faded(palette.PANEL, opacity), radius, palette.PANEL_EDGE)
+        self.box(box, faded(palette.PANEL, opacity * self.backing), radius, palette.PANEL_EDGE)
 
     def slider(self, left: float, y: float, width: float, level: float, colour: Colour) -> None:
         """A track along `y`, filled up to a knob at `level`, from 0 to 1."""
@@ -114,7 +122,8 @@ class Canvas:
     def key(self, label: str, x: float, y: float, size: float, lit: bool = False) -> float:
         """A key cap to go with text of this size. Returns the x of its right end."""
         width = self.key_width(label, size)
-        fill, ink = (palette.INK_CYAN, palette.PANEL) if lit else (palette.KEY_CAP, palette.INK)
+        fill = palette.INK_CYAN if lit else faded(palette.KEY_CAP, self.backing)
+        ink = palette.PANEL if lit else palette.INK
         self.box((x, y - size * 0.8, width, size * 1.6), fill, size * 0.35, palette.PANEL_EDGE)
         self.text(label, x + width / 2, y, size * 0.9, ink, bold=True, align=CENTRE)
         return x + width
@@ -141,6 +150,21 @@ class Canvas:
 
     def _size_px(self, size: float) -> int:
         return max(round(size * self.scale), _LEAST_TEXT_PX)
+
+
+class Style(NamedTuple):
+    """What makes a `Canvas`, as a key for caching the layer that is drawn on it."""
+
+    size: Size
+    typeface: Typeface
+    opacity: float = 1.0
+    backing: float = 1.0
+
+    def canvas(self) -> Canvas:
+        return Canvas(*self)
+
+    def faded(self, opacity: float) -> "Style":
+        return self._replace(opacity=self.opacity * opacity)
 
 
 def _prose_parts(words: str, labels: Labels) -> list[tuple[str, bool]]:

@@ -9,9 +9,9 @@ from dashclock import Tween, ease_out
 from game.actions import Action
 from game.view import palette
 from game.view.draw import faded, mixed
-from game.view.interface.canvas import CENTRE, RIGHT, Box, Canvas, Labels
+from game.view.interface.canvas import CENTRE, RIGHT, SMALL_TEXT, Box, Canvas, Labels
 
-RESULTS_WIDTH = 720  # of the card that ends a level
+RESULTS_WIDTH = 720  # of the card that ends a level with a long title
 PAUSE_WIDTH = 320
 
 _HOVER_SECONDS = 0.12
@@ -52,7 +52,9 @@ class Menu:
     dismissable: bool = True  # the pause key closes it
     banner: bool = False  # the title screen: a logo and a panel, at the left to show the game
     beside_player: bool = False  # the pause card: it keeps clear of the player, and of a wipe
+    in_corner: bool = False  # the ending's card: small, and below the sunrise
     left: float | None = None  # None centres it
+    bottom: float | None = None  # likewise
     ignore_jump_seconds: float = 0.0  # counts down; the player may still be jumping
     selected: int = 0  # an index into `items`
     _highlight: Tween = field(default_factory=lambda: Tween(0, 0, _HOVER_SECONDS))
@@ -73,7 +75,7 @@ class Menu:
         values = [(i.value and i.value(), i.slider and i.slider.level()) for i in self.items]
         facts = self.facts and self.facts()
         footer = self.footer and self.footer()
-        return self.left, self._highlight.value, facts, footer, values
+        return self.left, self.bottom, self._highlight.value, facts, footer, values
 
     def press(self, action: Action) -> str | None:
         """Handle a key. Returns the name of the sound to play, or None if it did nothing."""
@@ -147,9 +149,8 @@ class Menu:
         return 50 if self.footer else 16
 
     def _row_height(self) -> float:
-        return min(
-            44, (_MAX_HEIGHT - self._header_height() - self._footer_height()) // len(self.items)
-        )
+        room = _MAX_HEIGHT - self._header_height() - self._footer_height()
+        return min(34 if self.in_corner else 44, room // len(self.items))
 
     def _panel(self, canvas: Canvas) -> Box:
         height = (
@@ -158,7 +159,8 @@ class Menu:
         if self.banner:
             return _BANNER_LEFT, canvas.height / 2 - 80, self.width, height
         left = (canvas.width - self.width) / 2 if self.left is None else self.left
-        return left, (canvas.height - height) / 2, self.width, height
+        top = (canvas.height - height) / 2 if self.bottom is None else self.bottom - height
+        return left, top, self.width, height
 
     def bounds(self, canvas: Canvas) -> Box:
         """All that it covers, the logo included."""
@@ -182,7 +184,7 @@ class Menu:
             _draw_item(canvas, item, self.row(canvas, index), lit)
         if self.footer:
             footer = self.footer()
-            size = canvas.prose_size_to_fit(footer, 13, self.width - 20, labels)
+            size = canvas.prose_size_to_fit(footer, SMALL_TEXT, self.width - 20, labels)
             canvas.prose(footer, middle, top + height - 26, size, labels, palette.INK_SOFT)
 
     def _draw_banner(self, canvas: Canvas, left: float, top: float) -> None:
@@ -207,7 +209,9 @@ class Menu:
         facts = self.facts() if self.facts else ()
         for number, (caption, figure) in enumerate(facts):
             x = left + _PADDING + room * (number + 0.5) / len(facts)
-            canvas.text(caption.upper(), x, y + 8, 12, palette.INK_SOFT, bold=True, align=CENTRE)
+            canvas.text(
+                caption.upper(), x, y + 8, SMALL_TEXT, palette.INK_SOFT, bold=True, align=CENTRE
+            )
             canvas.text(figure, x, y + 34, 22, palette.INK_CYAN, bold=True, align=CENTRE)
 
 

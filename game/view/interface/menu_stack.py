@@ -11,6 +11,7 @@ from game.view.interface.wipe_fade import WipeFade
 
 FADE_SECONDS = 0.2
 _FROST_SHARE = 0.155  # of the picture's width, which is left to the frost at each side
+_EDGE = 16  # between the ending's card and the edges of the picture
 _NOTHING = Layer()
 
 
@@ -45,6 +46,11 @@ class MenuStack:
     @property
     def opacity(self) -> float:
         return 0.0 if self.hidden else float(self._fade.value)
+
+    @property
+    def pause_opacity(self) -> float:
+        """The same, but 0 unless it is the pause that is open or is fading out."""
+        return self.opacity if self.pauses or (self._shown and self._shown.pauses) else 0.0
 
     @property
     def faded_by_wipe(self) -> bool:
@@ -92,6 +98,16 @@ class MenuStack:
         if (menu := self.top) and menu.beside_player:
             left, right = (max(side, _FROST_SHARE * canvas.width) for side in self.side_margins)
             menu.left = left if player_u > 0.5 else canvas.width - right - menu.width
+
+    def keep_in_corner(self, canvas: Canvas) -> None:
+        """Put the ending's card at the bottom left or, if the lab is there, beside its controls."""
+        assert self.top
+        if lab_margin := self.side_margins[1]:
+            self.top.left = canvas.width - lab_margin - self.top.width
+            self.top.bottom = None
+        else:
+            self.top.left = _EDGE
+            self.top.bottom = canvas.height - _EDGE
 
     def advance(self, real_dt: float) -> None:
         self.wipe_fade.advance(real_dt)

@@ -1,10 +1,11 @@
 """A level's hints. They stand in the world but are drawn with the HUD, so their text is sharp."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 from game.actions import Action
 from game.view.draw import SKY_SIZE, Layer, Scenery, Sign, Size, Typeface
-from game.view.interface.canvas import Canvas, Labels
+from game.view.interface.canvas import SEE_THROUGH, Canvas, Labels
 from game.view.interface.wrapping import cut, wrap
 from game.world.level import TILE, Kind
 from game.world.run import Run
@@ -16,20 +17,33 @@ _LINE_HEIGHT = 28
 _FADE_TILES = 10.0, 14.0  # distances from the player at which the fade starts and ends
 _HUD_UNITS = 82, 46  # taken by the HUD, at the top and at the bottom
 _MOST_SIGNS = 6
+_APPEAR_STEPS = 50
 _SLOPE = 8  # A sign that is rising or falling past the dial slides round it, and does not jump.
 
 
 def signs(
-    canvas: Canvas, run: Run, scenery: Scenery, player_x: float, labels: Labels
+    canvas: Canvas,
+    run: Run,
+    scenery: Scenery,
+    player_x: float,
+    labels: Labels,
+    answers: Mapping[int, int],
 ) -> list[Sign]:
-    """The hints near the player, placed on that canvas and no more opaque than it."""
+    """The hints near the player, placed on that canvas and no more opaque than it.
+
+    A `when_stuck` hint is left out unless `answers` has the run's timer at which it appeared.
+    """
     view = scenery.frustum
-    near = run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]
-    hints = [run.layout.objects[index] for index in near]
-    hints = [h for h in hints if h.text.strip() and view.sees(h.x / TILE, h.y / TILE, margin=1)]
+    hints = []
+    for index in run.layout.around(run.state.player.x, run.state.player.y)[Kind.HINT]:
+        hint = run.layout.objects[index]
+        held_back = hint.when_stuck and index not in answers
+        if not held_back and hint.text.strip() and view.sees(hint.x / TILE, hint.y / TILE, 1):
+            age = run.timer_steps - answers[index] if hint.when_stuck else _APPEAR_STEPS
+            hints.append((hint, age / _APPEAR_STEPS))
     whole, gone = _FADE_TILES
     shown = []
-    for hint in hints[:_MOST_SIGNS]:
+    for hint, appeared in hints[:_MOST_SIGNS]:
         nearness = (gone - abs(hint.x / TILE - player_x)) / (gone - whole)
         if nearness <= 0:
             continue
@@ -44,7 +58,7 @@ def signs(
         x = max(min(u * canvas.width, right - width / 2 - 8), width / 2 + 8)
         room = min(y - highest, lowest - y) - min(height / 2, _LINE_HEIGHT + 8)
         in_view = 1 + view.width * min(u, 1 - u)  # It fades over the first tile beyond either side.
-        if (opacity := canvas.opacity * min(nearness, room / 24, in_view, 1)) > 0:
+        if (opacity := canvas.opacity * min(nearness, room / 24, in_view, appeared, 1)) > 0:
             place = round((x - width / 2) * canvas.scale), round(top * canvas.scale)
             shown.append(Sign(layer, *place, opacity))
     return shown
@@ -64,12 +78,12 @@ def _lay_out(
     text: str, size: Size, typeface: Typeface, keys: tuple[tuple[Action, str], ...]
 ) -> tuple[Layer, float, float]:
     """The sign in the canvas's top left corner, and its width and height."""
-    canvas = Canvas(size, typeface)
+    canvas = Canvas(size, typeface, backing=SEE_THROUGH)
     labels = dict(keys)
     lines = cut(wrap(text, LINE_COLUMNS), MOST_LINES)
     width = max(canvas.prose_width(line, _TEXT_SIZE, labels) for line in lines) + 32
     height = len(lines) * _LINE_HEIGHT + 16
-    canvas.panel((0, 0, width, height), opacity=0.9)
+    canvas.panel((0, 0, width, height))
     for number, line in enumerate(lines):
         canvas.prose(line, width / 2, 8 + (number + 0.5) * _LINE_HEIGHT, _TEXT_SIZE, labels)
     return canvas.layer, width, height

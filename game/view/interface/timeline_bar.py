@@ -4,7 +4,7 @@ from itertools import groupby
 
 from game.view import palette
 from game.view.draw import Colour, faded
-from game.view.interface.canvas import RIGHT, Box, Canvas, Labels
+from game.view.interface.canvas import RIGHT, SMALL_TEXT, Box, Canvas, Labels
 from game.view.interface.hud import run_time
 from game.world.state import Button
 
@@ -49,7 +49,12 @@ class TimelineBar:
         canvas.text(run_time(self._length), left + width + 18, top + 3, 15, palette.INK_SOFT)
         verb = "watch again" if position == self._length else "play" if paused else "pause"
         canvas.prose(
-            f"{{jump}} {verb}{_KEYS}", canvas.width / 2, top + 37, 13, labels, palette.INK_SOFT
+            f"{{jump}} {verb}{_KEYS}",
+            canvas.width / 2,
+            top + 37,
+            SMALL_TEXT,
+            labels,
+            palette.INK_SOFT,
         )
 
 
