@@ -5,7 +5,7 @@ a **value**. The mouse has none that matters here: it has motion, which adds up.
 """
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum, auto
 from operator import index
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ _EVENT_TILT = FULL_TILT if getattr(pygame, "IS_CE", False) else FULL_TILT - 1
 _WHEEL_BUTTONS = (4, 5)  # pygame also reports each notch of the wheel as a click of these
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     """The kinds of control. A pad is a joystick, as seen through `pygame._sdl2.controller`."""
 
     KEY = auto()

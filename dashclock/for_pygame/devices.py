@@ -36,7 +36,7 @@ def keys() -> Any:
 def value(control: Control) -> Value | None:
     """None if the device cannot be asked."""
     if control.kind in _READERS:
-        return _joystick_value(control)
+        return joystick_value(control)
     if not pygame.display.get_init():
         return None
     if control.kind is Kind.KEY:
@@ -50,11 +50,12 @@ def buttons_down() -> frozenset[Control]:
     """Every key and button that is held."""
     held_keys = keys()
     down = [Control(Kind.KEY, key) for key in NAMED_KEYS if held_keys and held_keys[key]]
-    others = [*(Control(Kind.MOUSE_BUTTON, each) for each in MOUSE_BUTTONS), *_joystick_buttons()]
+    others = [*(Control(Kind.MOUSE_BUTTON, each) for each in MOUSE_BUTTONS), *joystick_buttons()]
     return frozenset([*down, *filter(value, others)])
 
 
-def _joystick_value(control: Control) -> Value | None:
+def joystick_value(control: Control) -> Value | None:
+    """None if the game has not opened that joystick."""
     device_type, getter, result_type = _READERS[control.kind]
     device = _find(device_type, control.device)
     if device is None:
@@ -67,7 +68,8 @@ def _joystick_value(control: Control) -> Value | None:
     return result
 
 
-def _joystick_buttons() -> Iterator[Control]:
+def joystick_buttons() -> Iterator[Control]:
+    """Every button of the joysticks that the game has opened."""
     if not pygame.joystick.get_init() or not sdl.library():
         return
     for position in range(_function("NumJoysticks")()):

@@ -85,12 +85,15 @@ class StepJoystick:
         value: Callable[[Control], Value | None],
         motion: Callable[[Control], tuple[float, float]],
     ) -> None:
-        self._real: Any = joystick._real if isinstance(joystick, StepJoystick) else joystick
-        self._value = value
-        self._motion = motion
-        self._is_pad = hasattr(joystick, "as_joystick")
+        if isinstance(joystick, StepJoystick):
+            joystick = joystick._real
+        is_joystick = isinstance(joystick, pygame.joystick.JoystickType)
+        self._is_pad = not is_joystick and hasattr(joystick, "as_joystick")
         if not self._is_pad and not hasattr(joystick, "get_instance_id"):
             raise TypeError(f"joystick must be a Joystick or a Controller, not {joystick!r}")
+        self._real: Any = joystick
+        self._value = value
+        self._motion = motion
         self._id: int = (joystick.as_joystick() if self._is_pad else joystick).get_instance_id()
         allow(_PAD_EVENTS if self._is_pad else _JOYSTICK_EVENTS)
 

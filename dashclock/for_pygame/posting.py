@@ -54,13 +54,16 @@ def _take_back(event_types: list[int] | None, unwanted: Callable[[_Copy], bool])
             pygame.event.post(event)
 
 
-def _count(first_type: int) -> int:
-    """The number of events in pygame's queue, less our copies. pygame cannot count them."""
+def queue_length(posted_only: bool) -> int:
+    """The number of events in pygame's queue. pygame itself cannot count them."""
     library = sdl.library()
-    if library is None or not pygame.display.get_init():
-        return 0
-    in_queue: int = library.SDL_PeepEvents(None, 0, _PEEK, first_type, _LAST_TYPE)
-    return in_queue - _Copy.queued
+    first_type = _FIRST_POSTED_TYPE if posted_only else 0
+    return library.SDL_PeepEvents(None, 0, _PEEK, first_type, _LAST_TYPE) if library else 0
+
+
+def _count(posted_only: bool) -> int:
+    """The same, but our own copies do not change it."""
+    return queue_length(posted_only) - _Copy.queued
 
 
 class StepPosts:
@@ -73,16 +76,17 @@ class StepPosts:
 
     def begin_step(self) -> None:
         """Count the queue."""
-        self._events_before = _count(0)
-        self._posted_before = _count(_FIRST_POSTED_TYPE)
+        self._events_before = _count(posted_only=False)
+        self._posted_before = _count(posted_only=True)
         self._copies_before = _Copy.made
 
     def end_step(self) -> list[Event]:
         """Returns the events that the step has posted for the next, and leaves copies of them."""
-        posted = _count(_FIRST_POSTED_TYPE) - self._posted_before
+        posted = _count(posted_only=True) - self._posted_before
         if posted <= 0 or not pygame.display.get_init():
             return []
-        added = _count(0) - self._events_before  # more, if the step has pumped real input too
+        # The step may have pumped real input too. Then only the game's own types are surely posts.
+        added = _count(posted_only=False) - self._events_before
         queue = pygame.event.get(pump=False)
         new = [event for event in queue if not isinstance(event.dict, _Copy)][-added:]
         ours = {id(event): event for event in new if added == posted or is_games_own(event)}

@@ -7,43 +7,20 @@ and a lost event are all mended in one way, by telling the steps of the differen
 """
 
 from collections.abc import Callable
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from pygame.event import Event
 
 from . import controls
-from .controls import FULL_TILT, TEXT_EVENTS, Control, Kind, Value, event_for
+from .controls import TEXT_EVENTS, Control, Kind, Value, event_for
+from .records import Record, Source, first_record
 from .waiting import MAX_WAITING, Input, net_effect, share_out, shorten, without_distance
-
-_FLICK = FULL_TILT // 5  # an axis must go this far before it can turn back; less is a tremble
-_CENTRED = FULL_TILT // 20  # this near to 0, a stick may have come to rest
-
-
-class _Source(Enum):
-    """Where a control's latest value came from."""
-
-    DEVICE = auto()  # an event that the device agreed with, so the device can say if it is stale
-    POSTED = auto()  # an event that the game posted
-    MADE_UP = auto()  # the device itself. The event went elsewhere, or is still to come
-
-
-class _Record(NamedTuple):
-    """All that is known of one control. A button that is up, with nothing to tell, has none."""
-
-    control: Control
-    event: Event  # the last one that changed it
-    latest: Value  # its value by that event
-    source: _Source
-    seen: Value | None  # its value as the steps have heard it; None if they never have
-    turned_at: Value  # for an axis, the value from which its present swing began
-    muted: bool = False  # its press ended a pause, so it is at rest for the steps until let go
 
 
 class SavedInput(NamedTuple):
     """The input between two steps."""
 
-    records: tuple[_Record, ...]
+    records: tuple[Record, ...]
     waiting: tuple[Input, ...]
     posted: tuple[Event, ...]
     rewound: bool
@@ -58,7 +35,7 @@ class StepInput:
 
     def __init__(self, device: Callable[[Control], Value | None]) -> None:
         self._device = device
-        self._records: dict[Control, _Record] = {}  # in the order of their last changes
+        self._records: dict[Control, Record] = {}  # in the order of their last changes
         self._waiting: list[Input] = []
         self._posted: tuple[Event, ...] = ()  # by the last step, for the next
         self._rewound = False  # the queue holds only the differences that a rewind has made
@@ -71,14 +48,14 @@ class StepInput:
         control, value = controls.read(event)
         record = self._records.get(control) if control else None
         if control is None or value is None:
-            is_muted = self._typing_is_muted() if event.type in TEXT_EVENTS else False
-            if not is_muted and not (record and record.muted):
+            is_muted_text = event.type in TEXT_EVENTS and self._typing_is_muted()
+            if not is_muted_text and not (record and record.muted):
                 self._queue(Input(event, control, paused_at=paused_at))
         elif record and value == record.latest and not control.is_axis:
             self._add_again(record, event, paused_at)
         else:
             is_real = self._device(control) == value or controls.hides_its_release(control)
-            source = _Source.DEVICE if is_real else _Source.POSTED
+            source = Source.DEVICE if is_real else Source.POSTED
             self._change(control, value, event, source, paused_at)
 
     def inherit(self, taken: list[Input], paused_at: float | None) -> None:
@@ -100,43 +77,35 @@ class StepInput:
         """
         for record in list(self._records.values()):
             control = record.control
-            if record.source is _Source.POSTED or (control.is_button and not record.latest):
+            if record.source is Source.POSTED or (control.is_button and not record.latest):
                 continue
             value = self._device(control)
             if value is not None and value != record.latest:
                 event = event_for(control, value, record.event)
-                self._change(control, value, event, _Source.MADE_UP, paused_at)
+                self._change(control, value, event, Source.MADE_UP, paused_at)
 
-    def _add_again(self, record: _Record, event: Event, paused_at: float | None) -> None:
+    def _add_again(self, record: Record, event: Event, paused_at: float | None) -> None:
         """The event changes nothing: it is a key's repeat, or we made it up before it came."""
-        if record.source is _Source.MADE_UP:
-            self._records[record.control] = record._replace(source=_Source.DEVICE)
+        if record.source is Source.MADE_UP:
+            self._records[record.control] = record._replace(source=Source.DEVICE)
         elif not record.muted:
             self._queue(Input(event, record.control, None, record.latest, paused_at=paused_at))
 
     def _change(
-        self, control: Control, value: Value, event: Event, source: _Source, paused_at: float | None
+        self, control: Control, value: Value, event: Event, source: Source, paused_at: float | None
     ) -> None:
         old = self._records.pop(control, None)
-        if old is None:
-            seen = value if control.is_axis else control.at_rest  # SDL first gives an axis's rest
-            before = None if value == seen else seen
-            record = _Record(control, event, value, source, seen, turned_at=value)
-            turns = not control.is_axis
+        if old:
+            record, item = old.changed(value, event, source)
         else:
-            before = old.latest
-            turns = not control.is_axis or _turns_back(old.turned_at, before, value)
-            turned_at = old.latest if turns else old.turned_at
-            muted = old.muted and value != control.at_rest
-            record = _Record(control, event, value, source, old.seen, turned_at, muted)
+            record, item = first_record(control, value, event, source)
         self._records[control] = record
 
         if old and old.muted:
             return
         if self._rewound and value == record.seen and self._take_back_press(control):
             return
-        made_up = source is _Source.MADE_UP
-        self._queue(Input(event, control, value, before, turns, paused_at, made_up))
+        self._queue(item._replace(paused_at=paused_at))
 
     def _queue(self, item: Input) -> None:
         self._waiting.append(item)
@@ -183,7 +152,7 @@ class StepInput:
         # A menu with its own event loop gives us no events, but its button is down on the device.
         for control in newly_down:
             if control not in self._records or not self._records[control].latest:
-                self._change(control, True, event_for(control, True), _Source.DEVICE, real_time)
+                self._change(control, True, event_for(control, True), Source.DEVICE, real_time)
                 self._mute(control, real_time)
 
         before = [item for item in self._waiting if item.paused_at is None]
@@ -195,7 +164,8 @@ class StepInput:
         record = self._records.get(control)
         if record and record.latest != control.at_rest:
             self._records[control] = record._replace(muted=True)
-            self._queue(_difference(record, record.latest, control.at_rest, paused_at))
+            release = record.difference(record.latest, control.at_rest)
+            self._queue(release._replace(paused_at=paused_at))
 
     # A rewind
 
@@ -220,18 +190,18 @@ class StepInput:
             self._records[control] = record._replace(seen=seen)
         for control, record in past.items():  # These buttons have no record, so they are up.
             self._records[control] = record._replace(
-                latest=False, source=_Source.DEVICE, muted=False
+                latest=False, source=Source.DEVICE, muted=False
             )
         self._posted = saved.posted
         self.catch_up()
 
     def catch_up(self) -> None:
         """In a rewind: queue just the differences between what the steps have heard, and now."""
-        differences = []
-        for record in self._records.values():
-            now = record.control.at_rest if record.muted else record.latest
-            if now != record.seen:
-                differences.append(_difference(record, record.seen, now, None))
+        differences = [
+            record.difference(record.seen, record.value_for_steps)
+            for record in self._records.values()
+            if record.seen != record.value_for_steps
+        ]
         others = [item for item in net_effect(self._waiting) if item.value is None]
         self._waiting = self._summary(differences + others)
         self._rewound = True
@@ -266,7 +236,7 @@ class StepInput:
         finished = [
             control
             for control, record in self._records.items()
-            if record.latest is False and not record.seen and record.source is not _Source.MADE_UP
+            if record.latest is False and not record.seen and record.source is not Source.MADE_UP
         ]
         for control in finished:
             if all(item.control != control for item in self._waiting):
@@ -312,20 +282,5 @@ class StepInput:
             return record.seen
         if control in self.waiting_presses():
             return True
-        if record.muted:
-            return control.at_rest
-        return record.latest if record.source is _Source.POSTED else None
-
-
-def _turns_back(start: Any, latest: Any, new: Any) -> bool:
-    """Whether an axis that has swung from `start` to `latest` begins another swing with `new`."""
-    swing = latest - start
-    goes_back = (new - latest) * swing < 0
-    leaves_the_centre = abs(latest) <= _CENTRED < abs(new)
-    return bool(abs(swing) >= _FLICK and (goes_back or leaves_the_centre))
-
-
-def _difference(record: _Record, old: Value | None, new: Value, paused_at: float | None) -> Input:
-    """A made-up input, which takes a control from one value to another."""
-    event = event_for(record.control, new, record.event)
-    return Input(event, record.control, new, old, True, paused_at, made_up=True)
+        device_misleads = record.muted or record.source is Source.POSTED
+        return record.value_for_steps if device_misleads else None
