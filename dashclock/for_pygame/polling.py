@@ -83,7 +83,7 @@ class StepJoystick:
         self,
         joystick: Any,
         value: Callable[[Control], Value | None],
-        motion: Callable[[Control], tuple[float, float]],
+        motion: Callable[[Control], tuple[int, int] | None],
     ) -> None:
         if isinstance(joystick, StepJoystick):
             joystick = joystick._real
@@ -125,7 +125,7 @@ class StepJoystick:
         now = self._real.get_hat(hat)
         return self._value(Control(Kind.HAT, hat, self._id)) or now
 
-    def get_ball(self, ball: int) -> tuple[float, float]:
+    def get_ball(self, ball: int) -> Any:
         """How far it has rolled in this step."""
-        self._real.get_ball(ball)
-        return self._motion(Control(Kind.BALL, ball, self._id))
+        now = self._real.get_ball(ball)
+        return self._motion(Control(Kind.BALL, ball, self._id)) or now

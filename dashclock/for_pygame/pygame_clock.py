@@ -164,7 +164,7 @@ class PygameClock(Clock):
     def get_mouse_rel(self) -> tuple[int, int]:
         """For `pygame.mouse.get_rel`: how far the mouse has moved in this step."""
         controls.allow([pygame.MOUSEMOTION])
-        return self._motion_in_step(Control(Kind.MOUSE))
+        return self._input.motion(Control(Kind.MOUSE))
 
     def joystick(self, joystick: Any) -> StepJoystick:
         """A `Joystick`, or a `Controller`, whose `get_` calls answer for the present step."""
@@ -173,8 +173,8 @@ class PygameClock(Clock):
     def _value_in_step(self, control: Control) -> Value | None:
         return None if self._input.taken is None else self._input.value(control)
 
-    def _motion_in_step(self, control: Control) -> tuple[int, int]:
-        return self._input.motion(control)
+    def _motion_in_step(self, control: Control) -> tuple[int, int] | None:
+        return None if self._input.taken is None else self._input.motion(control)
 
     # What answers for a control that no event has told us of
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pygame
 import pytest
+from pygame.event import Event
 
 from dashclock import Rewind
 
@@ -204,3 +205,13 @@ def test_a_frozen_child_loses_no_flick(clock, run, pad):
         work(pad, "stick", on)
     run(0.12, lambda: hero.tick(stick))
     assert stick.seen == "X.X..."
+
+
+def test_a_balls_motion_adds_up(clock, run):
+    """SDL's virtual joystick has no ball."""
+    real = SimpleNamespace(get_instance_id=lambda: 7, get_ball=lambda _: (9, 9))
+    joystick, seen = clock.joystick(real), []
+    for instance_id in 7, 8, 7:
+        clock.handle(Event(pygame.JOYBALLMOTION, instance_id=instance_id, ball=0, rel=(2, -1)))
+    run(0.02, lambda: seen.append(joystick.get_ball(0)))
+    assert (seen, joystick.get_ball(0)) == ([(4, -2), (0, 0)], (9, 9))

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import pygame
 import pytest
 from pygame.event import Event, post
@@ -42,8 +43,8 @@ def test_it_is_heard_in_the_next_step_at_any_frame_rate(clock, run, fps, kind):
     assert not clock.get_pressed()[pygame.K_a]  # as in pygame
 
 
-@pytest.mark.parametrize(("back_to", "heard_in"), [(10, [11]), (9, [11]), (11, [11])])
-def test_it_is_heard_once_after_a_rewind(clock, run, back_to, heard_in):
+@pytest.mark.parametrize("back_to", [9, 10, 11])
+def test_it_is_heard_once_after_a_rewind(clock, run, back_to):
     game = Game(clock, run)
     rewind = Rewind(clock, game.world)
     game.play(0.2, 100)
@@ -52,7 +53,7 @@ def test_it_is_heard_once_after_a_rewind(clock, run, back_to, heard_in):
     assert clock.steps == back_to
     rewind.active = False
     game.play(0.2)
-    assert game.world.heard_in == heard_in
+    assert game.world.heard_in == [11]
 
 
 @pytest.mark.parametrize("fps", [15, 100])
@@ -63,6 +64,13 @@ def test_taking_each_step_twice_doubles_nothing(clock, run, fps):
     game.play(0.4, fps)
     assert game.world.heard_in == [11]
     assert [game.loop_heard.count(kind) for kind in (BOOM, pygame.QUIT, BEEP)] == [1, 1, 3]
+
+
+@pytest.mark.parametrize("check", [False, True])
+def test_an_event_may_carry_what_cannot_be_compared(clock, run, check):
+    Rewind(clock, [], check=check)
+    run(0.03, lambda: post(Event(BOOM, place=np.zeros(2), by=SimpleNamespace)))
+    assert len(pygame.event.get(BOOM)) == 3
 
 
 def test_what_was_in_the_queue_before_the_step_stays_there_in_order(clock, run):
