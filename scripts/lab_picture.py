@@ -11,23 +11,24 @@ from pathlib import Path
 import pygame
 
 ROOT = Path(__file__).parents[1]
-FRAMES_MS = [16.667] * 102 + [1016.667] + [16.667] * 200  # with one stall
 SCRIPT = """
 0 tap lab
-2.95 tap pause
-3.3 tap pause
-3.35 press right
-3.75 tap slow_motion
-4.0 tap hitstop
-4.4 press jump
-4.9 sample lab.png
-""" + "\n".join(f"{0.5 + row / 20} tap down" for row in range(13))
+1.2 press right
+1.6 press jump
+2.0 tap slow_motion
+2.3 tap hitstop
+2.9 tap pause
+3.2 tap pause
+4.0 press rewind
+4.0 release right
+4.0 release jump
+4.75 sample lab.png
+"""
 
 
 def main(folder):
     (folder / "script.txt").write_text(SCRIPT, "utf-8")
-    (folder / "frames.txt").write_text("\n".join(map(str, FRAMES_MS)), "utf-8")
-    flags = ["--headless", "--script", "script.txt", "--frame-times", "frames.txt"]
+    flags = ["--headless", "--script", "script.txt"]
     subprocess.run([sys.executable, ROOT / "main.py", *flags], cwd=folder, check=True)
     pygame.image.save(pygame.image.load(folder / "lab.png"), ROOT / "docs" / "images" / "lab.jpg")
 

@@ -15,8 +15,8 @@ const vec3 EMPTY = vec3(0.012, 0.025, 0.06);
 const vec3 SPENT = vec3(1.0, 0.74, 0.30);
 
 void main() {
-    // The two middle rows are the plain stripes. Away from them they bend into chevrons.
-    float bend_px = max(abs(uv.y - 0.5) * size_px.y - 1.0, 0.0);
+    // The middle rows are the plain stripes. Away from them they bend into chevrons.
+    float bend_px = max(abs(uv.y - 0.5) * size_px.y - max(size_px.y / 16.0, 1.0), 0.0);
     float u = uv.x + offset.x - bend_px / size_px.x;
     u = repeat ? fract(u) : clamp(u, 0.0, 1.0);
     // A dark stripe is a thin slot in a paler band, so that it cannot pass for an empty stretch.

@@ -298,9 +298,9 @@ EARLY_INPUT = Bug(
     _early_input,
 )
 BAR_CLOCKS = WALL_TIME, FLOAT32, WRAPPED_TIME  # Each drives the bar, so only one can be on.
+BAR_BUGS = *BAR_CLOCKS, CLAMP
 BUGS = (
-    *BAR_CLOCKS,
-    CLAMP,
+    *BAR_BUGS,
     MENU_ON_WORLD_TIME,
     NO_INTERPOLATION,
     SHARED_SCALE,

@@ -171,13 +171,13 @@ class ControlPanel:
         canvas.panel(panel, opacity=SOLID)
         if row is None:
             canvas.text(
-                "THE TIME LAB", middle, y - 14, 12, palette.INK_CYAN, bold=True, align=CENTRE
+                "THE TIME LAB", middle, y - 13, 12, palette.INK_CYAN, bold=True, align=CENTRE
             )
             keys = "{up} {down} choose   {confirm} use   {lab} close"
-            canvas.prose(keys, middle, y + 11, 13, labels, palette.INK_SOFT)
+            canvas.prose(keys, middle, y + 9, 13, labels, palette.INK_SOFT)
             return
         size = 15.0
-        while len(lines := _wrapped(canvas, row.about, size, width - 24)) * size > 42:
+        while len(lines := _wrapped(canvas, row.about, size, width - 24)) * size > 36:
             size -= 1
         ink = palette.INK_AMBER if isinstance(row, SwitchRow) and row.value() else palette.INK
         for number, words in enumerate(lines):

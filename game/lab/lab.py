@@ -8,20 +8,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from dashclock import FrameTimes
-from dashclock.timeline import Timeline
 from game.actions import Action, Input, Pointer, Press, Release, Touch
 from game.backends import Backend
 from game.desktop.pointers import STICK_FINGER
 from game.lab import frame_chart, readouts
-from game.lab.bugs import BUGS, Bug, Switches
+from game.lab.bar_pair import draw_bar_pair
+from game.lab.bugs import BAR_BUGS, BUGS, Bug, Switches
 from game.lab.controls import ButtonRow, ChoiceRow, ControlPanel, SliderRow, SwitchRow
-from game.lab.layout import SIDE_MARGINS, PanelLayout, contains, lay_out, player_span
-from game.lab.timeline import draw_timeline
+from game.lab.layout import BOTTOM_MARGIN, SIDE_MARGINS, PanelLayout, contains, lay_out, player_span
+from game.lab.timeline import RunTimeline, draw_timeline
 from game.play.game import Game
 from game.render.renderer import Renderer
 from game.view.draw import Layer
 from game.view.glass import FrostView
 from game.view.interface.canvas import Box, Canvas
+from game.view.interface.hud import world_speed
 from game.view.interface.key_repeat import KeyRepeat
 from game.view.interface.menu import Menu
 
@@ -45,10 +46,11 @@ class Lab:
         self.switches = Switches(game, backend.stress)
         self._shows_counters = False  # the frost's and the graphics'
         self.controls = self._make_controls()
-        self.timeline: Timeline | None = None  # None while the lab is closed
-        self._figures: readouts.Figures = []
+        self.timeline: RunTimeline | None = None  # None while the lab is closed
+        self._figures: readouts.Figures = []  # all but the run's, which keep up with the HUD
         self._figures_at = -math.inf  # the real time at which they were last worked out
-        self._timed_at = -math.inf  # and at which the render passes were last timed
+        self._figures_speed = 0.0  # the world's speed then
+        self._timed_at = -math.inf  # the real time at which the render passes were last timed
         self._speed_to_restore: tuple[object, float] | None = None  # (replay viewer, speed)
         # The menu that was already open. One that opens later gets the keys instead of the lab.
         self._menu_beneath: Menu | None = None
@@ -151,10 +153,11 @@ class Lab:
         self._game.director.set_speed(extra=speed)
 
     def _open(self) -> None:
-        self.timeline = Timeline(self._game.clock)
+        self.timeline = RunTimeline(self._game)
         self.controls.selected = None
         self._menu_beneath = self._game.menu_stack.top
         self._game.hud.compact = True
+        self._game.hud.lab_margins = *SIDE_MARGINS, BOTTOM_MARGIN
         self._game.menu_stack.side_margins = SIDE_MARGINS
         self._keep_player_in_view()
 
@@ -170,6 +173,7 @@ class Lab:
         self._menu_beneath = None
         self._shows_counters = False
         game.hud.compact = False
+        game.hud.lab_margins = 0, 0, 0
         game.menu_stack.side_margins = 0, 0
         game.scene.player_span = 0, 1
         self.switches.set()
@@ -286,8 +290,10 @@ class Lab:
         self.renderer.timer.enabled = counting and now >= self._timed_at + _TIMING_SECONDS
         if self.renderer.timer.enabled:
             self._timed_at = now
-        if now >= self._figures_at + _FIGURES_SECONDS:
-            self._figures_at = now
+        speed = world_speed(self._game.clock, self._game.mode.run)
+        if speed != self._figures_speed or now >= self._figures_at + _FIGURES_SECONDS:
+            self._figures_speed = speed
+            self._figures_at = now if frames else -math.inf  # A new run has no frames yet.
             self._figures = [
                 *readouts.clock_figures(self._game, self.switches.effect_time(), frames),
                 *readouts.frame_figures(self._backend, frames, self._frame_times),
@@ -300,18 +306,26 @@ class Lab:
         """Whether the counters show. They take the place of the chart of frames."""
         return self._shows_counters or self._game.glass.view is not FrostView.FINAL
 
+    def _all_figures(self) -> readouts.Figures:
+        return readouts.run_figures(self._game) + self._figures
+
     def _draw_readouts(self, canvas: Canvas, panel: Box) -> None:
-        readouts.draw_figures(canvas, panel, self._figures)
+        readouts.draw_figures(canvas, panel, self._all_figures())
         if not self._counting():
             frame_chart.draw_frame_chart(canvas, panel, self._frame_times)
+
+    def _shows_bars(self) -> bool:
+        """Whether two large energy bars take the place of the timeline."""
+        return any(bug in BAR_BUGS for bug in self.switches.on)
 
     def canvas(self) -> Canvas:
         return Canvas(self._game.size, self._game.typeface)
 
     def layout(self) -> PanelLayout:
         chart_height = 0 if self._counting() else frame_chart.HEIGHT
-        readouts_height = readouts.height_of(self._figures) + chart_height
-        return lay_out(self.canvas(), self._game, readouts_height, self.controls.height)
+        readouts_height = readouts.height_of(self._all_figures()) + chart_height
+        heights = readouts_height, self.controls.height
+        return lay_out(self.canvas(), self._game, *heights, wide_bottom=self._shows_bars())
 
     def overlay(self) -> list[Layer]:
         """The lab's panels. When it is closed, only a frost view has a caption."""
@@ -323,15 +337,19 @@ class Lab:
         canvas = self.canvas()
         u, v = game.scene.player_uv(game.size, game.clock.alpha)
         playing = not game.menu_stack.top or game.menu_stack.hidden
+        bars = partial(draw_bar_pair, switches=self.switches)
+        timeline = partial(draw_timeline, timeline=self.timeline)
         painters: tuple[Callable[[Canvas, Box], None], ...] = (
             partial(self.controls.draw_note, labels=game.labels),
             self._draw_readouts,
             self.controls.draw,
-            partial(draw_timeline, timeline=self.timeline),
+            bars if self._shows_bars() else timeline,
         )
         for box, draw in zip(self.layout(), painters, strict=True):
             if box:
                 hides_player = playing and contains(box, u * canvas.width, v * canvas.height)
                 canvas.opacity = _SEE_THROUGH if hides_player else 1
                 draw(canvas, box)
-        return [canvas.layer]
+        on_top = self.canvas()
+        game.stage.toast.draw(on_top, low=game.menu_stack.showing)
+        return [canvas.layer, on_top.layer]

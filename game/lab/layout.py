@@ -12,10 +12,12 @@ _MARGIN = 16
 _UNDER_HUD = 90
 _HUD_WIDTHS = 284, 356  # its left and right panels
 _CONTROLS_WIDTH = 308
+_KEYS_HEIGHT = 38
 _BESIDE_PLAYER = 28, 100  # the least room between the player and a panel, and the room wanted
 
 SIDE_MARGINS = _MARGIN + _HUD_WIDTHS[0] + 8, _MARGIN + _CONTROLS_WIDTH + 8
 """What the panels take, at the left and at the right."""
+BOTTOM_MARGIN = 164
 
 
 class PanelLayout(NamedTuple):
@@ -24,7 +26,7 @@ class PanelLayout(NamedTuple):
     note: Box | None
     readouts: Box | None
     controls: Box | None
-    timeline: Box | None
+    bottom: Box | None  # for the timeline, or the two energy bars
 
 
 def readouts_box(height: float) -> Box:
@@ -32,22 +34,31 @@ def readouts_box(height: float) -> Box:
 
 
 def lay_out(
-    canvas: Canvas, game: Game, readouts_height: float, controls_height: float
+    canvas: Canvas, game: Game, readouts_height: float, controls_height: float, wide_bottom: bool
 ) -> PanelLayout:
     gap = canvas.width - 2 * _MARGIN - sum(_HUD_WIDTHS) - 16
     note_width = min(gap, 640)
-    note = _MARGIN + _HUD_WIDTHS[0] + 8 + (gap - note_width) / 2, _MARGIN, note_width, 66
+    note = _MARGIN + _HUD_WIDTHS[0] + 8 + (gap - note_width) / 2, _MARGIN, note_width, 56
     controls_left = canvas.width - _MARGIN - _CONTROLS_WIDTH
     controls = controls_left, _UNDER_HUD, _CONTROLS_WIDTH, controls_height
 
-    over_replay_bar = game.playthrough.viewer and not game.menu_stack.opacity
-    width = min(canvas.width - 2 * _MARGIN, 1000)
-    bottom, height = (98, 60) if over_replay_bar else (52, 90)
-    timeline = (canvas.width - width) / 2, canvas.height - bottom - height, width, height
+    bottom = _bottom_box(canvas, game, widest=1400 if wide_bottom else 1000)
 
-    boxes: list[Box] = [note, readouts_box(readouts_height), controls, timeline]
+    boxes: list[Box] = [note, readouts_box(readouts_height), controls, bottom]
     menu = _menu_box(canvas, game)
     return PanelLayout(*(None if menu and overlap(box, menu) else box for box in boxes))
+
+
+def _bottom_box(canvas: Canvas, game: Game, widest: float) -> Box:
+    """It gives up its lower part to the replay bar, or to the keys that come with a menu."""
+    menus = game.menu_stack
+    if game.playthrough.viewer and not menus.opacity:
+        rise, height = 158.0, 60.0
+    else:
+        keys_shown = 1 if menus.hidden else menus.opacity
+        rise, height = 142.0, 126 - _KEYS_HEIGHT * keys_shown
+    width = min(canvas.width - 2 * _MARGIN, widest)
+    return (canvas.width - width) / 2, canvas.height - rise, width, height
 
 
 def player_span(canvas: Canvas) -> tuple[float, float]:

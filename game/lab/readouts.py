@@ -1,4 +1,4 @@
-"""The lab's figures: the clock's, the frame's and the frost's."""
+"""The lab's figures: the run's, the clock's, the frame's and the frost's."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from dashclock.timeline import Frame
 from game.actions import Action
 from game.backends import Backend
 from game.lab.layout import SOLID, readouts_box
+from game.lab.timeline import hold_name
 from game.play.director import FAST_FORWARD
 from game.play.game import Game
 from game.render.renderer import Renderer
@@ -15,38 +16,58 @@ from game.view import palette
 from game.view.draw import Layer
 from game.view.glass import Glass
 from game.view.interface.canvas import RIGHT, Box, Canvas
+from game.view.interface.hud import in_seconds, world_seconds, world_speed
 
 Figures = list[tuple[str, str]]
 """Captions with their values. One with no value is a heading."""
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 _ROW_HEIGHT = 17
-_HEADING_HEIGHT = 24
+_HEADING_HEIGHT = 23
 _WAY_BACK = "{frost_view} next frost view, or {lab} twice for the game"
+
+
+def run_figures(game: Game) -> Figures:
+    """The HUD's three figures, and what the speed is made of."""
+    run = game.mode.run
+    factors = _speed_factors(game)
+    speed = f" {TIMES} ".join(f"{name} {value:g}" for name, value in factors.items())
+    if len(factors) != 1:
+        speed += " = " * bool(factors) + f"{world_speed(game.clock, run):.3g}"
+    return [
+        ("THIS RUN", ""),
+        ("Real time", in_seconds(game.director.real_seconds)),
+        ("World time", in_seconds(world_seconds(run))),
+        ("Speed", speed),
+    ]
+
+
+def _speed_factors(game: Game) -> dict[str, float]:
+    """Those that are not 1, by name. Of the holds, only the slowest counts."""
+    run = game.mode.run
+    factors = {
+        "slider": game.director.extra_speed,
+        "option": game.store.settings.game_speed,
+        "fast": FAST_FORWARD if Action.FAST_FORWARD in game.director.held else 1,
+    }
+    if hold := min(game.clock.holds, key=lambda hold: hold.scale, default=None):
+        factors[hold_name(run, hold)] = hold.scale
+    if run.rewinding:
+        factors["rewind"] = run.state.step - run.previous.step  # 0 with nothing left to undo
+    if game.clock.paused:
+        factors["paused"] = 0
+    return {name: value for name, value in factors.items() if value != 1}
 
 
 def clock_figures(game: Game, effect_time: float, frames: Sequence[Frame]) -> Figures:
     clock = game.clock
-    fast = Action.FAST_FORWARD in game.director.held
-    factors = {
-        "slider": game.director.extra_speed,
-        "option": game.store.settings.game_speed,
-        "fast": FAST_FORWARD if fast else 1,
-        "hold": min((hold.scale for hold in clock.holds), default=1),
-    }
-    parts = [f"{name} {value:g}" for name, value in factors.items() if value != 1]
-    parts += ["paused"] * clock.paused
-    scale = f"{clock.effective_scale:.3g}"
     return [
-        ("CLOCK, SINCE THE PROGRAM BEGAN", ""),
-        ("Real time", f"{clock.real_time:.2f} s"),
-        ("World time", f"{clock.world_time:.2f} s"),
-        ("Effect time", f"{effect_time:.2f} s"),
-        ("Dropped time", f"{clock.dropped_time:.2f} s"),
-        ("Scale", f"{f' {TIMES} '.join(parts)} = {scale}" if parts else scale),
+        ("CLOCK", ""),
+        ("Steps this frame", str(frames[-1].steps if frames else 0)),
         ("Accumulator", f"{clock.accumulator_us} of {clock.fixed_step_us} µs"),
         ("Alpha", f"{clock.alpha:.2f}"),
-        ("Steps this frame", str(frames[-1].steps if frames else 0)),
+        ("Dropped time", f"{clock.dropped_time:.2f} s"),
+        ("Effect time", f"{effect_time:.2f} s"),
         ("Flow offset", "{:.2f}, {:.2f}".format(*game.energy_bar().offset)),
     ]
 

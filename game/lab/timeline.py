@@ -1,11 +1,52 @@
-"""Draws the library's timeline on the lab's canvas, and so with OpenGL."""
+"""The library's timeline, made to show the run that is on screen, and drawn with OpenGL."""
 
-from dashclock.timeline import Timeline
+from dashclock import Hold
+from dashclock.timeline import Reading, Timeline
 from game.lab.layout import SOLID
+from game.play.game import Game
 from game.view.draw import Colour
 from game.view.interface.canvas import CENTRE, Box, Canvas
+from game.world.level import STEPS_PER_SECOND
+from game.world.run import Run
 
-_GUTTER = 74  # room for the lanes' names
+_GUTTER = 88  # room for the lanes' names
+
+
+class RunTimeline(Timeline):
+    """The demo rewinds by taking steps that restore old states, so its clock never runs backwards.
+
+    This reads the run's own steps instead, and counts from the run's start, as the HUD does.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        super().__init__(game.clock)
+
+    def read(self) -> Reading:
+        game = self._game
+        run = game.mode.run
+        before, now = run.previous.step, run.state.step
+        drawn_steps = before + (now - before) * game.clock.alpha  # This is a step behind the clock.
+        reading = super().read()
+        return reading._replace(
+            real_time=reading.real_time - game.director.attempt.started_at,
+            world_time=(drawn_steps + 1) / STEPS_PER_SECOND,
+            steps=now,
+            rewinding=run.rewinding,
+            holds={hold: _label(run, hold) for hold in reading.holds},
+        )
+
+
+def hold_name(run: Run, hold: Hold) -> str:
+    """What the HUD calls it."""
+    if hold.target_scale == 0:
+        return "waiting" if run.state.player.dead_steps else "hitstop"
+    return "focus" if hold.remaining is None else "slow"  # Only focus lasts until it is released.
+
+
+def _label(run: Run, hold: Hold) -> str:
+    name = hold_name(run, hold)
+    return f"{name} {hold.target_scale:g}\N{MULTIPLICATION SIGN}" if hold.target_scale else name
 
 
 class _CanvasPainter:

@@ -326,13 +326,15 @@ class Game:
         # Hints would distract from the brief offer of a rewind, and from the dawn after a win.
         if offer_left is None and not clock_stopped(run.layout.level, self.director.run.state):
             player_x, _ = player_position(run, alpha)
-            hints = signs(under, run, scenery, player_x, labels, self.mode.answers)
+            margins = self.hud.lab_margins
+            hints = signs(under, run, scenery, player_x, labels, self.mode.answers, margins)
         if under.opacity:
             self.mode.draw(under, labels)
         if offer_left is not None and under.opacity:
             draw_offer(under, run, scenery.frustum, offer_left, labels)
         under.opacity = 1
-        self.stage.toast.draw(under, low=self.menu_stack.showing)
+        if not self.hud.compact:  # The lab draws it, over its own panels.
+            self.stage.toast.draw(under, low=self.menu_stack.showing)
         layers = [
             under.layer,
             self.menu_stack.layer(size, self.typeface, labels),

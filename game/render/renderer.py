@@ -90,7 +90,8 @@ class Renderer:
 
         with self.timer.timing("hud"):
             self.layers.draw(frame.signs, [*frame.layers, *overlay], frame.size)
-            self._bar.draw(frame.energy_bar, screen, frame.size)
+            for bar in frame.energy_bar, *(bar for layer in overlay for bar in layer.energy_bars):
+                self._bar.draw(bar, screen, frame.size)
 
     def read(self) -> NDArray[np.uint8]:
         """The last frame that was drawn off screen, as RGB with row 0 at the top."""

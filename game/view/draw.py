@@ -136,6 +136,7 @@ class Layer:
 
     shapes: Rows = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
+    energy_bars: list["EnergyBar"] = field(default_factory=list)  # only in the lab's overlay
 
 
 class Sign(NamedTuple):

@@ -62,6 +62,30 @@ def test_a_clamp_leaves_the_right_of_the_bar_with_no_stripes(with_bug, on):
     assert row[len(row) // 2 + 1 :].any() != on
 
 
+@pytest.mark.parametrize("size", [(960, 540), (800, 600)], ids=str)
+@pytest.mark.parametrize("bug", bugs.BAR_BUGS, ids=lambda bug: bug.name)
+def test_a_bar_bug_shows_the_right_bar_and_the_broken_one_large(with_bug, bug, size):
+    def stripes(rect):
+        """Whether its middle row is bright, at 50 places along it."""
+        left, top, width, height = rect
+        columns = left + (np.arange(0.5, 50) * width / 50).astype(int)
+        return rig.picture()[top + height // 2, columns, 1] > 128
+
+    rig, hand = with_bug(bug, True, size=size)
+    rig.run(1.3)
+    right, broken = (bar.rect for bar in hand.lab.overlay()[0].energy_bars)
+    small = rig.sample["energy_bar"]
+    assert right[1:] == pytest.approx(broken[1:], abs=1) and right[0] + right[2] < broken[0]
+    assert right[2] * right[3] > 5 * small[2] * small[3]
+    assert (stripes(broken) == stripes(small)).mean() > 0.9
+    assert (stripes(broken) != stripes(right)).any()
+
+    shown_as_right = stripes(right)
+    hand.lab.switches.set()
+    assert not hand.lab.overlay()[0].energy_bars
+    assert (stripes(small) == shown_as_right).mean() > 0.9
+
+
 @on_and_off
 @pytest.mark.parametrize("already_paused", [False, True])
 def test_a_menu_on_world_time_never_appears(lab, on, already_paused):

@@ -11,6 +11,7 @@ from dashclock.timeline.record import SECONDS
 from game.lab import frame_chart, readouts, timeline
 from game.lab.layout import contains, overlap
 from game.render.frost.passes import PASSES
+from game.resources import ASSETS
 from game.world.replay import Playback
 from tests.world.maps import flat
 
@@ -47,7 +48,7 @@ def test_the_timeline_scrolls_on_real_time(lab):
     rig.run(4.5)
     rig.tap("hitstop")
     rig.run(0.5)
-    left, top, width, _ = hand.lab.canvas().pixels(timeline.plot_in(hand.lab.layout().timeline))
+    left, top, width, _ = hand.lab.canvas().pixels(timeline.plot_in(hand.lab.layout().bottom))
     for age in 0.5, 0.55, 0.6, 0.65:
         row = rig.picture()[top + 3, left : left + width]
         (amber,) = np.nonzero((row[:, 0] > 200) & (row[:, 2] < 120))
@@ -77,9 +78,9 @@ def test_the_readouts_give_the_clock_and_what_makes_up_its_scale(lab):
     rig.run(0.5)
     rig.tap("down")  # Any key brings the figures up to date.
     after = dict(pairwise(words(rig)))
-    assert after["Scale"] == f" {readouts.TIMES} ".join(["slider 0.5", "fast 2", "hold 0.3 = 0.3"])
+    assert after["Speed"] == f" {readouts.TIMES} ".join(["slider 0.5", "fast 2", "slow 0.3 = 0.3"])
     captions = "Real time", "World time", "Effect time", "Accumulator", "Alpha", "Steps this frame"
-    values = ["0.50 s", "0.15 s", "0.15 s", "6000 of 8000 µs", "0.75", "0"]
+    values = ["0.50 s", "0.14 s", "0.15 s", "6000 of 8000 µs", "0.75", "0"]
     assert [after[caption] for caption in captions] == values
 
 
@@ -173,6 +174,30 @@ def test_the_countdown_the_keys_and_the_title_s_caption_make_room(lab, size, lev
     assert any(words in text.words for text in texts()) == stays
     rig.tap("lab")
     assert any(words in text.words for text in texts())
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600)], ids=str)
+def test_no_hint_goes_under_a_panel(lab, size):
+    script = ASSETS / "scripts" / "first_steps.txt"
+    rig, hand = lab(level="first_steps", script=script, size=size, fps=10)
+    seen = set()
+    for _ in range(300):
+        rig.run(0.1)
+        panels = [hand.lab.canvas().pixels(box) for box in hand.lab.layout()]
+        for layer, left, top, _ in rig.draw_list().signs:
+            _, _, across, down, *_ = layer.shapes[0]
+            assert not any(overlap((left, top, 2 * across, 2 * down), box) for box in panels)
+            seen.add(id(layer))
+    assert len(seen) > 3
+
+
+def test_a_message_is_drawn_once_and_over_the_panels(lab):
+    rig, hand = lab()
+    rig.game.stage.complain("The disk is full")
+    rig.run(0.5)
+    layers = rig.draw_list().layers + hand.lab.overlay()
+    with_it = [layer for layer in layers for text in layer.texts if "disk" in text.words]
+    assert with_it == [layers[-1]]
 
 
 def test_a_panel_steps_aside_for_a_menu_that_needs_the_room(lab):

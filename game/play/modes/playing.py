@@ -85,7 +85,8 @@ class Playing(Mode):
             layers += self._stage.hud.headline(style, QUIET_TIME_KEYS, labels)
         whole, gone = _FIRST_KEYS_TILES
         nearness = min((gone - _tiles_from_start(run, run.state.player.x)) / (gone - whole), 1)
-        if nearness > 0 and self._first_keys.entries and not menu_stack.hidden:
+        has_room = not (menu_stack.hidden or self._stage.hud.compact)
+        if nearness > 0 and self._first_keys.entries and has_room:
             layers.append(self._first_keys.at_bottom(style.faded(round(nearness, 1)), labels))
         return layers
 

@@ -68,10 +68,17 @@ def world_seconds(run: Run) -> float:
     return (run.state.won_at or run.state.step) / STEPS_PER_SECOND
 
 
+def world_speed(clock: Clock, run: Run) -> float:
+    """The speed of the run's world. Unlike the clock's, it is negative in a rewind."""
+    direction = run.state.step - run.previous.step if run.rewinding else 1
+    return clock.effective_scale * direction or 0.0  # and never -0.0
+
+
 class Hud:
     def __init__(self, typeface: Typeface) -> None:
         self.stripes = UvFlow(FLOW_DIRECTION, FLOW_SPEED)
         self.compact = False  # to leave room for the lab: no captions, and a small countdown
+        self.lab_margins = 0.0, 0.0, 0.0  # what its panels take: at the left, right and bottom
         self._typeface = typeface
 
     def energy_bar(self, size: Size, run: Run) -> EnergyBar:
@@ -128,7 +135,7 @@ def _speed(clock: Clock, run: Run, status: RunStatus) -> tuple[str, float]:
     if scale == 0:
         return "PAUSED" if clock.paused else "HITSTOP" if clock.time_scale else "FROZEN", 0
     if run.rewinding:
-        return "REWIND", scale * (run.state.step - run.previous.step)
+        return "REWIND", world_speed(clock, run)
     if status.focusing:
         return "FOCUS", scale
     return "SLOW" if scale < 1 else "FAST" if scale > 1 else "SPEED", scale

@@ -28,10 +28,12 @@ def signs(
     player_x: float,
     labels: Labels,
     answers: Mapping[int, int],
+    margins: tuple[float, float, float],
 ) -> list[Sign]:
     """The hints near the player, placed on that canvas and no more opaque than it.
 
     A `when_stuck` hint is left out unless `answers` has the run's timer at which it appeared.
+    Hints keep out of the `margins`, at the left, the right and the bottom.
     """
     view = scenery.frustum
     hints = []
@@ -42,6 +44,7 @@ def signs(
             age = run.timer_steps - answers[index] if hint.when_stuck else _APPEAR_STEPS
             hints.append((hint, age / _APPEAR_STEPS))
     whole, gone = _FADE_TILES
+    left_edge, right_edge = margins[0], canvas.width - margins[1]
     shown = []
     for hint, appeared in hints[:_MOST_SIGNS]:
         nearness = (gone - abs(hint.x / TILE - player_x)) / (gone - whole)
@@ -51,13 +54,16 @@ def signs(
         layer, width, height = _lay_out(hint.text, canvas.size, canvas.typeface, (*labels.items(),))
         # It slides to stay whole and clear of the dial and the HUD, and fades as it nears the HUD.
         highest = _HUD_UNITS[0]
-        lowest = canvas.height - _HUD_UNITS[1]
+        lowest = canvas.height - max(_HUD_UNITS[1], margins[2])
         y = v * canvas.height
         top = min(max(y - height / 2, highest), lowest - height)
-        right = min(canvas.width, _left_of_dial(canvas, scenery, top, top + height))
-        x = max(min(u * canvas.width, right - width / 2 - 8), width / 2 + 8)
+        right = min(right_edge, _left_of_dial(canvas, scenery, top, top + height))
+        x = max(min(u * canvas.width, right - width / 2 - 8), left_edge + width / 2 + 8)
+        if margins[1] and x + width / 2 > right_edge:  # There is no room for it beside the lab.
+            continue
         room = min(y - highest, lowest - y) - min(height / 2, _LINE_HEIGHT + 8)
-        in_view = 1 + view.width * min(u, 1 - u)  # It fades over the first tile beyond either side.
+        inside = min(u - left_edge / canvas.width, right_edge / canvas.width - u)
+        in_view = 1 + view.width * inside  # It fades over the first tile beyond either side.
         if (opacity := canvas.opacity * min(nearness, room / 24, in_view, appeared, 1)) > 0:
             place = round((x - width / 2) * canvas.scale), round(top * canvas.scale)
             shown.append(Sign(layer, *place, opacity))
