@@ -10,7 +10,7 @@ from game.render.gl import Size
 
 def wiped_frame_ms(size: Size, *, computes: bool) -> float:
     with playing(campaign.PLAYGROUND, wiping(7), size, fps=144) as app:
-        app.renderer.frost.computes = computes
+        app.renderer.frost.compute.enabled = computes
         skip(app, 144 * 3)
         return statistics.median(timed_ms(app.frame) for _ in range(500))
 
@@ -29,7 +29,7 @@ def compute_row(size: Size) -> Row:
 
 def rows() -> list[Row]:
     found = []
-    for size, limit in ((1920, 1080), 2.8), ((3840, 2160), 6.9):
+    for size, limit in ((1920, 1080), 2.0), ((3840, 2160), 4.2):
         runs = {level: (level, winning(level), 0) for level in campaign.ALL}
         runs["the frosted pause"] = campaign.PLAYGROUND, wiping(12), 3
         for name, (level, script, skipped_seconds) in runs.items():

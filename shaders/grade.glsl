@@ -16,15 +16,19 @@ vec3 grade(vec3 light, vec2 uv) {
 #ifndef NO_GRADE
     // In focus, rings in the energy bar's colour close in from the corners.
     float focus = colour_grade.x;
-    float ring = fract(11.0 * sqrt(corner) + focus);
-    ring = min(ring * ring * ring, 24.0 * (1.0 - ring));  // It swells outwards to a sharp edge.
-    float outer = max(corner - 0.09, 0.0);
-    light += vec3(0.03, 0.85, 1.2) * (focus * outer * outer * (0.7 + 2.6 * ring));
+    if (focus > 0.0) {
+        float ring = fract(11.0 * sqrt(corner) + focus);
+        ring = min(ring * ring * ring, 24.0 * (1.0 - ring));  // It swells outwards to a sharp edge.
+        float outer = max(corner - 0.09, 0.0);
+        light += vec3(0.03, 0.85, 1.2) * (focus * outer * outer * (0.7 + 2.6 * ring));
+    }
 
     // Rewind fades to an old warm tape. Timeless objects, the only bright green, keep their colour.
-    float scanline = 0.85 + 0.6 * abs(fract(PIXEL.y / 6.0) - 0.5);
-    float timeless = clamp(3.0 * (light.g - light.b - 0.3), 0.0, 1.0) * step(light.r, light.g);
-    light = mix(light, grey * scanline * vec3(2.0, 1.05, 0.42), 0.9 * colour_grade.y * (1.0 - timeless));
+    if (colour_grade.y > 0.0) {
+        float scanline = 0.85 + 0.6 * abs(fract(PIXEL.y / 6.0) - 0.5);
+        float timeless = clamp(3.0 * (light.g - light.b - 0.3), 0.0, 1.0) * step(light.r, light.g);
+        light = mix(light, grey * scanline * vec3(2.0, 1.05, 0.42), 0.9 * colour_grade.y * (1.0 - timeless));
+    }
 #endif
     light *= 1.0 - corner * (0.6 + 0.9 * colour_grade.y);
 

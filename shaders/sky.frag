@@ -1,9 +1,20 @@
 // The sky has clouds, or with AURORA an aurora. HILLS draws the nearer ridges instead.
 #include "waves.glsl"
+
+#ifndef COMPUTE
 in vec3 along;
 in vec3 above;
 flat in float pixels_per_unit;
-out vec4 colour;
+#ifdef HILLS
+flat in vec3 mist, middle_colour, near_colour;
+#else
+in vec2 from_sun;
+in vec3 waves;
+flat in vec3 stars;
+flat in vec2 disc;
+flat in vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, fringe_colour, far_colour;
+#endif
+#endif
 
 // How much of this pixel is covered by something whose edge is `depth` away.
 float covered(float depth) {
@@ -11,24 +22,16 @@ float covered(float depth) {
 }
 
 #ifdef HILLS
-flat in vec3 mist, middle_colour, near_colour;
-
-void main() {
+vec4 sky_light() {
     // Mist lies in the valleys, so each ridge is darkest at its crest.
     float middle = 1.5 * wave(0.047 * along.y) + 0.55 * wave(0.131 * along.y) - above.y;
     float near = 1.5 * wave(0.039 * along.z) + 0.6 * wave(0.103 * along.z) - above.z;
     vec3 light = mix(middle_colour, mist, ramp(0.16 * middle));
     light = mix(light, mix(near_colour, middle_colour, ramp(0.12 * near)), covered(near));
-    colour = vec4(light, 1.0) * covered(middle);
+    return vec4(light, 1.0) * covered(middle);
 }
 #else
-in vec2 from_sun;
-in vec3 waves;
-flat in vec3 stars;
-flat in vec2 disc;
-flat in vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, fringe_colour, far_colour;
-
-void main() {
+vec4 sky_light() {
     float low = ramp(1.0 - 0.095 * above.x);
     float haze = low * low * low;
     vec3 light = mix(mix(top_colour, sky_colour, low), mist, haze * low);
@@ -69,6 +72,14 @@ void main() {
         float depth = crest - above.x;
         light = mix(light, mix(far_colour, mist, ramp(0.11 * depth)), covered(depth));
     }
-    colour = vec4(light, 1.0);
+    return vec4(light, 1.0);
+}
+#endif
+
+#ifndef COMPUTE
+out vec4 colour;
+
+void main() {
+    colour = sky_light();
 }
 #endif

@@ -1,8 +1,6 @@
 // The sky and the far mountains, or with HILLS the two nearer ridges that go in front of a landmark.
 // Each covers only the rows in which it can be seen.
 #include "frame.glsl"
-#include "quad.glsl"
-in vec4 in_gap;  // left, top, right, bottom of a part of the world that nothing hides
 
 // Lengths are in the units of the sky.
 out vec3 along;  // how far along each ridge: far, middle, near
@@ -21,19 +19,15 @@ flat out vec3 top_colour, sky_colour, mist, halo_colour, cloud_colour, fringe_co
 const vec3 RIDGE_FOOT = vec3(1.7, 3.3, 5.6);
 const float MIDDLE_HEIGHT = 2.1;  // at least the sum of that ridge's waves in sky.frag
 
-void main() {
-    vec2 size = sky_size();
-    vec3 foot = RIDGE_FOOT + vec3(1.6, 2.6, 4.4) * altitude();
-    vec2 place = size * clamp((mix(in_gap.xy, in_gap.zw, corner()) - view.xy) / view.zw, -0.5, 0.5);
-#ifdef HILLS
-    place.y = max(place.y, foot.y - MIDDLE_HEIGHT);
-#else
-    place.y = min(place.y, foot.y + 0.2);
-#endif
-    gl_Position = to_clip(place, size);
+vec3 ridge_feet() {
+    return RIDGE_FOOT + vec3(1.6, 2.6, 4.4) * altitude();
+}
+
+// Sets the outputs for a place in the sky, which is measured from the picture's centre.
+void describe_sky(vec2 place) {
     along = place.x + scroll.x * vec3(0.05, 0.15, 0.32);
-    above = foot - place.y;
-    pixels_per_unit = rows / size.y;
+    above = ridge_feet() - place.y;
+    pixels_per_unit = rows / sky_size().y;
 #ifdef HILLS
     mist = washed(far_hills);
     middle_colour = washed(middle_hills);
@@ -53,3 +47,20 @@ void main() {
     far_colour = washed(far_hills);
 #endif
 }
+
+#ifndef COMPUTE
+#include "quad.glsl"
+in vec4 in_gap;  // left, top, right, bottom of a part of the world that nothing hides
+
+void main() {
+    vec2 size = sky_size();
+    vec2 place = size * clamp((mix(in_gap.xy, in_gap.zw, corner()) - view.xy) / view.zw, -0.5, 0.5);
+#ifdef HILLS
+    place.y = max(place.y, ridge_feet().y - MIDDLE_HEIGHT);
+#else
+    place.y = min(place.y, ridge_feet().y + 0.2);
+#endif
+    gl_Position = to_clip(place, size);
+    describe_sky(place);
+}
+#endif

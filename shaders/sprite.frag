@@ -12,14 +12,17 @@ out vec4 colour;
 void main() {
     vec2 beyond = abs(local) - form.xy + form.z;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - form.z;
-    float pitch = 2.0 * form.x / max(slope.z, 1.0);
-    float off_tip = pitch * abs(fract((local.x + form.x) / pitch) - 0.5);
-    float side = dot(vec2(off_tip, local.y + form.y), slope.xy);
-    outside = slope.z > 0.5 ? max(side, outside) : outside;
+    if (slope.z > 0.5) {
+        float pitch = 2.0 * form.x / slope.z;
+        float off_tip = pitch * abs(fract((local.x + form.x) / pitch) - 0.5);
+        outside = max(dot(vec2(off_tip, local.y + form.y), slope.xy), outside);
+    }
 
     colour = mix(fill, rim, clamp(outside + form.w + 0.5, 0.0, 1.0));
-    colour.rgb = mix(colour.rgb, vec3(2.2) * colour.a, material.x);
-    colour = dissolve(colour, place, material.y);
+    if (material != vec2(0.0)) {
+        colour.rgb = mix(colour.rgb, vec3(2.2) * colour.a, material.x);
+        colour = dissolve(colour, place, material.y);
+    }
 
     float falloff = clamp(-outside / (form.z + 1e-6), 0.0, 1.0);
     colour *= slope.z < 0.0 ? falloff * falloff * falloff : clamp(0.5 - outside, 0.0, 1.0);

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from itertools import product
 
+import numpy as np
+
 from dashclock import FakeTime
 from game.actions import Action, Touch
+from game.check.frost import COMPUTE_TOLERANCE
 from game.desktop.fonts import Manrope
 from game.levels.loading import find_level, load_level
 from game.play.campaign import PLAYGROUND
 from game.play.director import game_clock
 from game.play.game import Game
+from game.render import compute
 from game.render.gl import Context
 from game.render.renderer import Renderer
 from game.saves.store import Store
@@ -35,12 +39,16 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
 
     try:
         drawn = []
-        renderer.frost.computes = False  # frost.py has the compute shader.
+        renderer.frost.compute.enabled = False  # frost.py has the compute shader.
+        renderer.scenery.computed_sky.enabled = False
         for size in reversed(_SIZES):
             game.size = size
             drawn.append(draws())
             renderer.warm_up()  # This draws with each program that play can need.
         yield "Play, with every material, at three sizes", all([*drawn, draws()])
+
+        if compute.is_offered(ctx):
+            yield "The sky by compute shader is the same sky", _same_sky(renderer, game)
 
         game.tap(Action.PAUSE)
         game.handle(Touch(0, 0.02, 0.5, 1.0))
@@ -52,3 +60,14 @@ def drawing_checks(ctx: Context) -> Iterator[tuple[str, bool]]:
         yield "The pause, in every view of the frost", all(drawn)
     finally:
         renderer.release()
+
+
+def _same_sky(renderer: Renderer, game: Game) -> bool:
+    pictures = []
+    for computes in False, True:
+        renderer.scenery.computed_sky.enabled = computes
+        renderer.warm_up()  # This also makes it draw the scene again.
+        renderer.draw(game.draw_list(game.clock.alpha))
+        pictures.append(renderer.read().astype(int))
+    error = np.abs(pictures[0] - pictures[1]).mean()
+    return renderer.scenery.computed_sky.enabled and bool(error <= COMPUTE_TOLERANCE)

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.frost import compute
+from game.render import compute
 from game.render.frost.filter import FrostFilter
 from game.render.frost.history import SMOOTH_RADIUS, FrostHistory
 from game.render.frost.passes import Frost
@@ -164,13 +164,13 @@ def _compute_error(ctx: Context, size: Size = (320, 180)) -> float:
     frost.update(frame)
     drawn = []
     for computes in False, True:
-        frost.computes = computes
+        frost.compute.enabled = computes
         picture.texture.write(bytes(picture.bytes))
         frost.draw(scene.texture, picture.framebuffer, frame, (0.0, 0.0), scene_changed=True)
         drawn.append(np.frombuffer(picture.framebuffer.read(), np.uint8).astype(int))
     for owned in frost, scene, picture:
         owned.release()
-    if not frost.computes:  # It did not compile. The frost logged why, and used the other way.
+    if not frost.compute.enabled:  # It did not compile, and the log says why.
         return math.inf
     return float(np.abs(drawn[0] - drawn[1]).mean())
 

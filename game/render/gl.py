@@ -1,8 +1,11 @@
 """The small pieces that every pass needs: a context, programs from files, and render targets."""
 
+import ctypes
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import moderngl
@@ -18,6 +21,9 @@ _UNIFORM = re.compile(r"^[^/\n]*\buniform\b[\w ]* (\w+)[;[]", re.MULTILINE)
 _INCLUDE = re.compile(r'#include "(.+)"')
 # Drivers write a place as 0:12(3), 0(12) or 0:12, where 0 is the number that `#line` gave.
 _PLACE = re.compile(r"^(?:ERROR: )?(\d+)(?::(\d+)(?:\(\d+\))?|\((\d+)\))", re.MULTILINE)
+
+# macOS is left out: a flush makes its tiled GPUs store the picture and load it again.
+_LIBRARIES = {"win32": "opengl32", "linux": "libGL.so.1"}
 
 
 class ShaderError(BadInput):
@@ -50,6 +56,19 @@ def _no_gl(cause: object) -> str:
     if sys.platform != "linux":
         advice = "A newer graphics driver may have it."
     return f"OpenGL 3.3 is not available on this machine ({cause}). {advice}"
+
+
+def flush() -> None:
+    """Start the GPU on what has been drawn so far, so that it works while Python prepares more."""
+    if library := _library():
+        library.glFlush()  # moderngl has only `finish`, which waits.
+
+
+@cache
+def _library() -> ctypes.CDLL | None:
+    with suppress(KeyError, OSError):
+        return ctypes.CDLL(_LIBRARIES[sys.platform])
+    return None
 
 
 def program(ctx: Context, vertex: str, fragment: str, *defines: str) -> moderngl.Program:

@@ -66,18 +66,18 @@ class Renderer:
         self.frost.resize(size)
 
         self.timer.begin_frame()
-        ice_changed = False
-        if frame.glass.visible or self._frosted:
-            ice_changed = self.frost.update(_without_idle_wipes(frame.glass, size))
-        self._frosted = frame.glass.visible
         scene_changed = frame.scenery is not self._in_scene
         if scene_changed:
             with self.timer.timing("scene"):
                 self.scenery.draw(frame.scenery, scene, ornaments=self._quality.shrink < LEAST)
             self._in_scene = frame.scenery
             self._picture_is_kept = False
+        ice_changed = False
+        if frame.glass.visible or self._frosted:
+            ice_changed = self.frost.update(_without_idle_wipes(frame.glass, size))
+        self._frosted = frame.glass.visible
 
-        by_compute = frame.glass.visible and self.frost.computes
+        by_compute = frame.glass.visible and self.frost.compute.enabled
         if scene_changed and size == frame.size and not by_compute:
             self._tone_map(frame, scene, screen, scene_changed)
         else:

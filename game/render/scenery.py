@@ -6,7 +6,8 @@ from typing import NamedTuple
 import moderngl
 
 from game.render.batch import SPRITE, Attributes, Batch
-from game.render.gl import Context, Target, program
+from game.render.compute import ComputePass
+from game.render.gl import Context, Target, flush, program
 from game.view.draw import Floats, Rows, Scenery
 from game.view.scene.atlas import Atlas
 from game.view.scene.effects import PARTICLES_PER_BURST
@@ -63,6 +64,7 @@ class SceneryPainter:
 
     def __init__(self, ctx: Context, atlas: Atlas) -> None:
         self._ctx = ctx
+        self.computed_sky = ComputePass(ctx, "sky.comp")
         self._frame = ctx.buffer(reserve=_FRAME_BYTES, dynamic=True)
         self._atlas = ctx.texture(atlas.pixels.shape[::-1], 1, atlas.pixels.tobytes())
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
@@ -78,15 +80,22 @@ class SceneryPainter:
         flows_seen = any(view.overlaps(x, y, x + w, y + h) for x, y, w, h, *_ in fixtures.flows)
         cold_zones = [zone for zone in fixtures.cold_zones if view.overlaps(*zone)]
         self._write_frame(scenery, target.size[1])
+        # The picture is sent in two parts, so that the GPU has work while the sprites are packed.
+        sky = "aurora" if backdrop.aurora else "cloudy sky"
         self._draw(
             target,
             {
-                "aurora" if backdrop.aurora else "cloudy sky": ground.gaps,
+                sky: [] if self._compute_sky(target, sky) else ground.gaps,
                 "far gears": backdrop.gears,
                 "backdrop": backdrop.shapes,
                 "hills": ground.gaps,
                 "walls": ground.walls,
                 "wall edges": ground.wall_edges,
+            },
+        )
+        self._draw(
+            target,
+            {
                 "dial": backdrop.deadline_dial,
                 "clock glass": faces.glass,
                 "clock gears": faces.gears if ornaments else [],
@@ -108,6 +117,12 @@ class SceneryPainter:
     def warm_up(self, target: Target) -> None:
         """Draw one empty row with every program. It may overwrite `target`."""
         self._draw(target, {name: [(0.0,) * self._batch(name).floats] for name in _MATERIALS})
+        for sky in "aurora", "cloudy sky":
+            self._compute_sky(target, sky)
+
+    def _compute_sky(self, target: Target, material: str) -> bool:
+        defines = _MATERIALS[material].shaders[2:]
+        return self.computed_sky.draw(target.texture, *defines, size_px=target.size)
 
     def _write_frame(self, scenery: Scenery, rows: int) -> None:
         sky = scenery.sky
@@ -115,17 +130,18 @@ class SceneryPainter:
         camera = *scenery.frustum, *flows, *scenery.wash, *sky.scroll, sky.progress, rows
         values = drift, machine, dial, sky.brightness, scenery.sparks.seconds, 0, 0, 0
         self._frame.write(_FRAME.pack(*camera, *values) + sky.colours.tobytes())
+        self._frame.bind_to_uniform_block(0)
 
     def _draw(self, target: Target, draws: dict[str, Rows | Floats]) -> None:
         ctx = self._ctx
         target.framebuffer.use()
-        self._frame.bind_to_uniform_block(0)
         self._atlas.use(0)
         for name, rows in draws.items():
             if len(rows):
                 ctx.enable_only(moderngl.BLEND if _MATERIALS[name].blended else moderngl.NOTHING)
                 self._batch(name).draw(rows)
         ctx.disable(moderngl.BLEND)
+        flush()
 
     def _batch(self, name: str) -> Batch:
         if name not in self._batches:
@@ -140,5 +156,6 @@ class SceneryPainter:
             batch.release()
         for shader in self._programs.values():
             shader.release()
+        self.computed_sky.release()
         self._frame.release()
         self._atlas.release()

@@ -8,6 +8,7 @@ import moderngl
 import pytest
 
 from game.cli import main
+from game.play import campaign
 from game.render import gl
 from game.resources import SHADERS
 from tests.needs import need_opengl, need_program
@@ -66,9 +67,8 @@ def checked():
 
 def test_the_check_draws_with_every_shader_file_and_every_flag(checked):
     files = {path.relative_to(SHADERS).as_posix() for path in SHADERS.rglob("*.*")}
-    assert {
-        name for name in files - checked.files if checked.has_compute or ".comp" not in name
-    } == set()
+    for_compute = {name for name in files if name.endswith((".comp", "compute.glsl"))}
+    assert files - checked.files == (set() if checked.has_compute else for_compute)
     assert checked.compiled == checked.drawn
 
     text = "\n".join(source for sources in checked.drawn for source in sources)
@@ -115,6 +115,34 @@ def test_the_check_fails_with_a_broken_compute_shader_though_the_game_could_do_w
     shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
     assert main(["--check"]) == 1
     assert "FAIL  the compute shader" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(("old", "new"), [("void main", "garbage void main"), ("- 0.5", "- 0.4")])
+def test_the_check_fails_with_a_broken_computed_sky(
+    checked, tmp_path, monkeypatch, capfd, old, new
+):
+    if not checked.has_compute:
+        pytest.skip("this OpenGL has no compute shaders")
+    monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
+    monkeypatch.setattr("game.check.machine.frost_checks", lambda ctx: [])
+    shader = gl.SHADERS / "sky.comp"
+    shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
+    assert main(["--check"]) == 1
+    assert re.findall(r"FAIL +(.{7})", capfd.readouterr().out) == ["The sky"]
+
+
+@pytest.mark.parametrize("level", campaign.ALL)
+def test_each_levels_sky_is_the_same_by_compute(checked, play, level):
+    if not checked.has_compute:
+        pytest.skip("this OpenGL has no compute shaders")
+    pictures = []
+    for computes in False, True:
+        rig = play(level, "0 press right\n0.8 press focus", fps=10, size=(333, 187))
+        rig.app.renderer.scenery.computed_sky.enabled = computes
+        rig.run(1.2)
+        pictures.append(rig.picture())
+        assert rig.app.renderer.scenery.computed_sky.enabled == computes
+    assert (abs(pictures[0] - pictures[1]) > 1).mean() < 1e-4
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])

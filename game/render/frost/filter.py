@@ -24,7 +24,7 @@ class FrostFilter:
         self._ctx = ctx
         self._glass = Glass()
         self._frost = Frost(ctx, (1, 1), graded=False)
-        self._frost.computes = False  # the compute pass would take the caller's image unit
+        self._frost.compute.enabled = False  # the compute pass would take the caller's image unit
         self._iced = Target(ctx, (1, 1), "f1")
         self._copy = Pass(ctx, "frost/copy.frag")
         self._released = False

@@ -6,7 +6,6 @@ The game uses this directly, and not FrostFilter, so that the ice and the colour
 With no frost in sight no pass runs, and a still pause redraws only the wiped tiles.
 """
 
-import logging
 import math
 import struct
 from dataclasses import dataclass
@@ -15,12 +14,13 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from game.render.frost import compute, crystals, regions
+from game.render.compute import ComputePass
+from game.render.frost import crystals, regions
 from game.render.frost.caller import filtered
 from game.render.frost.history import FrostHistory
 from game.render.frost.strokes import TILE_TEXELS
 from game.render.frost.targets import BLUR_ROWS, Targets
-from game.render.gl import Context, Pass, ShaderError, Size
+from game.render.gl import Context, Pass, Size
 from game.render.pass_timer import PassTimer
 from game.view.glass import MAX_CLEARINGS, Clearing, Contact, FrostView, GlassFrame, Sample
 
@@ -62,8 +62,7 @@ class Frost:
         self._graded = graded
         self._defines = _CONSTANTS if graded else (*_CONSTANTS, "UNGRADED")
         self.timer = PassTimer(ctx)
-        self.computes = compute.pays_off(ctx)  # where the target is a texture, not a window
-        self._compute: compute.ComputeComposite | None = None
+        self.compute = ComputePass(ctx, "frost/composite.comp")  # It cannot draw on a window.
         self._ctx = ctx
         self._size = size
         self.history = FrostHistory(
@@ -109,10 +108,9 @@ class Frost:
     def release(self) -> None:
         self.history.release()
         self._release_targets()
-        for held in self._compute, self._sheet:
-            if held:
-                held.release()
-        self._compute = None
+        self.compute.release()
+        if self._sheet:
+            self._sheet.release()
         self._sheet = None
         while self._shaders:
             self._shaders.popitem()[1].release()
@@ -137,7 +135,6 @@ class Frost:
             return False
         self._passes = 0
         self._traffic_bytes = 0
-        self.timer.begin_frame()
         with self.timer.timing("history"):
             if frame.generation != self._frame.generation:
                 self.history.reset()
@@ -201,11 +198,10 @@ class Frost:
         everything = math.prod(self._size)
         pixels = everything  # those that this draw covers
         with self.timer.timing("composite"), filtered(scene, moderngl.NEAREST):
-            picture = target.color_attachments[0] if self.computes and target.glo else None
             if frame.view is not FrostView.FINAL:
                 self._show(frame.view, targets, uniforms)
-            elif isinstance(picture, moderngl.Texture) and (composite := self._compute_composite()):
-                composite.draw(picture, uniforms)
+            elif self._composite_by_compute(target, uniforms):
+                pass
             elif before and before[0] == look:
                 # Over a still scene and grown ice, only the wipes can differ from the last picture.
                 parts = {"WIPED": regions.runs(wiped | before[1], self._tile_pixels)}
@@ -227,13 +223,13 @@ class Frost:
         columns, rows = self.history.size
         return TILE_TEXELS * width / columns, TILE_TEXELS * height / rows
 
-    def _compute_composite(self) -> compute.ComputeComposite | None:
-        try:
-            self._compute = self._compute or compute.ComputeComposite(self._ctx, *_CONSTANTS)
-        except ShaderError as error:  # GLSL 3.30 has compute only by extension.
-            logging.getLogger(__name__).warning("using the frost's fragment passes: %s", error)
-            self.computes = False
-        return self._compute
+    def _composite_by_compute(
+        self, target: moderngl.Framebuffer, uniforms: dict[str, object]
+    ) -> bool:
+        picture = target.color_attachments[0] if self.compute.enabled and target.glo else None
+        if not isinstance(picture, moderngl.Texture):
+            return False
+        return self.compute.draw(picture, "COLD", "WIPED", *_CONSTANTS, **uniforms)
 
     def _make_targets(self) -> Targets:
         self._targets = Targets.make(self._ctx, self._size, blurs=1 if self._graded else 2)

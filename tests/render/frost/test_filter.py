@@ -246,6 +246,6 @@ def test_importing_the_frost_loads_nothing_of_the_game_but_the_glass_and_opengl_
     program = "import sys, game.render.frost; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     ours = {name for name in loaded if name.startswith(("game.", "dashclock", "pygame"))}
-    helpers = {"game.render", "game.render.gl", "game.render.pass_timer"}
+    helpers = {"game.render", "game.render.compute", "game.render.gl", "game.render.pass_timer"}
     outside = {name for name in ours if not name.startswith("game.render.frost")}
     assert outside == helpers | {"game.errors", "game.resources", "game.view", "game.view.glass"}

@@ -122,10 +122,10 @@ def test_the_compute_composite_draws_what_the_fragment_passes_do(screen):
         GlassFrame(2.0, chill=COLDEST_REACH, clearings=((0.1, 0.8, 0.2),)),
     ):
         pictures = []
-        for screen.frost.computes in False, True:
+        for screen.frost.compute.enabled in False, True:
             screen.picture.framebuffer.clear()
             pictures.append(screen.show(frame, scene_changed=True).astype(int))
-        assert screen.frost.computes
+        assert screen.frost.compute.enabled
         assert screen.iced(frame).mean() > 0.02
         assert np.abs(pictures[0] - pictures[1]).mean() < 0.25
 
@@ -168,8 +168,8 @@ def test_the_blur_is_kept_until_the_scene_changes_or_the_frost_has_been_away(scr
 @pytest.mark.parametrize(("size", "diffusion"), [(SIZE, 0), ((333, 257), 0), (SIZE, 1e-3)])
 def test_a_kept_target_is_redrawn_only_where_it_was_wiped_and_looks_the_same(ctx, size, diffusion):
     kept, whole = Screen(ctx, size), Screen(ctx, size)
-    kept.frost.computes = False  # One dispatch always draws the whole picture.
-    whole.frost.computes = False
+    kept.frost.compute.enabled = False  # One dispatch always draws the whole picture.
+    whole.frost.compute.enabled = False
     dab = (Sample(1.0, 0, Contact(0.2, 0.3, 1.0)), Sample(1.1, 0, Contact(0.3, 0.4, 1.0)))
     for frame in (
         FROZEN,
