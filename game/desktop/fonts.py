@@ -17,7 +17,8 @@ from game.desktop.system_fonts import OWN, families_for, font_file
 _PIECE = re.compile(r"[0-9]|[^0-9 ]{1,16}| ")
 _TIME_OR_DECIMAL = re.compile(r"[0-9][.:][0-9]")
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
-_CAP_HEIGHT = 0.72
+_CAP_HEIGHT = 0.72  # This and the next two are in text sizes.
+_DIGIT_WIDTH = 0.62
 _SPACE_WIDTH = 0.26
 # SDL_ttf starts each letter on a whole pixel, which spaces small text unevenly. So smaller text is
 # rendered at this size, and scaled down.
@@ -114,11 +115,8 @@ def _lay_out(words: str, size_px: int, bold: bool) -> tuple[tuple[tuple[str, int
     tabular = _TIME_OR_DECIMAL.search(words)
     for piece in _split(words):
         width = _advance(piece, size_px, bold)
-        pitch = (
-            _advance("0", size_px, bold)
-            if tabular and len(piece) == 1 and piece in digits
-            else width
-        )
+        in_column = tabular and len(piece) == 1 and piece in digits
+        pitch = round(size_px * _DIGIT_WIDTH) if in_column else width
         if piece == " ":
             pitch = math.ceil(size_px * _SPACE_WIDTH)
         elif width:
