@@ -34,6 +34,7 @@ class Bench:
     def __init__(self, ctx, atlas):
         ctx.blend_func = ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
         self.painter, self.target = SceneryPainter(ctx, atlas), Target(ctx, (128, 128), "f4")
+        self.painter.computed_sky.enabled = False  # It writes half floats.
         self.ground = Ground([], [], [], [(0, 0, 8, 8, 0)], [], [])
 
     def empty(self):
@@ -119,9 +120,9 @@ def test_particles_are_a_function_of_their_age(bench):
     assert not at(1.5).any()
 
 
-def killing(play, **options):
+def killing(play, onlooker_x=30, **options):
     """A game in the hitstop of a kill at x = 23, with a second enemy looking on."""
-    level = arena(standing_enemy(23), standing_enemy(30))
+    level = arena(standing_enemy(23), standing_enemy(onlooker_x))
     rig = play(level, size=SIZE, **options)
     rig.game.store.settings.frost = rig.game.glass.enabled = False
     rig.tap("dash")
@@ -131,11 +132,11 @@ def killing(play, **options):
 
 
 def test_only_the_one_that_is_hit_flashes_and_for_the_whole_hitstop(play):
-    rig = killing(play)
+    rig = killing(play, onlooker_x=25.5)  # Further out, a speed line may cross it.
     for _ in range(2):
         assert rig.sample["effective_scale"] == 0
         assert patch(rig, 23.1, Y, 0.15).min() > 230
-        assert patch(rig, 30, Y + 0.2, 0.1).max() < 150
+        assert patch(rig, 25.5, Y + 0.2, 0.1).max() < 150
         rig.run(0.07)
 
 
