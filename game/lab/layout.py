@@ -12,12 +12,13 @@ _MARGIN = 16
 _UNDER_HUD = 90
 _HUD_WIDTHS = 284, 356  # its left and right panels
 _CONTROLS_WIDTH = 308
-_KEYS_HEIGHT = 38
+_KEYS_HEIGHT = 38  # of the row of keys that a pause shows along the bottom
 _BESIDE_PLAYER = 28, 100  # the least room between the player and a panel, and the room wanted
 
 SIDE_MARGINS = _MARGIN + _HUD_WIDTHS[0] + 8, _MARGIN + _CONTROLS_WIDTH + 8
 """What the panels take, at the left and at the right."""
 BOTTOM_MARGIN = 164
+"""The same at the bottom, with or without the replay bar."""
 
 
 class PanelLayout(NamedTuple):
