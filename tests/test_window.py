@@ -219,6 +219,7 @@ def test_a_real_french_layout_gives_french_labels(each_pygame, xvfb):
     assert subprocess.check_output(line, env=xvfb, cwd=ROOT, text=True) == "Q W\n"
 
 
-def test_the_slow_import_that_a_save_needs_is_done_before_play(live, monkeypatch):
+def test_the_slow_imports_that_a_save_needs_are_done_before_play(live, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    assert "| filelock\n" in live("--level playground --size 160x90").errors
+    imports = live("--level playground --size 160x90").errors
+    assert "| filelock\n" in imports and "| chardet\n" in imports

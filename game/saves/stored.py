@@ -37,6 +37,8 @@ def warm_up() -> None:
     """Call before real time starts, so that the first save does not hitch on a slow import."""
     import filelock  # noqa: F401
 
+    decode(b"{}")  # A save reads the file first, and the first decoding loads large tables.
+
 
 class _Damaged(BadInput):
     """The file can be read, but not understood."""

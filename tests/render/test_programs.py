@@ -102,33 +102,24 @@ def test_the_check_names_a_broken_shader_that_the_first_frame_does_not_use(
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("void main", "garbage void main"), ("ivec2(PIXEL)", "ivec2(0)")]
+    ("name", "old", "new", "failure"),
+    [
+        ("frost/composite.comp", "void main", "garbage void main", "the compute"),
+        ("frost/composite.comp", "ivec2(PIXEL)", "ivec2(0)", "the compute"),
+        ("sky.comp", "void main", "garbage void main", "The sky"),
+        ("sky.comp", "- 0.5", "- 0.4", "The sky"),
+    ],
 )
 def test_the_check_fails_with_a_broken_compute_shader_though_the_game_could_do_without_it(
-    checked, tmp_path, monkeypatch, capfd, old, new
+    checked, tmp_path, monkeypatch, capfd, name, old, new, failure
 ):
     if not checked.has_compute:
         pytest.skip("this OpenGL has no compute shaders")
     monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
-    monkeypatch.setattr("game.check.machine.drawing_checks", lambda ctx: [])
-    shader = gl.SHADERS / "frost/composite.comp"
+    shader = gl.SHADERS / name
     shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
     assert main(["--check"]) == 1
-    assert "FAIL  the compute shader" in capfd.readouterr().out
-
-
-@pytest.mark.parametrize(("old", "new"), [("void main", "garbage void main"), ("- 0.5", "- 0.4")])
-def test_the_check_fails_with_a_broken_computed_sky(
-    checked, tmp_path, monkeypatch, capfd, old, new
-):
-    if not checked.has_compute:
-        pytest.skip("this OpenGL has no compute shaders")
-    monkeypatch.setattr(gl, "SHADERS", shutil.copytree(SHADERS, tmp_path / "shaders"))
-    monkeypatch.setattr("game.check.machine.frost_checks", lambda ctx: [])
-    shader = gl.SHADERS / "sky.comp"
-    shader.write_text(shader.read_text("utf-8").replace(old, new), "utf-8")
-    assert main(["--check"]) == 1
-    assert re.findall(r"FAIL +(.{7})", capfd.readouterr().out) == ["The sky"]
+    assert re.findall(r"FAIL +(\w+ \w+)", capfd.readouterr().out) == [failure]
 
 
 @pytest.mark.parametrize("level", campaign.ALL)
