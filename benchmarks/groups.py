@@ -7,6 +7,7 @@ from benchmarks.timing import Row
 GROUPS = {
     "clock": "timing.rows",
     "rewind": "rewind.rows",
+    "launcher": "launcher.rows",
     "world": "world.rows",
     "frames": "frames.rows",
     "smoothness": "smoothness.rows",

@@ -10,6 +10,7 @@ only the standard library. The manual is docs/time.md in Block Dash's repository
     rewind/                   `Rewind`, which runs any game backwards
     timeline/                 a picture of what the clock did
     audio/                    sound that follows the clock's speed
+    launcher/, testing.py     the `dashclock` command, which records and replays an unedited game
     sdl.py                    the C library under pygame, for the calls that pygame lacks
 """
 

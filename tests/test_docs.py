@@ -31,6 +31,7 @@ EXCERPT = re.compile(r"(?:#|//) From (\S+)\n(.*)", re.DOTALL)
 # Besides this file, these run the manual's samples. Each test takes its sample as a parameter.
 RUNNERS = [
     "library.test_manual",
+    "library.launcher.test_manual",
     "library.pygame_clock.test_samples",
     "render.frost.test_manual",
     "test_recipes",

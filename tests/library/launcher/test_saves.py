@@ -1,4 +1,4 @@
-"""Live play writes the game's files. A replay or a test sees them as they were, and changes none."""
+"""Live play writes the game's files. A replay or a test sees them as they were, untouched."""
 
 import shutil
 from pathlib import Path
@@ -29,7 +29,7 @@ look()
 """
 CHANGES = {
     "write": "open('best.txt', 'w').write('99')",
-    "append and update": "open('best.txt', 'a').write('9'); open('saves/one', 'r+').write('longer')",
+    "append and update": "open('best.txt', 'a').write('9'); open('saves/one', 'r+').write('123')",
     "pathlib": "pathlib.Path('saves/new').write_text('x'); pathlib.Path('saves/one').unlink()",
     "a swap": """
 with tempfile.NamedTemporaryFile("w", dir=".", delete=False) as file:
