@@ -13,6 +13,8 @@ from .messages import BadInput, say
 from .plan import BAD_INPUT, Plan
 from .session import Driver, Session
 
+# With state.py, the game's `Rewind` knows to leave our stand-ins alone. The others hold some.
+_SHARED_WITH_THE_GAME = {"state", "for_pygame.controls", "for_pygame.devices", "for_pygame.posting"}
 _DRIVERS: dict[str, Callable[[Session], Driver]] = {
     "window": Player,
     "check": Check,
@@ -54,9 +56,11 @@ def _arrange_imports(game_folder: Path) -> None:
     games_own = {path.stem for path in game_folder.glob("*.py")}
     games_own |= {path.parent.name for path in game_folder.glob("*/__init__.py")}
     games_own -= _LOADED_BY_PYTHON | set(sys.builtin_module_names) | {"pygame"}
+    if Path(__file__).resolve().parents[1] == game_folder / package:  # We are the game's own copy.
+        games_own.discard(package)
     for name in list(sys.modules):
         # Our own `Clock` has taken hold of the real time, so a game that uses it needs a new one.
-        # Only state.py is shared, so that its `Rewind` knows to leave our stand-ins alone.
-        is_ours = f"{name}.".startswith(f"{package}.") and name != f"{package}.state"
+        is_shared = name.removeprefix(f"{package}.") in _SHARED_WITH_THE_GAME
+        is_ours = f"{name}.".startswith(f"{package}.") and not is_shared
         if is_ours or name.partition(".")[0] in games_own:
             del sys.modules[name]

@@ -15,7 +15,7 @@ from . import hazards, recording
 from .messages import BadInput, as_command
 from .plan import Plan
 from .recording import NO_PICTURE, About, Recording
-from .stand_ins import chance, clocks, files, pads, sound, system
+from .stand_ins import chance, clocks, converted, files, pads, sound, system
 from .stand_ins.events import Events
 from .stand_ins.game_time import GameTime, RealTime, TestTime
 from .stand_ins.saves import Saves
@@ -71,6 +71,7 @@ class Session:
         self.events.install(self._pump)
         self.screen.install()
         pads.install(self.tape)
+        converted.install(self.tape, self.events)
         sound.install(self.tape, lambda: driver.hurrying, self._locate)
         chance.install(self.tape, self.about.seed)
         system.install(self.tape, self.saves)

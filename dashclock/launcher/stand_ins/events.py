@@ -31,6 +31,7 @@ class Events:
         self._game_time = game_time
         self._outside = outside
         self._queue: deque[Event] = deque(maxlen=_MOST_QUEUED)
+        self._from_outside = 0  # how many such events have been queued
         self._blocks_all = False
         self._exceptions: set[int] = set()  # the types for which the opposite holds
         self._clock = slow_clock(lambda: game_time.now_us * 1_000)
@@ -73,12 +74,16 @@ class Events:
             self._tape.news("events", lambda: [_noted(event) for event in events] or None)
         self.controls.follow(events)
         for event in events:
-            self._post(event)
+            self._from_outside += self._post(event)
             if event.type in _PRESSES:
                 self.last_press_frame = self._tape.frame
         if self._timers:
             self._game_time.read_us()
             self._clock.tick(do_nothing)
+
+    def queue_length(self, posted_only: bool) -> int:
+        """For `PygameClock`, which only looks at how much this grows during a step."""
+        return len(self._queue) - (self._from_outside if posted_only else 0)
 
     def _get(self, eventtype: Any = None, pump: bool = True, exclude: Any = None) -> list[Event]:
         if pump:

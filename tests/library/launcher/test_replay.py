@@ -324,3 +324,40 @@ def test_a_window_object_is_checked_too():
 def test_a_recording_in_format_1_still_replays(each_pygame):
     samples = Path(__file__).with_name("format_1")
     replay(samples / "game.py", samples / "run.rec")
+
+
+def test_a_converted_game_plays_as_it_does_alone_and_replays(monkeypatch):
+    """Its clock hears a step's post in the next step, and finds a release that a menu took."""
+    monkeypatch.setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+    before = """
+        import ctypes
+        from dashclock import FakeTime, PygameClock
+        from dashclock.sdl import library
+        if plugged_in := os.path.exists("plugged in"):
+            library().SDL_JoystickAttachVirtual(1, 2, 2, 1)
+            library().SDL_JoystickOpen.restype = ctypes.c_void_p
+            handle = ctypes.c_void_p(library().SDL_JoystickOpen(0))
+        now, seen = FakeTime(), []
+        clock = PygameClock(10_000, now=now)
+        pad = clock.joystick(pygame.joystick.Joystick(0))
+
+        def step():
+            seen.append("!" if clock.events(pygame.USEREVENT) else ".X"[pad.get_button(1)])
+            if clock.steps == 1:
+                pygame.event.post(pygame.event.Event(pygame.USEREVENT))
+    """
+    each_frame = """
+        for event in events:
+            clock.handle(event)
+        now.advance(0.03), clock.tick(step)
+        if plugged_in:
+            library().SDL_JoystickSetVirtualButton(handle, 1, frames == 1)
+        if frames == 2:
+            clock.pause(), pygame.event.get(), clock.resume()
+        print("".join(seen)), show(seen)
+    """
+    write_loop(each_frame, before, frames=4)
+    Path("plugged in").touch()
+    assert record().stdout.splitlines()[-1] == ".!.XXX..."
+    Path("plugged in").unlink()
+    assert assert_replays().stdout.splitlines()[-1] == ".!.XXX..."
