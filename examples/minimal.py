@@ -13,6 +13,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import moderngl
 import pygame
@@ -65,7 +66,8 @@ class Game:
         self.pops: list[tuple[vec2, Tween]] = []  # a ring spreads from each collected coin
         self.spin = EffectClock(period=1.6)  # turns the coins
         self.stripes = UvFlow(direction=(1, 0), speed=0.15)  # scrolls the energy bar
-        clock.run_world(self.deal_coins())
+        self.deal_coins()
+        clock.schedule_world(1.0, self.deal_coins, repeat=True)
 
     def step(self) -> None:
         self.move_player()
@@ -99,14 +101,12 @@ class Game:
                 self.coins.remove(coin)
                 self.pops.append((coin, Tween(0, 1, seconds=0.5, ease=ease_out)))
 
-    def deal_coins(self) -> Iterator[float]:
-        """A sequence: each `yield` waits for that many seconds of world time."""
-        while True:
+    def deal_coins(self) -> None:
+        """Once all are taken, new coins appear one by one, 0.1 s of world time apart."""
+        if not self.coins:
             for n in range(9):
-                yield 0.1
-                self.coins.append(vec2(240 + 60 * n, 265 + 60 * math.sin(n * math.pi / 8)))
-            while self.coins:
-                yield 1.0
+                place = vec2(240 + 60 * n, 265 + 60 * math.sin(n * math.pi / 8))
+                clock.schedule_world(0.1 * (n + 1), partial(self.coins.append, place))
 
     # --- 2. Hitstop and slow motion are holds on the clock. They overlap, and end by themselves.
     def hit(self) -> None:
@@ -145,6 +145,7 @@ class Menu:
             clock.run_real(self.count_down())
 
     def count_down(self) -> Iterator[float]:
+        """A sequence: each `yield` waits for that many seconds."""
         self.countdown = 3
         while self.countdown > 0:
             yield 0.5

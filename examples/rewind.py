@@ -72,7 +72,7 @@ def main(frames: int | None) -> None:
     font = pygame.font.Font(None, 22)
     pacer = Pacer(120)
     sky = Sky()
-    rewind = Rewind(clock, sky, seconds=10)  # rewind
+    rewind = Rewind(clock)  # rewind
     for _ in count() if frames is None else range(frames):
         pacer.wait()
         for event in pygame.event.get():

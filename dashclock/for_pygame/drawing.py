@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from pygame import Rect, Vector2
-from pygame.sprite import AbstractGroup, Sprite
+from pygame.sprite import AbstractGroup, LayeredDirty, Sprite
 
 Box = tuple[float, float, float, float]  # left, top, width and height; a point has no size
 Move = tuple[float, float]
@@ -45,7 +45,7 @@ def _move(before: Box, after: Box, last_move: Move, steps: int = 1) -> Move:
         x = _resized_move(x, before[2], after[2], last_move[0] * steps)
     if after[3] != before[3]:
         y = _resized_move(y, before[3], after[3], last_move[1] * steps)
-    return x / steps, y / steps
+    return (x, y) if steps == 1 else (x / steps, y / steps)
 
 
 def _resized_move(edge_move: float, old_size: float, new_size: float, last_move: float) -> float:
@@ -99,15 +99,28 @@ def _membership(group: "AbstractGroup[Any]", sprite: Sprite) -> object:
     return areas.get(sprite)
 
 
-class _SpriteMove(NamedTuple):
-    """What the last step did to one sprite."""
+# What is remembered of one thing: its box, its move, and one more number. A rewind keeps very
+# many of these, and flat tuples of numbers cost the garbage collector nothing.
+_Record = tuple[Any, ...]
+_BOX, _MOVE, _EXTRA = slice(0, 4), slice(4, 6), 6
+_NO_RECORD: _Record = None, None, None, None, *_STILL, False
 
-    box: Box  # where it left it
-    move: Move
-    rejoined: bool  # whether it took the sprite out of its group and put it back
+
+class _Before(NamedTuple):
+    """One group, as a step found it."""
+
+    group: "AbstractGroup[Any]"
+    sprites: list[Sprite]
+    boxes: list[Box | None]
+    memberships: list[object]
 
 
-_NO_MOVE = _SpriteMove(_box((0, 0)), _STILL, rejoined=False)
+def _mark_dirty_if_misplaced(group: "LayeredDirty[Any]") -> None:
+    """This group redraws only the sprites that say so, and they know nothing of our moves."""
+    for sprite, drawn_in in group.spritedict.items():
+        if sprite.visible and not sprite.dirty:
+            size = (sprite.source_rect or sprite.image.get_rect()).size
+            sprite.dirty = int(drawn_in != Rect((sprite.rect[0], sprite.rect[1]), size))
 
 
 class SpriteMoves:
@@ -116,43 +129,47 @@ class SpriteMoves:
     def __init__(self) -> None:
         # Weak, so that the groups of a finished level are not kept for ever.
         self.groups: WeakSet[AbstractGroup[Any]] = WeakSet()
-        self._moves: dict[Sprite, _SpriteMove] = {}  # of those that the last step moved
-        self._before: list[tuple[AbstractGroup[Any], Sprite, Box, object]] = []  # during a step
+        # Those that the last step moved: where it left each, how far that was, and whether it took
+        # the sprite out of its group and put it back.
+        self._moves: dict[Sprite, _Record] = {}
+        self._before: list[_Before] = []  # during a step
 
     def begin_step(self) -> None:
         """Note where each sprite is."""
-        self._before = [
-            (group, sprite, box, _membership(group, sprite))
-            for group in self.groups
-            for sprite in group
-            if (box := _sprite_box(sprite))
-        ]
+        for group in self.groups:
+            sprites = list(group)
+            memberships = [_membership(group, sprite) for sprite in sprites]
+            self._before.append(
+                _Before(group, sprites, list(map(_sprite_box, sprites)), memberships)
+            )
 
     def end_step(self) -> None:
         """Work out each sprite's move. Most stand still, and those are not recorded."""
-        moves: dict[Sprite, _SpriteMove] = {}
-        respawned = []
-        for group, sprite, before, membership in self._before:
-            after = _sprite_box(sprite)
-            if after is None or after == before or not group.has_internal(sprite):
-                continue
-            last = self._moves.get(sprite, _NO_MOVE)
-            rejoined = group.spritedict.get(sprite) is not membership
-            if rejoined and not last.rejoined:  # if it does so in every step, the game is sorting
-                respawned.append((sprite, _SpriteMove(after, _STILL, rejoined)))
-            elif rejoined or sprite not in moves:
-                moves[sprite] = _SpriteMove(after, _move(before, after, last.move), rejoined)
+        moves: dict[Sprite, _Record] = {}
+        respawned: dict[Sprite, _Record] = {}
+        for group, sprites, boxes, memberships in self._before:
+            for sprite, before, membership in zip(sprites, boxes, memberships, strict=True):
+                after = _sprite_box(sprite)
+                if after == before or not (before and after and group.has_internal(sprite)):
+                    continue
+                last = self._moves.get(sprite, _NO_RECORD)
+                rejoined = group.spritedict.get(sprite) is not membership
+                if rejoined and not last[_EXTRA]:  # If it always does, the game is sorting.
+                    respawned[sprite] = *after, *_STILL, rejoined
+                elif rejoined or sprite not in moves:
+                    moves[sprite] = *after, *_move(before, after, last[_MOVE]), rejoined
         moves.update(respawned)  # whatever its other groups say
-        self._moves = moves
-        self._before = []
+        self._moves.clear()
+        self._moves.update(moves)
+        self._before.clear()
 
     def save(self) -> tuple[list[Sprite], bytes]:
         """For a rewind, which keeps one of these for each step. Pickled numbers are far smaller."""
-        return list(self._moves), pickle.dumps([move[:] for move in self._moves.values()])
+        return list(self._moves), pickle.dumps(list(self._moves.values()))
 
     def load(self, sprites: list[Sprite], moves: bytes) -> None:
         """Go back to what `save` returned."""
-        self._moves = dict(zip(sprites, map(_SpriteMove._make, pickle.loads(moves)), strict=True))
+        self._moves = dict(zip(sprites, pickle.loads(moves), strict=True))
 
     def draw(
         self,
@@ -163,18 +180,18 @@ class SpriteMoves:
         kwargs: dict[str, Any],
     ) -> Any:
         """Move the sprites back for a moment, so that the group's own draw() can do the work."""
-        moved = []
-        for sprite in group:
-            last = self._moves.get(sprite)
-            if last and last.box == _sprite_box(sprite):  # it is still where the step left it
-                shown_at = _shown_at(last.box, last.move, alpha, teleport_px)
-                moved.append((sprite, sprite.rect[0], sprite.rect[1], shown_at))
+        moved = {}  # with where each really is
         try:
-            for sprite, _, _, (x, y) in moved:
-                _put(sprite, x, y)
+            for sprite in group:
+                last = self._moves.get(sprite)
+                if last and last[_BOX] == _sprite_box(sprite):  # it is still where the step left it
+                    moved[sprite] = sprite.rect[0], sprite.rect[1]
+                    _put(sprite, *_shown_at(last[_BOX], last[_MOVE], alpha, teleport_px))
+            if isinstance(group, LayeredDirty):
+                _mark_dirty_if_misplaced(group)
             return group.draw(*args, **kwargs)
         finally:
-            for sprite, x, y, _ in moved:
+            for sprite, (x, y) in moved.items():
                 _put(sprite, x, y)
 
 
@@ -197,40 +214,31 @@ def _point(place: Any) -> Vector2:
         raise TypeError(f"place must be a Rect, (x, y) or a number, not {place!r}") from None
 
 
-class _Seen(NamedTuple):
-    """What `interpolate` was last told about one thing."""
-
-    key: object  # kept alive, so that no other object can get its id
-    step: int
-    box: Box
-    move: Move
-
-
 class PlaceMoves:
     """Learns how other things move, from the places that the game draws them at."""
 
     def __init__(self) -> None:
         self._step = 0
-        self._seen: dict[Hashable, _Seen] = {}
+        self._seen: dict[Hashable, _Record] = {}  # with the step after which each was last drawn
+        self._keys: dict[Hashable, object] = {}  # kept alive, so that nothing else gets their ids
 
     def begin_step(self, max_sub_steps: int) -> None:
         """Count the step, and forget the things that were not drawn in the last frame."""
         oldest = self._step - max_sub_steps
         self._step += 1
-        if self._seen:
-            self._seen = {name: seen for name, seen in self._seen.items() if seen.step >= oldest}
+        for name in [name for name, seen in self._seen.items() if seen[_EXTRA] < oldest]:
+            del self._seen[name], self._keys[name]
 
     def save(self) -> tuple[int, list[Hashable], list[object], bytes]:
         """For a rewind, in the same way as `SpriteMoves.save`."""
-        keys = [seen.key for seen in self._seen.values()]
-        numbers = pickle.dumps([seen[1:] for seen in self._seen.values()])
-        return self._step, list(self._seen), keys, numbers
+        numbers = pickle.dumps(list(self._seen.values()))
+        return self._step, list(self._seen), list(self._keys.values()), numbers
 
     def load(self, step: int, names: list[Hashable], keys: list[object], numbers: bytes) -> None:
         """Go back to what `save` returned."""
         self._step = step
-        rows = zip(names, keys, pickle.loads(numbers), strict=True)
-        self._seen = {name: _Seen(key, *rest) for name, key, rest in rows}
+        self._seen = dict(zip(names, pickle.loads(numbers), strict=True))
+        self._keys = dict(zip(names, keys, strict=True))
 
     def interpolate(
         self, key: object, place: Any, wrap: float | None, alpha: float, teleport_px: float
@@ -251,14 +259,16 @@ class PlaceMoves:
     def _learn(self, name: Hashable, key: object, box: Box, wrap: float | None) -> Move:
         """Record where a thing is, and return its move in the last step."""
         last = self._seen.get(name)
+        steps = self._step - last[_EXTRA] if last else 0
         if last is None:
             move = _STILL
-        elif last.step == self._step:
-            move = last.move if box == last.box else _STILL
+            self._keys[name] = key
+        elif steps == 0:
+            move = last[_MOVE] if box == last[_BOX] else _STILL
         elif wrap:
-            turn = math.remainder(box[0] - last.box[0], wrap)  # the short way round
-            move = turn / (self._step - last.step), 0
+            turn = math.remainder(box[0] - last[0], wrap)  # the short way round
+            move = turn / steps, 0
         else:
-            move = _move(last.box, box, last.move, self._step - last.step)
-        self._seen[name] = _Seen(key, self._step, box, move)
+            move = _move(last[_BOX], box, last[_MOVE], steps)
+        self._seen[name] = *box, *move, self._step
         return move

@@ -48,7 +48,7 @@ class PygameClock(Clock):
     def _start_input_and_drawing(self) -> None:
         self._input = StepInput(self._device_value)
         self._posts = StepPosts()
-        self._timer_events: list[Event] = []  # those of the present step
+        self._timer_events: tuple[Event, ...] = ()  # those of the present step
         self._sprite_moves = SpriteMoves()
         self._place_moves = PlaceMoves()
 
@@ -96,7 +96,7 @@ class PygameClock(Clock):
     def cancel_all(self) -> None:
         """Also takes back the timers' unread events, and the taps made while the world froze."""
         self._event_timers.drop_unread()
-        self._timer_events = []
+        self._timer_events = ()
         if any(hold.scale == 0 and hold.remaining is None for hold in self.holds):
             self._input.drop_taps()  # they were made on a game-over screen
         super().cancel_all()
@@ -112,7 +112,7 @@ class PygameClock(Clock):
 
     def events(self, eventtype: int | Sequence[int] | None = None) -> list[Event]:
         """For `pygame.event.get`, in the step: this step's events. No other step gets them."""
-        events = self._timer_events + self._input.events()
+        events = [*self._timer_events, *self._input.events()]
         if eventtype is None:
             return events
         types = eventtype if isinstance(eventtype, Sequence) else [eventtype]
@@ -249,13 +249,13 @@ class PygameClock(Clock):
         """Give the step its input, and watch what it moves and what it posts."""
         self._sprite_moves.begin_step()
         self._place_moves.begin_step(self.max_sub_steps)
-        self._timer_events = self._event_timers.take_due()
+        self._timer_events = tuple(self._event_timers.take_due())
         self._input.begin_step(self.paused)
         try:
             self._take_step_and_its_posts(step)
         finally:
             self._input.end_step()
-            self._timer_events = []
+            self._timer_events = ()
             self._sprite_moves.end_step()
 
     def _take_step_and_its_posts(self, step: Callback) -> None:

@@ -222,7 +222,7 @@ class StepInput:
 
         Otherwise they would queue for ever behind the key that advances the frame.
         """
-        taken, self._waiting = share_out(self._waiting, in_order=not paused)
+        taken, self._waiting[:] = share_out(self._waiting, in_order=not paused)
         for item in taken:
             if item.control and item.value is not None:
                 self._records[item.control] = self._records[item.control]._replace(seen=item.value)

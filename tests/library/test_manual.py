@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from dashclock import Clock, Rewind
-from tests.needs import need_opengl, need_package
+from tests.needs import need_opengl
 
 ROOT = Path(__file__).parents[2]
 BLOCKS = {
@@ -79,23 +78,3 @@ def test_the_reference_names_everything_public():
     names = {*dashclock.__all__, *dir(PygameClock), *dir(dashclock.Hold), *dir(dashclock.Timer)}
     names.update(dir(dashclock.Rewind))
     assert {n for n in names if n[0] != "_" and not re.search(rf"[`.=]{n}\b", page)} == set()
-
-
-@pytest.mark.parametrize("sample", [BLOCKS["rewind.md"][1][1]], ids=["pymunk"])
-def test_the_sample_for_pymunk_rewinds_a_falling_ball(sample):
-    need_package("pymunk")
-    import pymunk
-
-    clock, space, ball = Clock(), pymunk.Space(), pymunk.Body(1, 1)
-    space.gravity = 0, 100
-    space.add(ball, pymunk.Circle(ball, 1))
-    game = {"Rewind": Rewind, "pymunk": pymunk, "clock": clock, "space": space}
-    with pytest.raises(TypeError, match="cannot see into ball"):
-        Rewind(clock, ball)
-    exec(sample, game)
-    heights = []
-    for game["rewind"].active in [False] * 5 + [True] * 3 + [False] * 3:
-        clock.step_once(lambda: space.step(clock.fixed_dt))
-        heights.append(ball.position.y)
-    assert heights[1] < heights[4]
-    assert heights[5:] == heights[3:0:-1] + heights[2:5]

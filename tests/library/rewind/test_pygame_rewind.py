@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import weakref
 from types import SimpleNamespace
 
 import pygame
@@ -11,12 +12,15 @@ import pytest
 from pygame import K_LEFT, K_SPACE, K_z, Rect, Vector2
 from pygame.sprite import Group, GroupSingle, LayeredUpdates, RenderUpdates, Sprite
 
+import dashclock
 from dashclock import Rewind
 from tests.library.pygame_clock.rig import Hands, clock, hands, run, time, window  # noqa: F401
 from tests.memory import tracing_memory
+from tests.needs import need_package
 
 # ruff: noqa: F811 (the fixtures are imported)
 RAIN = pygame.USEREVENT
+IDIOMS = __file__.replace("test_pygame_rewind", "test_idioms")
 
 
 class Drop(Sprite):
@@ -197,15 +201,167 @@ def test_a_fade_goes_back(clock, run):
     assert image.get_alpha() == 6
 
 
-@pytest.mark.parametrize("size", [(8, 8), (600, 400)])
-def test_check_names_a_surface_that_the_step_paints_on(clock, run, size):
-    level = SimpleNamespace(board=pygame.Surface(size), screen=pygame.Surface(size))
-    Rewind(clock, level, check=True)
-    for colour in "red", "blue":
-        level.screen.fill(colour)  # as the drawing does, between steps
+def pictures(count, size=(500, 500)):
+    return [pygame.Surface(size) for _ in range(count)]
+
+
+def test_a_picture_that_only_the_drawing_paints_stays(clock, run):
+    level = SimpleNamespace(canvas=pygame.Surface((8, 8)), x=0)
+    rewind = Rewind(clock, level)
+    for shade in range(10):
+        run(0.01, lambda: setattr(level, "x", clock.steps))
+        level.canvas.fill((shade, 0, 0))
+    rewind.active = True
+    run(0.05)
+    assert (level.x, level.canvas.get_at((0, 0)).r) == (5, 9)
+
+
+@pytest.mark.parametrize("painted_at", [3, 38])
+def test_among_many_pictures_a_rewind_is_shorter_but_never_wrong(clock, run, caplog, painted_at):
+    def step():
+        if clock.steps in (painted_at, 60):
+            art[-1].fill((clock.steps, 0, 0), (400, 400, 1, 1))
+
+    def go_back():
+        rewind.active = True
+        for _ in range(70):
+            run(0.01)
+            expected = max(at for at in (0, painted_at, 60) if at <= clock.steps)
+            assert art[-1].get_at((400, 400)).r == expected
+        rewind.active = False
+        return clock.steps
+
+    art = pictures(30)
+    rewind = Rewind(clock, art)
+    for _ in range(40):
+        run(0.01, step)
+    oldest = go_back()
+    assert painted_at <= oldest <= min(painted_at + 30, 40)
+    for _ in range(30 + 40 - oldest):
+        run(0.01, step)
+    assert go_back() == oldest
+    assert len(caplog.messages) == 1 and "art[29]" in caplog.text
+
+
+def test_among_many_pictures_a_new_one_is_watched_from_its_first_stroke(clock, run):
+    def step():
+        if clock.steps == 5:
+            art.append(pygame.Surface((8, 8)))
+        if clock.steps > 5:
+            art[-1].fill((clock.steps, 0, 0))
+
+    art = pictures(30)
+    rewind = Rewind(clock, art)
+    for rewind.active in [False] * 40 + [True] * 30:
+        run(0.01, step)
+    assert art[-1].get_at((0, 0)).r == clock.steps == 10
+
+
+@pytest.mark.parametrize(("count", "side"), [(50, 40), (1, 700)])
+def test_the_budget_counts_pixels(clock, run, caplog, count, side):
+    def step():
+        for sprite in sprites:
+            sprite.image = sprite.image.copy()
+            alive.add(sprite.image)
+        most.append(len(alive))
+
+    sprites, alive, most = [Drop() for _ in range(count)], weakref.WeakSet(), []
+    for sprite in sprites:
+        sprite.image = pygame.Surface((side, side), pygame.SRCALPHA)
+    rewind = Rewind(clock, megabytes=20, ignore=[alive, most])
+    for _ in range(150):
+        run(0.01, step)
+    step_mb = count * side * side * 4 / 1e6
+    assert (max(most) - count) / count * step_mb <= 20
+    assert 13 / step_mb < rewind.available * 100 <= 20 / step_mb
+    assert len(caplog.messages) == 1 and "megabytes=20" in caplog.text
+    assert "sprites[*].image" in "".join(rewind.report().splitlines()[2:5])
+
+
+def test_pictures_that_only_the_drawing_makes_cost_no_history(clock, run):
+    hud = SimpleNamespace()
+    rewind = Rewind(clock, hud, megabytes=20)
+    for _ in range(100):
         run(0.01)
-    with pytest.raises(RuntimeError, match=r"^step 3 painted on level\.board"):
-        run(0.01, lambda: level.board.fill("red", (3, 3, 11, 11)))
+        hud.text = pygame.Surface((500, 500))
+    assert rewind.available == 1
+
+
+@pytest.mark.parametrize("smooth", [False, True])
+def test_a_dirty_sprite_is_drawn_where_it_is(clock, run, smooth):
+    def step():
+        if 3 < clock.steps <= 8:
+            dot.rect.x += 10
+            dot.dirty = 1
+
+    def drawn_at():
+        clock.draw(group, screen) if smooth else group.draw(screen)
+        return [x for x in range(99) if screen.get_at((x, 0)).r]
+
+    dot, screen = pygame.sprite.DirtySprite(), pygame.Surface((99, 1))
+    dot.image, dot.rect = pygame.Surface((1, 1)), Rect(0, 0, 1, 1)
+    dot.image.fill("red")
+    group = pygame.sprite.LayeredDirty(dot, _time_threshold=1e9)
+    group.clear(screen, screen.copy())
+    rewind = Rewind(clock)
+    run(0.005, step)
+    forwards = [(run(0.01, step), drawn_at())[1] for _ in range(12)]
+    assert forwards[-5:] == [[45 if smooth else 50]] + [[50]] * 4
+    rewind.active = True
+    assert [(run(0.01), drawn_at())[1] for _ in range(11)] == forwards[-2::-1]
+
+
+@pytest.mark.parametrize("kind", ["Clock", "PygameClock"])
+def test_check_posts_a_steps_event_once(kind, window):
+    clock = getattr(dashclock, kind)()
+    Rewind(clock, check=True)
+    clock.step_once(lambda: pygame.event.post(pygame.event.Event(RAIN)))
+    assert len(pygame.event.get(RAIN)) == 1
+
+
+@pytest.mark.parametrize("in_step", [False, True])
+def test_a_scrolling_map_is_right_with_no_ignore_or_with_the_one_that_the_error_names(
+    clock, run, in_step
+):
+    need_package("pyscroll")
+    import pyscroll
+
+    class Map(pyscroll.PyscrollDataAdapter):
+        tile_size, map_size, visible_tile_layers = (8, 8), (99, 99), (0,)
+
+        def reload_data(self):
+            pass
+
+        def get_animations(self):
+            return ()
+
+        def _get_tile_image(self, x, y, layer):
+            tile = pygame.Surface((8, 8))
+            tile.fill((x * 9 % 256, y * 7 % 256, 0))
+            return tile
+
+    def step():
+        game.camera += 3, 2
+        in_step and game.group.center(game.camera)
+
+    def picture():
+        game.group.center(game.camera)
+        game.group.draw(screen)
+        return pygame.image.tobytes(screen, "RGB")
+
+    screen = pygame.display.set_mode((64, 64))
+    group = pyscroll.PyscrollGroup(pyscroll.BufferedRenderer(Map(), (64, 64)))
+    game = SimpleNamespace(camera=Vector2(40, 40), group=group)
+    rewind = Rewind(clock)
+    if in_step:  # The step leaves an iterator in the renderer.
+        with pytest.raises(TypeError, match=r"ignore=\[pyscroll\.orthographic\.BufferedRenderer\]"):
+            for _ in range(9):
+                run(0.01, step), picture()
+        rewind = Rewind(clock, ignore=[pyscroll.orthographic.BufferedRenderer])
+    forwards = [(run(0.01, step), picture())[1] for _ in range(61)]
+    rewind.active = True
+    assert [(run(0.01), picture())[1] for _ in range(60)] == forwards[-2::-1]
+    assert len(set(forwards)) == 61
 
 
 @pytest.mark.parametrize("check", [False, True])
@@ -254,6 +410,6 @@ def test_check_finds_pygames_wall_clock(clock, run, attribute):
 
 def test_all_this_holds_on_plain_pygame(plain_pygame):
     env = os.environ | {"PYTHONPATH": str(plain_pygame)}
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "not all_this_holds"]
+    command = [sys.executable, "-m", "pytest", "-q", __file__, IDIOMS, "-k", "not all_this_holds"]
     ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=280)
     assert ran.returncode == 0, ran.stdout + ran.stderr

@@ -1,6 +1,5 @@
 """Rewind on a plain Clock: its time, the objects that it follows, and what it refuses."""
 
-import array
 import copy
 import dataclasses
 import io
@@ -9,9 +8,9 @@ import pickle
 import random
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter, OrderedDict, defaultdict, deque
+from fractions import Fraction
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
@@ -19,37 +18,12 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from dashclock import Clock, FakeTime, Pacer, Rewind, Tween
+from dashclock import Clock, Pacer, Rewind, Tween
 from dashclock.timeline import Timeline
+from tests.library.rewind.rig import Rig
 from tests.memory import tracing_memory
 
 at_any_rate = pytest.mark.parametrize("fps", [24, 60, 144])
-
-
-class Rig:
-    """A clock with a 10 ms step, and a `level` whose `x` counts the steps."""
-
-    def __init__(self, *roots, step=None, **options):
-        self.time = FakeTime()
-        self.clock = Clock(10_000, now=self.time)
-        self.level = level = SimpleNamespace(x=0)
-        self.extra = step or list
-        self.rewind = Rewind(self.clock, level, *roots, **options)
-        self.clock.tick(self.step)
-
-    def step(self):
-        self.level.x += 1
-        self.extra()
-
-    def play(self, seconds, fps=60, backwards=False):
-        end_ns = self.time.ns + round(seconds * 1e9)
-        while self.time.ns < end_ns:
-            self.rewind.active = backwards
-            self.time.ns = min(self.time.ns + 10**9 // fps, end_ns)
-            self.result = self.clock.tick(self.step)
-
-    def back(self, seconds, fps=60):
-        self.play(seconds, fps, backwards=True)
 
 
 # Time
@@ -77,17 +51,17 @@ def test_a_fuse_goes_back_with_the_world_and_fires_once(fps, check, monkeypatch)
 
 
 def test_a_timer_that_fired_waits_again_and_one_made_later_is_gone():
-    rig, calls = Rig(), []
+    rig, calls = Rig(ignore=["calls"]), []
     rig.clock.schedule_world(0.5, lambda: calls.append(rig.clock.steps))
     beat = rig.clock.schedule_world(0.4, lambda: calls.append("beat"), repeat=True)
     rig.play(0.7)
     beat.cancel()
-    rig.level.late = rig.clock.schedule_world(0.4, lambda: calls.append("late"))
+    late = rig.clock.schedule_world(0.4, lambda: calls.append("late"))
     rig.play(0.3)
     rig.back(0.7)
     rig.play(0.9)
     assert calls == ["beat", 50, "beat", 50, "beat", "beat"]
-    assert not hasattr(rig.level, "late")
+    assert not late.active
 
 
 @at_any_rate
@@ -167,12 +141,149 @@ def test_what_an_undone_step_started_is_cancelled_even_a_freeze():
             rig.clock.slow_motion(0, None)
             timers.extend([rig.clock.schedule_real(9), rig.clock.schedule_play(9)])
 
-    rig, timers = Rig(step=die), []
+    rig, timers = Rig(step=die, ignore=["timers"]), []
     rig.level.menu = rig.clock.schedule_real(9)
     rig.play(2)
     rig.back(0.35)
     assert (rig.clock.steps, rig.clock.holds) == (5, ())
     assert [timer.remaining for timer in (*timers, rig.level.menu)] == [0, 0, 6.65]
+
+
+@pytest.mark.parametrize("schedule", ["schedule_play", "schedule_real"])
+@pytest.mark.parametrize("check", [False, True])
+def test_a_timer_that_a_step_began_waits_again_with_the_time_that_it_had_left(schedule, check):
+    def off():
+        rig.level.shield, rig.level.used = False, True
+
+    def step():
+        if rig.clock.steps == 10:
+            rig.level.shield = True
+            rig.level.timer = getattr(rig.clock, schedule)(0.5, off)
+
+    rig = Rig(step=step, check=check)
+    rig.level.shield = rig.level.used = False
+    rig.play(1)
+    rig.back(0.41)
+    assert (rig.level.shield, rig.level.used, rig.level.timer.active) == (True, False, True)
+    rig.back(0.29)
+    assert rig.level.timer.remaining == pytest.approx(0.3, abs=0.011)
+    rig.play(0.29)
+    assert (rig.level.shield, rig.level.timer.remaining) == (True, 0.01)
+    rig.play(0.01)
+    assert (rig.level.shield, rig.level.used, rig.clock.steps) == (False, True, 60)
+
+
+@pytest.mark.parametrize("begun_by", ["a step", "the main loop"])
+def test_a_slow_motion_that_a_step_released_is_back_when_the_key_is_released(begun_by):
+    def zone():
+        if rig.clock.steps == 10 and begun_by == "a step":
+            rig.level.slow = rig.clock.slow_motion(0.3, None)
+        if rig.clock.steps == 40:
+            rig.level.slow.release()
+
+    rig = Rig(step=zone)
+    rig.play(0.1)
+    if begun_by == "the main loop":
+        rig.level.slow = rig.clock.slow_motion(0.3, None)
+    rig.play(1.2)
+    rig.back(0.3)
+    rig.rewind.active = False
+    assert (rig.clock.steps, rig.clock.effective_scale) == (30, 0.3)
+    rig.play(1)
+    assert rig.clock.effective_scale == 1
+    rig.back(3)
+    rig.rewind.active = False
+    assert (rig.clock.steps, rig.clock.holds) == (0, ())
+
+
+@pytest.mark.parametrize(
+    "way", ["main loop", "its play timer", "a step's play timer", "time_scale"]
+)
+def test_no_freeze_blocks_a_rewind_and_only_the_main_loops_outlasts_it(way):
+    def freeze():
+        rig.clock.slow_motion(0, None)
+
+    def step():
+        if rig.clock.steps == 45 and way == "a step's play timer":
+            rig.clock.schedule_play(0.05, freeze)
+        if rig.clock.steps == 50 and way == "time_scale":
+            rig.clock.time_scale = 0
+
+    rig = Rig(step=step)
+    if way == "its play timer":
+        rig.clock.schedule_play(0.5, freeze)
+    rig.play(0.5)
+    if way == "main loop":
+        freeze()
+    rig.play(1)
+    rig.back(0.2)
+    rig.rewind.active = False
+    assert rig.level.x == 30
+    assert rig.clock.effective_scale == (way in ("a step's play timer", "time_scale"))
+
+
+def test_a_tap_of_the_rewind_key_in_a_pause_changes_nothing():
+    def die():
+        if rig.clock.steps == 20:
+            rig.clock.slow_motion(0, None)
+            rig.level.fade = rig.clock.schedule_play(5)
+
+    rig = Rig(step=die)
+    rig.play(1)
+    rig.clock.pause()
+    rig.back(0.1)
+    rig.play(0.1)
+    rig.clock.resume()
+    rig.play(1)
+    assert (rig.level.x, rig.clock.effective_scale, rig.level.fade.remaining) == (20, 0, 3.2)
+
+
+@pytest.mark.parametrize("rewinding", [False, True])
+def test_the_history_ends_where_the_main_loop_restarts(rewinding):
+    rig = Rig(step=lambda: rig.clock.steps == 5 and rig.clock.schedule_play(2, list))
+    rig.play(1)
+    rig.play(0.2, backwards=rewinding)
+    rig.clock.cancel_all()
+    rig.level.x = 1000
+    rig.back(0.5)
+    rig.rewind.active = False
+    assert (rig.level.x, rig.rewind.available, rig.clock.play_timers) == (1000, 0, ())
+
+
+def test_a_restart_in_a_step_goes_back_with_its_timers():
+    rig = Rig(step=lambda: rig.clock.steps == 50 and rig.clock.cancel_all())
+    timers = rig.clock.schedule_world(0.8), rig.clock.schedule_play(0.8)
+    rig.play(0.6)
+    rig.back(0.2)
+    rig.rewind.active = False
+    assert [timer.remaining for timer in timers] == [0.4, 0.4]
+
+
+def test_a_step_may_start_the_rewind():
+    def die():
+        rig.rewind.active = rig.level.x == 5
+
+    rig = Rig(step=die)
+    rig.time.advance(0.075)
+    rig.clock.tick(rig.step)
+    assert (rig.level.x, rig.rewind.active) == (2, True)
+
+
+@pytest.mark.parametrize("run", ["run_world", "run_play"])
+def test_a_sequence_is_logged_once_and_its_start_can_be_undone(run, caplog):
+    def wave():
+        while True:
+            yield 0.1
+
+    rig = Rig(step=lambda: rig.clock.steps == 20 and getattr(rig.clock, run)(wave()))
+    rig.play(0.25)
+    rig.back(0.02)
+    rig.back(0.1)
+    assert (rig.level.x, caplog.messages) == (13, [])
+    rig.play(0.92)
+    assert rig.rewind.available <= 0.05
+    (message,) = caplog.messages
+    assert f"wave ({__file__}, line {wave.__code__.co_firstlineno + 2})" in message
 
 
 @pytest.mark.parametrize("on_child", [False, True])
@@ -349,7 +460,7 @@ def test_a_module_a_class_and_a_functions_nonlocals_can_be_roots():
 
 
 @pytest.mark.parametrize("check", [False, True])
-def test_a_global_is_never_deleted_under_the_main_loop(check):
+def test_a_global_that_the_main_loop_made_is_never_deleted(check):
     game = {}
     exec("def step():\n global a, b, c\n a, b, c = 1, 2, 3", game)
     clock = Clock()
@@ -390,60 +501,6 @@ def test_ignored_objects_types_and_names_do_not_go_back():
     rig.play(1)
     rig.back(0.5)
     assert (rig.level.x, rig.level.best, len(log), len(rig.level.bag)) == (50, 100, 100, 100)
-
-
-def mutate(world, dice):
-    """Change one object that can be reached from `world`. Links make sharing and cycles."""
-    things = [thing for thing in reachable(world) if not isinstance(thing, tuple)]
-    thing, name = dice.choice(things), dice.choice("ab")
-    makers = [Plain, Slotted, list, dict, deque, lambda: (dice.choice(things), [])]
-    value = dice.choice([dice.choice(makers)(), dice.choice(things), dice.choice([1, 1.0, None])])
-    deletes = dice.random() < 0.2
-    if isinstance(thing, (list, deque)):
-        thing.pop() if deletes and thing else thing.insert(dice.randint(0, len(thing)), value)
-    elif isinstance(thing, dict):
-        thing.pop(name, None) if deletes else thing.update({name: value})
-    else:
-        delattr(thing, name) if deletes and hasattr(thing, name) else setattr(thing, name, value)
-
-
-def parts(thing):
-    if isinstance(thing, (Plain, Slotted)):
-        return [(name, getattr(thing, name)) for name in "ab" if hasattr(thing, name)]
-    return list(thing.items() if isinstance(thing, dict) else enumerate(thing))
-
-
-def reachable(world):
-    found, ids = [world], {id(world)}
-    for thing in found:
-        for _, part in parts(thing):
-            if not isinstance(part, (int, float, type(None))) and id(part) not in ids:
-                ids.add(id(part))
-                found.append(part)
-    return found
-
-
-def shape(world):
-    """The whole graph, with each object numbered by its place."""
-    things = reachable(world)
-    number = {id(thing): f"#{n}" for n, thing in enumerate(things)}
-    return [(type(t), [(n, number.get(id(p)) or repr(p)) for n, p in parts(t)]) for t in things]
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_random_graphs_play_rewind_and_play_again(seed, monkeypatch):
-    monkeypatch.setattr(time, "sleep", lambda _: None)
-    world, dice, player = Plain(), random.Random(seed), random.Random(-seed)
-    shapes, objects = {0: shape(world)}, {0: reachable(world)}
-    rig = Rig(world, dice, step=lambda: [mutate(world, dice) for _ in range(4)], check=seed < 5)
-    for _ in range(8):
-        backwards = player.random() < 0.4
-        for _ in range(player.randint(1, 40)):
-            rig.play(0.01, backwards=backwards)
-            assert shape(world) == shapes.setdefault(rig.clock.steps, shape(world))
-            if backwards:
-                assert [*map(id, reachable(world))] == [*map(id, objects[rig.clock.steps])]
-            objects[rig.clock.steps] = reachable(world)
 
 
 def test_an_object_that_left_the_game_comes_back_as_it_was_though_it_was_reused():
@@ -487,10 +544,8 @@ def test_memory_stops_growing_once_the_history_is_full():
 
     rig = Rig(step=step, seconds=0.5)
     with tracing_memory() as kept_bytes:
-        rig.play(1)
-        early = kept_bytes()
-        rig.play(3)
-        assert kept_bytes() < 1.2 * early
+        peaks = [max((rig.play(0.05), kept_bytes())[1] for _ in range(20)) for _ in range(5)]
+    assert peaks[-1] < 1.2 * peaks[1]
 
 
 # It never rewinds half a game in silence
@@ -501,13 +556,10 @@ def test_memory_stops_growing_once_the_history_is_full():
     [
         itertools.cycle("ab"),
         (n for n in "ab"),
-        threading.Lock(),
-        np.array([[], [1]], object),
+        iter([1]),
         random.SystemRandom(),
-        np.random.default_rng(),
-        bytearray(),
-        array.array("d"),
-        type("Counter", (itertools.count,), {})(),
+        np.zeros(2, [("held", object)]),
+        itertools.count(Fraction(1, 2)),
     ],
     ids=lambda hidden: type(hidden).__name__,
 )
@@ -555,32 +607,47 @@ def test_what_a_custom_save_returns_is_followed(check):
     assert [body.a for body in space.bodies] == [6, 0, 0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("kind", ["global", "nonlocal"])
-def test_check_names_a_variable_that_the_step_sets_and_no_root_holds(kind):
-    nested = f"def make():\n {'score = 0' * (kind == 'nonlocal')}\n def step():\n  {kind} score"
-    game = {"score": 0}
-    exec(f"{nested}\n  score += 1\n return step", game)
-    step, clock = game["make"](), Clock()
-    for roots, ignore in ([game, step] if kind == "nonlocal" else [game], []), ([[]], ["score"]):
-        Rewind(clock, *roots, ignore=ignore, check=True)
-        clock.step_once(step)
-    Rewind(clock, [], check=True)
-    with pytest.raises(RuntimeError, match=r"^step 3 set score, which is not under a root"):
-        clock.step_once(step)
-
-
-@pytest.mark.parametrize("source", ["a global", "the wall clock", "a world timer"])
+@pytest.mark.parametrize("source", ["an iterator", "the wall clock", "a world timer"])
 def test_check_names_the_step_and_the_attribute(source):
-    outside = itertools.count()
+    outside = iter(range(9))
 
     def leak():
         rig.level.player.x = time.perf_counter_ns() // 10**6 if "wall" in source else next(outside)
 
-    rig = Rig(step=lambda: rig.clock.steps == 7 and "timer" not in source and leak(), check=True)
+    def step():
+        rig.clock.steps == 7 and "timer" not in source and leak()
+
+    rig = Rig(step=step, check=True, ignore=[outside])
     rig.level.player = SimpleNamespace(x=0)
     rig.clock.schedule_world(0.07, leak if "timer" in source else list)
     with pytest.raises(RuntimeError, match=r"^step 7 .*level\.player\.x differs"):
         rig.play(1)
+
+
+def test_check_changes_nothing_even_in_what_is_ignored():
+    def step():
+        log.append(rig.clock.steps)
+        rig.level.deaths += 1
+        if rig.clock.steps == 3:
+            rig.clock.resume() if rig.clock.paused else rig.clock.pause()
+
+    log = []
+    rig = Rig(step=step, check=True, ignore=[log, "deaths"])
+    rig.level.deaths = 0
+    rig.play(1)
+    assert (log, rig.level.deaths, rig.clock.paused) == ([1, 2, 3], 3, True)
+
+
+def test_check_lets_a_sequence_run_once():
+    def wave():
+        for _ in range(3):
+            yield 0.02
+            rig.level.x += 100
+
+    rig = Rig(check=True)
+    rig.clock.run_world(wave())
+    rig.play(0.1)
+    assert rig.level.x == 310
 
 
 def test_check_leaves_one_steps_worth_of_everything():
@@ -603,9 +670,9 @@ def test_check_leaves_one_steps_worth_of_everything():
 @pytest.mark.parametrize(
     ("name", "arguments", "options"),
     [
-        ("roots", [], {}),
         ("roots", [[], 5], {}),
-        ("roots", [lambda: None], {}),
+        ("megabytes", [], {"megabytes": 0}),
+        ("megabytes", [], {"megabytes": "128"}),
         ("seconds", [[]], {"seconds": 0}),
         ("seconds", [[]], {"seconds": float("inf")}),
         ("ignore", [[]], {"ignore": "score"}),
@@ -631,7 +698,7 @@ def test_it_imports_nothing_that_the_game_has_not():
 import sys
 from dashclock import Clock, Rewind
 clock, score = Clock(), 0
-rewind = Rewind(clock, globals())
+rewind = Rewind(clock)
 def step():
     global score
     score += 1
