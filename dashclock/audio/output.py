@@ -76,7 +76,7 @@ class Output(OutsideWorld):
         self.world.advance(heard_frames)
         self.real.advance(heard_frames)
         self._make_changes()
-        if self._speed > 0:
+        if self._speed > 0 and self.world.follows_steps:
             self.world.end_rewind()
         block = self.world.block()
         block += self.real.block()
