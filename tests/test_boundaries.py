@@ -63,6 +63,60 @@ def test_a_planted_circle_is_found(module, line, tmp_path, monkeypatch):
     assert f"planted.{module}" in import_circle("planted")
 
 
+# Nothing but a clock touches the private names of clock.py
+
+
+def private_names_of_the_clock():
+    nodes = list(ast.walk(ast.parse((LIBRARY / "clock.py").read_bytes())))
+    names = {getattr(node, field, "") for node in nodes for field in ("attr", "name", "id")}
+    return {name for name in names if name and re.fullmatch(r"_[^_]\w*", name)}
+
+
+PRIVATE = private_names_of_the_clock()
+
+
+def reaches_into_the_clock(tree):
+    """By an attribute, an import or a string, or all at once by `vars` or `__dict__`."""
+    for node in ast.iter_child_nodes(tree):
+        match node:
+            case ast.ClassDef(bases=bases) if any(map(is_clock_class, bases)):
+                continue
+            case ast.Attribute(value=ast.Name("self")):
+                continue  # Another class may have a field of the same name.
+            case ast.Attribute(attr=name) | ast.alias(name) | ast.Constant(name) if name in PRIVATE:
+                yield node, name
+            case ast.Call(ast.Name("vars"), [owner]) | ast.Attribute(owner, "__dict__"):
+                if ast.unparse(owner).endswith("clock"):
+                    yield node, ast.unparse(node)
+        yield from reaches_into_the_clock(node)
+
+
+def is_clock_class(base):
+    return ast.unparse(base).endswith("Clock") and ast.unparse(base) != "EffectClock"
+
+
+def test_only_the_clock_and_its_subclasses_touch_its_private_names():
+    assert faults_in(reaches_into_the_clock, "dashclock", "game", "examples") == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "clock._steps = 0",
+        "print(self.game.clock._holds)",
+        "hold._scale",
+        "getattr(clock, '_real_ns')",
+        "lab.replace_clock_method('_update_speed', wrong)",
+        "vars(self._clock).clear()",
+        "clock.__dict__",
+        "from .clock import _SCALE",
+    ],
+)
+def test_a_planted_reach_into_the_clock_is_found(line):
+    assert len(list(reaches_into_the_clock(ast.parse(f"class Rewind:\n {line}")))) == 1
+    assert not list(reaches_into_the_clock(ast.parse(f"class Child(Clock):\n {line}")))
+
+
 # The demo and the examples use the library as everyone else does
 
 
