@@ -13,7 +13,7 @@ from tests.live import ROOT
 from tests.needs import need_package
 
 LIBRARY = ROOT / "dashclock"
-PUBLIC_MODULES = "dashclock", "dashclock.audio", "dashclock.sdl", "dashclock.timeline"
+PUBLIC_MODULES = [f"dashclock{end}" for end in ("", ".audio", ".sdl", ".testing", ".timeline")]
 
 
 def faults_in(check, *folders):
@@ -150,7 +150,7 @@ def test_the_demo_and_the_examples_import_only_public_names():
 def test_the_manual_describes_each_public_name(module):
     manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     names = {module, *public_names(module)} - {"__version__"}
-    assert {name for name in names if not re.search(rf"[`.=]{name}\b", manual)} == set()
+    assert {name for name in names if not re.search(rf"([`.=]|from ){name}\b", manual)} == set()
 
 
 @pytest.mark.parametrize(
