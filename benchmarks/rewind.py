@@ -39,6 +39,7 @@ class Block(pygame.sprite.Sprite):
         self.age = 0
 
     def update(self) -> None:
+        self.velocity.y += 0.001
         self.place += self.velocity
         self.rect.x = int(self.place.x) % 640
         self.age += 1

@@ -43,6 +43,7 @@ from heapq import heapify, heappop, heappush
 from inspect import isgeneratorfunction
 from math import ceil, inf
 from numbers import Real
+from operator import itemgetter
 from time import perf_counter_ns
 from types import GeneratorType
 from typing import Any, NamedTuple, Protocol
@@ -554,12 +555,12 @@ class Clock:
 
     def save(self) -> tuple[Any, ...]:
         """The count of steps and the world timers, for `restore`. A subclass adds its own parts."""
-        return self._steps, *self._world_timers.save()
+        return self._steps, self._world_timers.save()
 
     def restore(self, saved: tuple[Any, ...]) -> None:
         """Go back to what `save` returned. Real time and play time go on."""
-        self._steps, waits, jobs = saved
-        self._world_timers.restore(waits, jobs)
+        self._steps, timers = saved
+        self._world_timers.restore(timers)
 
 
 class Driver(Protocol):
@@ -753,7 +754,7 @@ class _Holds:
         return self._serial
 
     def all(self) -> tuple[Hold, ...]:
-        return tuple(sorted((hold for *_, hold in self._by_change), key=lambda hold: hold._serial))
+        return tuple([hold for _, _, hold in sorted(self._by_change, key=itemgetter(1))])
 
     def next_to_change(self) -> Hold:
         *_, hold = self._by_change[0]
@@ -857,7 +858,7 @@ class Timer:
             if self._repeat:  # before the call, in case that raises
                 self._start_wait(self._due_ns + self._delay_ns, self._delay_ns)
             else:
-                self._job, self._queued = None, False
+                self.cancel()
             job()
 
     def _run_to_yield(self, sequence: Waits) -> None:
@@ -905,6 +906,9 @@ class _Wait(NamedTuple):
         return self.timer._queued and self.timer._due_ns == self.due_ns
 
 
+_SavedTimers = tuple[tuple[_Wait, ...], tuple[Callback | Waits | None, ...]]  # and what each runs
+
+
 class _Timers:
     """The timers of one kind of time. Outdated waits stay in the heap, as searching it is slow."""
 
@@ -914,6 +918,7 @@ class _Timers:
         self.next_due_ns = _NEVER_NS  # nothing is due before this
         self._heap: list[_Wait] = []  # soonest first
         self._serial = 0  # that of the newest timer
+        self._saved: _SavedTimers | None = None  # what `save` returned, until a timer changes
         self._outdated = 0  # about how many waits are, since the heap was last swept
 
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
@@ -935,10 +940,12 @@ class _Timers:
 
     def add(self, wait: _Wait) -> None:
         heappush(self._heap, wait)
+        self._saved = None
         self.next_due_ns = min(self.next_due_ns, wait.due_ns)
 
     def all(self) -> tuple[Timer, ...]:
-        return tuple(wait.timer for wait in self._current_waits())
+        waits, _ = self.save()
+        return tuple([wait.timer for wait in waits])
 
     def fire_due(self, driver: Driver | None = None) -> None:
         """Call each timer that is due. Its wait stays in the heap until the call outdates it."""
@@ -956,15 +963,21 @@ class _Timers:
         self._note_next_due()
 
     def note_outdated(self) -> None:
+        self._saved = None
         self._outdated += 1
         if self._outdated * 2 > len(self._heap):
             self._rebuild([wait for wait in self._heap if wait.timer._queued])
 
-    def save(self) -> tuple[tuple[_Wait, ...], tuple[Callback | Waits | None, ...]]:
-        waits = self._current_waits()
-        return tuple(waits), tuple(wait.timer._job for wait in waits)
+    def save(self) -> _SavedTimers:
+        if self._saved is None:
+            set_aside = [wait for wait in self.clock._set_aside if wait.timer._queue is self]
+            current = filter(_Wait.is_current, self._heap + set_aside)
+            waits = tuple(dict.fromkeys(current))  # A timer that was restored may be there twice.
+            self._saved = waits, tuple([wait.timer._job for wait in waits])
+        return self._saved
 
-    def restore(self, waits: tuple[_Wait, ...], jobs: tuple[Callback | Waits | None, ...]) -> None:
+    def restore(self, saved: _SavedTimers) -> None:
+        waits, jobs = saved
         for timer in self.all():
             timer._job, timer._queued = None, False
         for wait, job in zip(waits, jobs, strict=True):
@@ -972,11 +985,7 @@ class _Timers:
             timer._job, timer._queued = job, True
             timer._due_ns, timer._delay_ns = wait.due_ns, wait.delay_ns
         self._rebuild(list(waits))
-
-    def _current_waits(self) -> list[_Wait]:
-        set_aside = [wait for wait in self.clock._set_aside if wait.timer._queue is self]
-        current = filter(_Wait.is_current, self._heap + set_aside)
-        return list(dict.fromkeys(current))  # A timer that was restored may be there twice.
+        self._saved = saved
 
     def _rebuild(self, waits: list[_Wait]) -> None:
         heapify(waits)

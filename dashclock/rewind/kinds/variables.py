@@ -92,8 +92,12 @@ class Variables(Kind):
         return list(map(len, keys)), flatten(keys), flatten(values)
 
     def compare(self, page: Page, look: Look, owned: Owned) -> Sequence[Any]:
+        sources = page.saved.sources
+        return self._compare_with(_Saved(sources, *self._read_again(sources)), page, look, owned)
+
+    def _compare_with(self, new: _Saved, page: Page, look: Look, owned: Owned) -> Sequence[Any]:
         old: _Saved = page.saved
-        new = page.saved = _Saved(old.sources, *self._read_again(old.sources))
+        page.saved = new
         if new.lengths != old.lengths or new.keys.addresses != old.keys.addresses:
             return self._compare_each(page.things, old, new, look, owned)
         new.plan = old.plan
@@ -122,16 +126,14 @@ class Variables(Kind):
         ends = list(accumulate(new.lengths))
         all_keys = new.keys.items
         skipped = self.hidden | look.ignored
-        rows = [
-            (at, things[bisect_right(ends, at)], all_keys[at])
-            for at in positions
-            if type(all_keys[at]) is not str or all_keys[at] not in skipped
-        ]
+        changes = [(at, things[bisect_right(ends, at)], all_keys[at]) for at in positions]
+        rows = [row for row in changes if type(row[2]) is not str or row[2] not in skipped]
         seen, holders, keys = _columns(rows)
         self._follow(holders, keys, _picker(seen)(new.values.items), look)
         kept = [row for row in rows if _in_world(row[1], row[2], look, owned)]
         recorded, kept_holders, kept_keys = _columns(kept)
-        return _Plan(positions, _picker(recorded), kept_holders, kept_keys), list(holders)
+        plan = _Plan(positions, _picker(recorded), kept_holders, kept_keys)
+        return plan, [thing for _, thing, _ in changes]
 
     def _compare_each(
         self, things: list[Any], old: _Saved, new: _Saved, look: Look, owned: Owned
@@ -269,7 +271,15 @@ class Attributes(Variables):
         # Only a deletion can change the names and nothing else.
         if same_things and in_dicts.addresses == old.in_dicts.addresses and not look.deletes:
             return ()
-        changed = super().compare(page, look, owned)
+        saved: _Saved = page.saved
+        same_names = (
+            look.by_step and not look.deletes and len(in_dicts.items) == len(saved.keys.items)
+        )
+        if same_names and old.in_dicts.addresses == saved.values.addresses:
+            new = _Saved(saved.sources, saved.lengths, saved.keys, in_dicts)  # They are the values.
+            changed = self._compare_with(new, page, look, owned)
+        else:
+            changed = super().compare(page, look, owned)
         page.saved.outline = old._replace(in_things=in_things, in_dicts=in_dicts)
         if not same_things:
             self._compare_classes_and_dicts(page, old.classes_and_dicts, look, owned)
