@@ -11,6 +11,7 @@ only the standard library. The manual is docs/time.md in Block Dash's repository
     timeline/                 a picture of what the clock did
     audio/                    sound that follows the clock's speed
     launcher/, testing.py     the `dashclock` command, which records and replays an unedited game
+    state.py                  how a part of the library declares itself to `Rewind`
     sdl.py                    the C library under pygame, for the calls that pygame lacks
 """
 

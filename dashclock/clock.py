@@ -505,7 +505,7 @@ class Clock:
 
     @property
     def world_timers(self) -> tuple[Timer, ...]:
-        """The timers and sequences that are waiting on world time, in no particular order."""
+        """The timers and sequences that are waiting on world time, soonest first."""
         return self._world_timers.all()
 
     @property
@@ -944,7 +944,7 @@ class _Timers:
         self.next_due_ns = min(self.next_due_ns, wait.due_ns)
 
     def all(self) -> tuple[Timer, ...]:
-        waits, _ = self.save()
+        waits = self._saved[0] if self._saved else self._current_waits()
         return tuple([wait.timer for wait in waits])
 
     def fire_due(self, driver: Driver | None = None) -> None:
@@ -970,9 +970,7 @@ class _Timers:
 
     def save(self) -> _SavedTimers:
         if self._saved is None:
-            set_aside = [wait for wait in self.clock._set_aside if wait.timer._queue is self]
-            current = filter(_Wait.is_current, self._heap + set_aside)
-            waits = tuple(dict.fromkeys(current))  # A timer that was restored may be there twice.
+            waits = tuple(self._current_waits())
             self._saved = waits, tuple([wait.timer._job for wait in waits])
         return self._saved
 
@@ -986,6 +984,11 @@ class _Timers:
             timer._due_ns, timer._delay_ns = wait.due_ns, wait.delay_ns
         self._rebuild(list(waits))
         self._saved = saved
+
+    def _current_waits(self) -> list[_Wait]:
+        waits = self._heap + self.clock._set_aside
+        current = {wait for wait in waits if wait.timer._queue is self and wait.is_current()}
+        return sorted(current)  # A timer that was restored may have been there twice.
 
     def _rebuild(self, waits: list[_Wait]) -> None:
         heapify(waits)

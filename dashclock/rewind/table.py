@@ -28,7 +28,7 @@ class Table:
         self.pages: dict[Page, None] = {}
         self.page_of: dict[int, Page] = {}  # by the object's id
         self._filling: dict[bool, Page] = {}  # the quiet page and the busy page that have room
-        self._stale: set[Page] = set()  # objects have joined or left since it was read
+        self._stale: dict[Page, None] = {}  # objects have joined or left since it was read
 
     @property
     def size(self) -> int:
@@ -43,7 +43,7 @@ class Table:
             page.things.append(thing)
             page.size += size
             self.page_of[id(thing)] = page
-        self._stale.update(map(self.page_of.__getitem__, map(id, things)))
+        self._stale |= dict.fromkeys(map(self.page_of.__getitem__, map(id, things)))
 
     def _open(self, first: Any, *, busy: bool) -> Page:
         page = Page(busy=busy)
@@ -58,7 +58,7 @@ class Table:
             stays = map(self.page_of.__contains__, map(id, page.things))
             page.things = list(compress(page.things, stays))
             page.size = share * len(page.things)
-            self._stale.add(page)
+            self._stale[page] = None
             if len(page.things) < self.kind.page_length / 4 and page.size < _PAGE_BYTES / 4:
                 self._close(page)
                 thin.append((page, share))
@@ -67,7 +67,7 @@ class Table:
 
     def _close(self, page: Page) -> None:
         del self.pages[page]
-        self._stale.discard(page)
+        self._stale.pop(page, None)
         self._filling = {busy: each for busy, each in self._filling.items() if each is not page}
 
     def look(self, look: Look) -> None:
@@ -153,7 +153,11 @@ class TableInTurn(Table):
             for page in self._queue:
                 self._watch_if_there_is_room(page)
         else:
-            self._new |= dict.fromkeys(self._stale, look.number + _NEW_FOR_LOOKS)
+            room = _WATCHED_BYTES  # Of a great load, only those nearest to the step are watched.
+            for page in self._stale:
+                if room > 0:
+                    self._new[page] = look.number + _NEW_FOR_LOOKS
+                room -= page.size
         super().end_look(look, first=first)
 
     def _watch_if_there_is_room(self, page: Page) -> None:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 from .base import Kind, Look, Owned, Page, Undo, in_world
@@ -16,6 +17,21 @@ Layout = Any  # whatever else says what the bytes mean, such as an array's shape
 class _Saved(NamedTuple):
     layout: Layout
     copy: bytearray
+
+
+class _Shared(bytearray):
+    """A copy that is never written to. Many games load the same images again for each sprite."""
+
+
+_shared: WeakValueDictionary[tuple[int, bytes], _Shared] = WeakValueDictionary()
+
+
+def _shared_copy(data: memoryview) -> bytearray:
+    sample = len(data), data[:: len(data) // 128 | 1].tobytes()
+    copy: bytearray | None = _shared.get(sample)
+    if copy is None or copy != data:
+        copy = _shared[sample] = _Shared(data)
+    return copy
 
 
 class Buffers(Kind):
@@ -51,7 +67,7 @@ class Buffers(Kind):
 
     def read(self, things: list[Any]) -> _Saved:
         layout, data = self._bytes(things[0])
-        return _Saved(layout, bytearray(data))
+        return _Saved(layout, _shared_copy(data))
 
     def compare(self, page: Page, look: Look, owned: Owned) -> Sequence[Any]:
         old: _Saved = page.saved
@@ -64,7 +80,7 @@ class Buffers(Kind):
             starts = array("q", _changed_blocks(old.copy, data))
             blocks = b"".join([old.copy[start : start + _BLOCK] for start in starts])
             look.undo.append(self._entry(page.things[0], old, starts, blocks))
-        if len(old.copy) == len(data):
+        if len(old.copy) == len(data) and type(old.copy) is not _Shared:
             memoryview(old.copy)[:] = data
             page.saved = _Saved(layout, old.copy)
         else:

@@ -278,6 +278,16 @@ def test_the_budget_counts_pixels(clock, run, caplog, count, side):
     assert "sprites[*].image" in "".join(rewind.report().splitlines()[2:5])
 
 
+def test_equal_pictures_share_one_copy_until_one_is_painted(clock, run):
+    art = pictures(4)
+    with tracing_memory() as kept_bytes:
+        rewind = Rewind(clock, art)
+        assert kept_bytes() < 2 * len(art[0].get_buffer().raw)
+    for rewind.active in [False] * 6 + [True] * 4:
+        run(0.01, lambda: art[clock.steps % 2].fill((clock.steps, 0, 0)))
+    assert [each.get_at((0, 0)).r for each in art] == [2, 1, 0, 0]
+
+
 def test_pictures_that_only_the_drawing_makes_cost_no_history(clock, run):
     hud = SimpleNamespace()
     rewind = Rewind(clock, hud, megabytes=20)
