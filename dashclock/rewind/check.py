@@ -56,8 +56,8 @@ class Check:
         if path := self._first_difference(first_run):
             raise RuntimeError(
                 f"step {clock.steps} gave two results from one state: {path} differs. The step "
-                "reads the wall clock or a device, goes by the order of a set, or uses state that "
-                "cannot go back"
+                "reads the wall clock or a device, goes by `id` or by the order of a set, or uses "
+                "state that cannot go back"
             )
 
     def _go_back(self, undo: Any, clock: Any, countdowns: Any, paused: bool) -> None:
@@ -101,7 +101,8 @@ class Check:
                 numbers[id(thing)] = number, thing
                 parts = [(k, name, part) for k in kinds for name, part in self._parts(k, thing)]
                 values = [repr(kind.value(thing)) for kind in kinds]
-                yield edge, thing, (type(thing).__qualname__, len(parts), values)
+                plain = isinstance(thing, PLAIN) and _fingerprint(thing)
+                yield edge, thing, (type(thing).__qualname__, plain, len(parts), values)
                 waiting += (((number, kind, name), part) for kind, name, part in parts)
             number += 1
 

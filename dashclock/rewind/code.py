@@ -4,6 +4,7 @@ A function leads only to the globals that it names, so a global that only the ma
 never looked at. The game's own code is followed, and so are libraries written in Python.
 """
 
+import builtins
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,10 +22,17 @@ _THIS_LIBRARY = __name__.removesuffix("rewind.code")
 # Libraries whose state is in C or in a device. A frozen game has no files that would show it.
 _NOT_PYTHON = {"pygame", "numpy", "pymunk", "glm", "pyglm", "moderngl", "OpenGL", "pyglet", "cffi"}
 _NOT_THE_GAME = {"loguru", "structlog", "rich", "pytest", "_pytest"}  # They only report on it.
-_ANY_GLOBAL = {"globals", "eval", "exec", "modules"}  # Code that uses these may mean any variable.
+_ANY_GLOBAL = {"globals", "eval", "exec", "modules"}  # Code that uses these may mean any variable,
+_ANY_MODULE = {"import_module", "__import__"}  # and these, any of the game's modules.
 _MAY_DELETE = {"delattr", "__delattr__", "__dict__", "vars", "exec"}
 _PYTHONS_OWN = ("__builtins__", "__loader__", "__spec__", "__annotations__", "__warningregistry__")
-_CLASS_INTERNALS = (*_PYTHONS_OWN, "__dataclass_fields__", "__annotate_func__", "__slotnames__")
+_CLASS_INTERNALS = (
+    *_PYTHONS_OWN,
+    "__dataclass_fields__",
+    "__annotate_func__",
+    "__slotnames__",
+    "_value2member_map_",
+)
 
 
 class Name(str):
@@ -209,6 +217,10 @@ class Code:
         self.deletes |= _uses(code, "DELETE_ATTR") or not _MAY_DELETE.isdisjoint(names)
         if _ANY_GLOBAL.intersection(names):
             yield from self._all_of(variables, "")
+        for module in _imported_by_name(code) if _ANY_MODULE.intersection(names) else ():
+            yield _name("", module.__name__), module
+        if "builtins" in names or any(map(_is_added_builtin, names)):
+            yield from self._named(vars(builtins), names, "builtins", set())
         seen = {id(variables)}
         yield from self._named(variables, names, "", seen)
         for module in self._imported_by(function) if _uses(code, "IMPORT_NAME") else ():
@@ -264,6 +276,28 @@ class Code:
         return [
             module for name in wanted if isinstance(module := sys.modules.get(name), ModuleType)
         ]
+
+
+def _imported_by_name(code: CodeType) -> list[ModuleType]:
+    """The game's modules whose names begin as one of this code's strings does, or else all."""
+    modules = [
+        module
+        for name, module in list(sys.modules.items())
+        if type(module) is ModuleType and name != "__main__" and "__file__" in vars(module)
+        if origin(module) == "game"
+    ]
+    starts = tuple(each for each in code.co_consts if type(each) is str and each.strip("."))
+    return [module for module in modules if module.__name__.startswith(starts)] or modules
+
+
+def _is_added_builtin(name: str) -> bool:
+    """Some games put their own objects in `builtins`, to have them in every file."""
+    value = vars(builtins).get(name)
+    return (
+        value is not None
+        and getattr(value, "__module__", None) != "builtins"
+        and not name.startswith("__")
+    )
 
 
 def _wrapped_parts(function: Any) -> Parts:

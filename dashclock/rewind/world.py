@@ -64,6 +64,8 @@ class World:
         self.step: object = None  # the latest step function
         self._callbacks = Callbacks(callbacks)
         self.ignored_names = frozenset(each for each in ignore if type(each) is str)
+        if paths := [name for name in self.ignored_names if "." in name]:
+            raise ValueError(f"ignore must have the bare names of variables, not {paths[0]!r}")
         self._ignored = {id(each): each for each in ignore}
         self._ignored_types = tuple(each for each in ignore if isinstance(each, type))
         self._custom = {cls: _custom_kind(cls, pair) for cls, pair in custom.items()}
@@ -82,6 +84,7 @@ class World:
         modules: list[Any] = [random]
         if numpy := sys.modules.get("numpy"):
             modules.append(numpy.random)  # This imports it, before a step can be the first to.
+        modules = [each for each in modules if id(each) not in self._ignored]
         dice = [(f"the {each.__name__} module", each.random.__self__) for each in modules]
         own = [("step", self.step), ("a timer's callback", self._callbacks), ("clock", self._clock)]
         return self.roots + own + dice
@@ -104,7 +107,9 @@ class World:
             return (), ()
         if custom := [self._custom[base] for base in cls.__mro__ if base in self._custom]:
             return (custom[0],), ()
-        if issubclass(cls, PLAIN):
+        if issubclass(cls, PLAIN):  # The game's own, such as an enum's member, may have attributes.
+            return (), () if origin(cls) == "foreign" else self._fields(cls)
+        if cls.__name__ == "cython_function_or_method":
             return (), ()
         if issubclass(cls, (FunctionType, type, ModuleType, AllGlobals)):
             return self.code.kinds, ()
@@ -211,8 +216,8 @@ class World:
         if library := self.outermost_library_part(place):
             return (
                 f"{message} It is a part of {library}. Pass ignore=[{library}], since ignoring "
-                "one of its fields would corrupt the rest. If it must go back, pass "
-                "custom={its_type: (save, load)} instead"
+                "one of its fields would corrupt the rest. It will not go back, so let your "
+                "drawing set it up in every frame. Otherwise pass custom={its_type: (save, load)}"
             )
         return (
             f"{message} If it need not go back, pass ignore=[...] with that object, its type or a "

@@ -37,18 +37,22 @@ def _reshape(array: Any, shape: tuple[int, ...]) -> Any:
 
 def _write(array: Any, shape: tuple[int, ...], data: bytes | bytearray) -> None:
     plain = _reshape(array, shape)
-    if plain.flags.writeable:  # Otherwise it was changed through another array, which goes back.
+    was_writable = plain.flags.writeable
+    if was_writable or plain.base is None:  # A read-only view goes back with its base.
+        plain.flags.writeable = True
         plain[...] = sys.modules["numpy"].frombuffer(data, plain.dtype).reshape(shape)
+        plain.flags.writeable = was_writable
 
 
 def _load_objects(array: Any, items: list[Any]) -> None:
-    flat = _plain(array).flat
+    flat = _reshape(array, array.shape if array.size == len(items) else (len(items),)).flat
     for number, item in enumerate(items):
         flat[number] = item
 
 
 _SMALL = (Values(_save_small, lambda array, saved: _write(array, *saved)),)
 _LARGE = (Buffers(_read_large, _write),)
+_BASE = holding("base")  # A small view keeps the whole of its base alive.
 _OBJECTS = (Items(lambda array: list(_plain(array).flat), _load_objects),)
 
 
@@ -57,7 +61,9 @@ def _array(array: Any) -> Kinds:
         return _OBJECTS
     if array.dtype.hasobject:
         raise CannotSeeInto
-    return _SMALL if array.nbytes <= _SMALL_BYTES else _LARGE
+    kinds = _SMALL if array.nbytes <= _SMALL_BYTES else _LARGE
+    is_view = isinstance(array.base, sys.modules["numpy"].ndarray)
+    return kinds + _BASE if is_view else kinds
 
 
 def _load_bit_generator(bits: Any, saved: bytes) -> None:
@@ -88,6 +94,7 @@ GLM = (Values(lambda vector: vector.to_list(), _load_numbers),)
 
 RULES: dict[str, Rule] = {
     "numpy.ndarray": _array,
+    "numpy.void": _BASE,  # a row of a structured array
     "numpy.RandomState": (Values(_save_random_state, _load_random_state),),
     "numpy.Generator": holding("bit_generator"),
     "numpy.BitGenerator": (Values(lambda bits: pickle.dumps(bits.state), _load_bit_generator),),

@@ -12,6 +12,7 @@ from .base import Kind, Kinds, Look, Owned, Page, Parts, Rule, Undo
 from .buffers import Buffers
 from .items import Items
 from .memory import flatten, referents
+from .standard import holding
 from .values import Copies, Values, Vectors
 
 _MOST_GROUPS = 16
@@ -72,19 +73,21 @@ def _read_picture(surface: Any) -> tuple[Any, Any]:
     try:
         palette = surface.get_palette() if surface.get_bytesize() == 1 else None
         pixels = b"" if surface.get_parent() else surface.get_buffer()
-        return (surface.get_colorkey(), palette), pixels
+        return (surface.get_colorkey(), surface.get_clip(), palette), pixels
     except RuntimeError:
         return _CLOSED, b""
 
 
-def _write_picture(surface: Any, colours: Any, data: bytearray) -> None:
+def _write_picture(surface: Any, settings: Any, data: bytearray) -> None:
     now, pixels = _read_picture(surface)
     _write_bytes(pixels, data)
     del pixels  # It locks the surface.
-    if colours != now and _CLOSED not in (colours, now):
-        surface.set_colorkey(colours[0])
-        if colours[1]:
-            surface.set_palette(colours[1])
+    if settings != now and _CLOSED not in (settings, now):
+        colour_key, clip, palette = settings
+        surface.set_colorkey(colour_key)
+        surface.set_clip(clip)
+        if palette:
+            surface.set_palette(palette)
 
 
 def _write_bytes(target: Any, data: bytearray) -> None:
@@ -216,6 +219,8 @@ RULES: dict[str, Rule] = {
     "pygame.Circle": _settable("x", "y", "r"),
     "pygame.Line": _settable("a", "b"),
     "pygame.Surface": _surface,
+    "pygame.Event": holding("dict"),
+    "pygame.BufferProxy": holding("parent"),
     "pygame.Mask": (_BITS,),
     "pygame.Sound": (_Sound(),),
     "pygame.Sprite": (_Groups(label=".groups()[{}]"),),
@@ -226,7 +231,7 @@ RULES: dict[str, Rule] = {
 # The attributes that the kinds above look after, and those that only the drawing needs
 HIDDEN = {"_Sprite__g", "spritedict", "lostsprites", "_GroupSingle__sprite", "_use_update"}
 _DEVICES = """
-    Font Channel Clock Event ScancodeWrapper Window Joystick JoystickBase Controller VidInfo Cursor
+    Font Channel Clock ScancodeWrapper Window Joystick JoystickBase Controller VidInfo Cursor
     Renderer Texture AudioDevice Camera
 """
 NO_STATE = {f"pygame.{name}" for name in _DEVICES.split()} | {"builtins.Controller"}

@@ -6,7 +6,7 @@ from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from .base import Kind, Look, Owned, Page, Parts, Undo, in_world, weigh
-from .memory import Flat, flatten, splices
+from .memory import Flat, differing, flatten, splices
 
 _TO_THE_END = 2**62
 _LARGE_SET = 1_000
@@ -124,7 +124,9 @@ class Members(Links):
         changes = list(self._changes(page))
         changed = [thing for thing, _, _ in changes]
         for thing, old, new in changes:
-            added = _not_in(old, new.items)
+            olds, news = differing(old, new, splices(old, new))
+            gone, come = [old.items[at] for at in olds], [new.items[at] for at in news]
+            added = _not_in(gone, come)
             look.found += added
             if not in_world([thing], look, owned)[0]:
                 continue
@@ -133,7 +135,7 @@ class Members(Links):
                     Undo(self, (thing,), None, tuple(old.items), 100 + weigh(old.items))
                 )
             else:
-                removed = _not_in(new, old.items)
+                removed = _not_in(come, gone)
                 look.undo.append(Undo(self, (thing,), added, removed, 100 + weigh(added + removed)))
         return changed
 
@@ -145,7 +147,7 @@ class Members(Links):
         """Of two ways to get the old members back, one nearly always gives the old order too."""
         (thing,) = undo.things
         is_whole = undo.where is None
-        added = _not_in(flatten([undo.olds]), self.items(thing)) if is_whole else undo.where
+        added = _not_in(undo.olds, self.items(thing)) if is_whole else undo.where
         for member in added:
             set.discard(thing, member)
         set.update(thing, undo.olds)
@@ -154,6 +156,6 @@ class Members(Links):
             set.update(thing, undo.olds)
 
 
-def _not_in(known: Flat, items: Collection[Any]) -> tuple[Any, ...]:
-    ids = set(map(id, known.items))
+def _not_in(known: Collection[Any], items: Collection[Any]) -> tuple[Any, ...]:
+    ids = set(map(id, known))
     return tuple(compress(items, [id(item) not in ids for item in items]))

@@ -76,6 +76,22 @@ def splices(old: Flat, new: Flat) -> list[Splice]:
     return list(_split(old.addresses, new.addresses, whole))
 
 
+def differing(old: Flat, new: Flat, runs: list[Splice]) -> tuple[list[int], list[int]]:
+    """The positions in each row that are in one of these runs, or that differ between the runs."""
+    olds: list[int] = []
+    news: list[int] = []
+    a = c = 0
+    for run in (*runs, Splice(len(old.items), len(old.items), len(new.items), len(new.items))):
+        if not old.matches((a, run.old_start), new, (c, run.new_start)):
+            positions = changed_positions(old.cut(a, run.old_start), new.cut(c, run.new_start))
+            olds += [a + at for at in positions]
+            news += [c + at for at in positions]
+        olds += range(run.old_start, run.old_stop)
+        news += range(run.new_start, run.new_stop)
+        a, c = run.old_stop, run.new_stop
+    return olds, news
+
+
 def _split(old: bytes, new: bytes, run: Splice) -> Iterator[Splice]:
     """Trim the ends that match. Then find the old middle among the new items, and do each half."""
     a, b, c, d = run

@@ -185,6 +185,7 @@ RULES: dict[str, Rule] = {
     "random.Random": (_DICE,),
     "random.SystemRandom": refuse,
     "types.SimpleNamespace": (),
+    "_thread._local": holding("__dict__"),
     # Code
     "builtins.cell": (CELL,),
     "builtins.method": holding("__self__", "__func__"),
@@ -211,7 +212,7 @@ _NO_STATE = """
     builtins.getset_descriptor builtins.member_descriptor builtins.method_descriptor
     builtins.wrapper_descriptor builtins.classmethod_descriptor builtins.PyCapsule
     types.GenericAlias types.UnionType collections._tuplegetter _collections._tuplegetter
-    _struct.Struct _ctypes.CFuncPtr ctypes.CDLL uuid.UUID dataclasses._DataclassParams
-    _contextvars.ContextVar _frozen_importlib.ModuleSpec
+    _struct.Struct _ctypes.CFuncPtr _ctypes.CField ctypes.CField ctypes.CDLL uuid.UUID
+    dataclasses._DataclassParams _frozen_importlib.ModuleSpec
 """
 NO_STATE = set(_NO_STATE.split())

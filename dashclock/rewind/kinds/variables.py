@@ -11,7 +11,7 @@ from types import CellType
 from typing import Any, NamedTuple
 
 from .base import Kind, Look, Owned, Page, Parts, Undo, weigh
-from .memory import Flat, changed_positions, flatten, referents, splices
+from .memory import Flat, changed_positions, differing, flatten, referents, splices
 
 UNSET: Any = object()  # the value of a variable that does not exist
 # Keys that are not strings are the members of a collection, as a list's items are. Once a step has
@@ -167,7 +167,9 @@ class Variables(Kind):
         owned: Owned,
     ) -> list[tuple[Any, Any, Any]]:
         """Rows of (object, key, old value) for one object, whose keys may have come and gone."""
-        was, now = (_by_key_id(keys.items, values.items) for keys, values in (before, after))
+        runs = splices(before[0], after[0])
+        olds, news = differing(before[1], after[1], runs)
+        was, now = _by_key_id(*before, olds), _by_key_id(*after, news)
         removed = [(key, old, UNSET) for at, (key, old) in was.items() if at not in now]
         changes = removed + [
             (key, old, new)
@@ -183,14 +185,14 @@ class Variables(Kind):
             is_member = not is_name and (old is UNSET or new is UNSET)
             if _in_world(thing, _MEMBERS if is_member else key, look, owned):
                 rows.append((thing, key, old))
-        if look.by_step and len(owned.get(id(thing), ())) > len(now) + _SPARE_KEYS:
+        if look.by_step and len(owned.get(id(thing), ())) > len(after[0].items) + _SPARE_KEYS:
             owned[id(thing)] = {_ALL}
 
         keys = before[0]
         is_reordered = keys.addresses != after[0].addresses
         if is_reordered and (rows or (not changes and _in_world(thing, _MEMBERS, look, owned))):
-            runs = [range(run.old_start, run.old_stop) for run in splices(keys, after[0])]
-            places = tuple((at, keys.items[at]) for at in chain.from_iterable(runs))
+            moved = chain.from_iterable(range(run.old_start, run.old_stop) for run in runs)
+            places = tuple((at, keys.items[at]) for at in moved)
             rows.insert(0, (thing, _MEMBERS, places))
         return rows
 
@@ -391,5 +393,5 @@ def _columns(rows: list[tuple[Any, Any, Any]]) -> tuple[Any, Any, Any]:
     return first, second, third
 
 
-def _by_key_id(keys: Sequence[Any], values: Sequence[Any]) -> dict[int, tuple[Any, Any]]:
-    return dict(zip(map(id, keys), zip(keys, values, strict=True), strict=True))
+def _by_key_id(keys: Flat, values: Flat, positions: list[int]) -> dict[int, tuple[Any, Any]]:
+    return {id(keys.items[at]): (keys.items[at], values.items[at]) for at in positions}

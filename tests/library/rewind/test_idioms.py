@@ -30,6 +30,7 @@ def n(): return clock.steps
 def load(tmp_path, monkeypatch):
     """Imports a case's game afresh, with its other modules."""
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("builtins.the_small_game", None, raising=False)
     monkeypatch.setattr(time, "sleep", lambda _: None)
 
     def load(source, clock):

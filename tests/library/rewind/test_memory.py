@@ -42,6 +42,7 @@ LITTER = {
     "text": lambda n: str(n % 10) * 40_000,
     "text in a tuple": lambda n: (n, str(n % 10) * 40_000),
     "arrays": lambda n: np.ones(5_000),
+    "views": lambda n: np.ones(5_000)[:2],
     "objects": lambda n: [SimpleNamespace(text=str(n % 10) * 2_000) for _ in range(20)],
 }
 

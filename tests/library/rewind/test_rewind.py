@@ -503,6 +503,14 @@ def test_ignored_objects_types_and_names_do_not_go_back():
     assert (rig.level.x, rig.level.best, len(log), len(rig.level.bag)) == (50, 100, 100, 100)
 
 
+def test_the_random_module_can_be_ignored():
+    rig = Rig(step=lambda: random.random(), ignore=[random])
+    rig.play(0.1)
+    state = random.getstate()
+    rig.back(0.05)
+    assert random.getstate() == state
+
+
 def test_an_object_that_left_the_game_comes_back_as_it_was_though_it_was_reused():
     def step():
         rig.level.litter = [[] for _ in range(20)]
@@ -676,6 +684,7 @@ def test_check_leaves_one_steps_worth_of_everything():
         ("seconds", [[]], {"seconds": 0}),
         ("seconds", [[]], {"seconds": float("inf")}),
         ("ignore", [[]], {"ignore": "score"}),
+        ("ignore", [], {"ignore": ["level.best"]}),
         ("custom", [[]], {"custom": {list: copy.copy}}),
     ],
 )
