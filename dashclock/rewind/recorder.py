@@ -119,7 +119,7 @@ class Recorder:
             functions = self.tracker.things(code.function)
             self.tracker.follow(code.function.held(functions, self._world.ignored_names))
         for module in followed if by_step else ():
-            if origin(module) == "game":
+            if origin(module) == "game" and "__file__" in vars(module):
                 self._world.roots.append((module.__name__, module))
                 self._history.end(
                     f"a step imported {module.__name__}, and may have changed it unseen. "

@@ -11,6 +11,7 @@ import pytest
 from dashclock import Clock, FakeTime, Rewind
 from tests.needs import need_package
 
+ROOT = Path(__file__).parents[3]
 CASES = dict(
     case.split("\n", 1)
     for case in Path(__file__).with_name("idioms.txt").read_text("utf-8").split("\n==== ")[1:]
@@ -133,6 +134,21 @@ def test_a_module_that_a_step_is_the_first_to_import_ends_the_history(load, capl
     assert len(caplog.messages) == 1 and "imported state" in caplog.text
 
 
+def test_a_compiled_library_that_a_step_imports_does_not():
+    program = """
+from dashclock import Clock, Rewind
+clock = Clock()
+rewind = Rewind(clock)
+def step():
+    if clock.steps == 3:
+        import numpy.random
+for _ in range(6):
+    clock.step_once(step)
+print(round(rewind.available * 60))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"6"
+
+
 def test_numpys_random_numbers_go_back_though_a_step_is_the_first_to_use_them():
     program = """
 import numpy as np
@@ -143,5 +159,4 @@ for rewind.active in False, False, True, True, False, False:
     clock.step_once(lambda: rolls.append(np.random.random()))
 print(rolls[:2] == rolls[2:], len(set(rolls)))
 """
-    root = Path(__file__).parents[3]
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=root).strip() == b"True 2"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"True 2"
