@@ -52,6 +52,7 @@ for frame in range(last):
     screen.fill("navy")
     for place in places:
         screen.blit(sprite, ((place.x + x + frame) % width, place.y * 3 / 4))
+    screen.set_at((0, 0), frame)  # Pictures that came round again would pack too well.
     if frame == last - 1:
         peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
         print((time.thread_time() - start) / last * 1000, peak_mb, flush=True)

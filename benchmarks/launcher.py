@@ -55,14 +55,14 @@ def minute_rows(recording: Path) -> list[Row]:
 
 def hour_rows(recording: Path) -> list[Row]:
     """On a test's time and in a small window, or it would take the hour."""
-    arguments = ["100", str(HOUR), "memory"]
-    with launch(GAME, args=arguments) as game:
-        while not game.ended:
+    with launch(GAME, args=["100", str(2 * HOUR), "memory"]) as game:
+        while game.time < 3600:
             game.tap("left")
             game.run(0.2)
         game.save(recording)
         playing_mb = game.value("tracemalloc.get_traced_memory()[1]") / 1e6
-    replaying_mb = run("-m", "dashclock", "--replay", recording, "--headless", GAME, *arguments)[1]
+    flags = "--replay", recording, "--headless", "--until", 3599.99
+    replaying_mb = run("-m", "dashclock", *flags, GAME, 100, HOUR, "memory")[1]
     return [
         Row("Most memory added in an hour, and in saving it", playing_mb, None, "", "MB", 20),
         Row("Most memory added in replaying it", replaying_mb, None, "", "MB", 20),

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import shutil
-import struct
 import zipfile
 import zlib
 from array import array
@@ -61,7 +60,7 @@ def write(path: Path, about: About, checksums: "array[int]", frames: IO[bytes]) 
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
             heading = {"format": FORMAT, "version": VERSION}
             archive.writestr("about.json", json.dumps(heading | asdict(about)))
-            archive.writestr("checksums", struct.pack(f"<{len(checksums)}I", *checksums))
+            archive.writestr("checksums", checksums.tobytes())
             with archive.open("frames.jsonl", "w", force_zip64=True) as member:
                 shutil.copyfileobj(frames, member)
         draft.replace(path)
@@ -82,7 +81,7 @@ class Recording:
             raise BadInput(f"{path} is not a dashclock recording, or is cut short") from None
         try:
             self.about = self._read_about()
-            self.checksums = array("I", _unpacked(self._open("checksums").read()))
+            self.checksums = array("I", self._open("checksums").read())
             lines = 0
             with self._open("frames.jsonl") as member:  # Reading it all checks its CRC.
                 while block := member.read(2**20):
@@ -146,10 +145,6 @@ class Recording:
 
 def checksum(pixels: Any) -> int:
     return max(zlib.crc32(pixels), NO_SURFACE + 1)
-
-
-def _unpacked(checksums: bytes) -> Iterator[int]:
-    return (number for (number,) in struct.iter_unpack("<I", checksums))
 
 
 def _check_about(about: About) -> None:
