@@ -36,6 +36,7 @@ class Plan:
     until_s: float | None = None  # hurry to this moment of the replay
     restart: Literal["back", "reload"] | None = None  # what the player asked for, with F6 or F5
     speed: float = 1  # as the player had set it before that
+    window_place: tuple[int, int] | None = None  # where the window was
     saved: list[str] = field(default_factory=list)  # the recordings made with F10 before that
     film_from_s: float | None = None  # keep the pictures from this moment on, for an animation
     timeout_s: float = 60  # without a window, the longest that a frame may take

@@ -43,7 +43,7 @@ def main() -> None:
         raise SystemExit
     except BaseException as error:
         ending = error
-    session.tape.thread = None
+    session.tape.stop_listening()
     driver.game_ended(ending)
 
 

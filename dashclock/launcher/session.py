@@ -5,6 +5,7 @@ import platform
 import sys
 import time
 from contextlib import suppress
+from os import _exit
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
@@ -15,7 +16,7 @@ from . import hazards, recording
 from .messages import BadInput, as_command
 from .plan import Plan
 from .recording import NO_PICTURE, About, Recording
-from .stand_ins import chance, clocks, converted, files, pads, sound, system
+from .stand_ins import chance, clocks, converted, files, pads, replace, sound, system
 from .stand_ins.events import Events
 from .stand_ins.game_time import GameTime, RealTime, TestTime
 from .stand_ins.saves import Saves
@@ -24,6 +25,10 @@ from .tape import Tape
 
 _MOST_POLLS = 20  # in a frame. A loop that polls more often than this is not going to draw.
 _FRAMES_TO_QUIT = 5  # A press this close to the end is taken for the one that quit the game.
+
+
+class AbruptExit(SystemExit):
+    """The game has called `os._exit`."""
 
 
 class Driver(Protocol):
@@ -62,6 +67,7 @@ class Session:
         self.hazards = hazards.Hazards(self.about.hazards, self.saves, self._stop)
         self.picture: Picture | None = None  # the latest
         self.difference: str | None = None  # where the replay first left the recording
+        self._pid = os.getpid()
         self._polls = 0  # in this frame
         self._waits_at_poll = 0
 
@@ -77,6 +83,7 @@ class Session:
         system.install(self.tape, self.saves)
         files.install(self.saves, self.tape, self.hazards.forbid)
         self.hazards.install()
+        replace(os, _exit=self._exit_abruptly)
 
     @property
     def time_s(self) -> float:
@@ -119,7 +126,14 @@ class Session:
         for stream in sys.stdout, sys.stderr:
             with suppress(OSError, ValueError, AttributeError):
                 stream.flush()
-        os._exit(status)
+        _exit(status)
+
+    def _exit_abruptly(self, status: int) -> NoReturn:
+        """The run must still be saved, and a check must not pass for a match."""
+        if os.getpid() != self._pid:  # The game has forked.
+            _exit(status)
+        with self.tape.not_listening():
+            self.driver.game_ended(AbruptExit(status))
 
     def _pump(self) -> None:
         """A loop that waits for a key without drawing has frames too, or nothing could pause it."""

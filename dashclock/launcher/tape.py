@@ -26,7 +26,8 @@ class Tape:
         self.checksums = array("I")  # of the frames so far
         self.replaying = recording is not None
         self.live = False  # the real world answers. In a test, this and `replaying` are both false.
-        self.thread: int | None = get_ident()  # the one whose questions count
+        self.loop_thread: int | None = get_ident()  # the one that runs the game's loop
+        self._listening_to: int | None = self.loop_thread
         self._file = file.open("w+b")  # the frames so far, a line each
         self._given: dict[str, list[tuple[int, Any]]] = {}  # the answers noted in this frame
         self._asked: dict[str, int] = {}  # how often this frame has asked each question
@@ -42,15 +43,18 @@ class Tape:
 
     def is_listening(self) -> bool:
         """False in the game's other threads, and while the launcher itself is at work."""
-        return get_ident() == self.thread
+        return get_ident() == self._listening_to
 
     @contextmanager
     def not_listening(self) -> Iterator[None]:
-        self.thread = None
+        self._listening_to = None
         try:
             yield
-        finally:
-            self.thread = get_ident()  # Whichever thread ends the frames runs the game's loop.
+        finally:  # Whichever thread ends the frames runs the game's loop.
+            self._listening_to = self.loop_thread = get_ident()
+
+    def stop_listening(self) -> None:
+        self._listening_to = self.loop_thread = None
 
     def news(self, question: str, find: Callable[[], Any]) -> Any:
         """For what happens once, such as an event. None is no news, and takes no room."""

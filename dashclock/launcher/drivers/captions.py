@@ -17,17 +17,18 @@ _GAP = 18  # between two phrases
 class Captions:
     def __init__(self) -> None:
         self._is_showing = False
-        self._titles = ("", "")  # the game's own, and the one that we last set
+        self._games_title = ""
+        self._our_title = ""  # the one that we last set
+        self._last: Picture | None = None
 
-    def show(
-        self, picture: Picture, status: str, hints: tuple[str, ...], again: bool = False
-    ) -> None:
-        """Show the picture with a strip of text. In a pause, it is shown `again` and again."""
+    def show(self, picture: Picture, status: str, hints: tuple[str, ...]) -> None:
+        """Show the picture with a strip of text. In a pause, the same one comes again and again."""
+        is_new, self._last = picture is not self._last, picture
         was_showing, self._is_showing = self._is_showing, bool(status or hints)
         surface = picture.surface
         if surface is None:
             self._show_in_title(picture, [status, *hints])
-            if not again:  # A second swap would bring back the picture before.
+            if is_new:  # A second swap would bring back the picture before.
                 picture.show()
         elif self._is_showing:
             strip = _strip(status, hints, surface.get_width())
@@ -43,12 +44,11 @@ class Captions:
             picture.show()
 
     def _show_in_title(self, picture: Picture, phrases: list[str]) -> None:
-        if picture.title != self._titles[1]:
-            self._titles = (picture.title, picture.title)
-        title = "   ".join(filter(None, [self._titles[0], *phrases]))
-        if title != self._titles[1]:
-            self._titles = (self._titles[0], title)
-            picture.set_title(title)
+        if (title := picture.get_title()) != self._our_title:
+            self._games_title = title
+        self._our_title = "   ".join(filter(None, [self._games_title, *phrases]))
+        if self._our_title != title:
+            picture.set_title(self._our_title)
 
 
 def show_error(text: str) -> None:

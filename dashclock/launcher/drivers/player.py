@@ -4,6 +4,7 @@ import atexit
 import math
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NoReturn
 
@@ -15,7 +16,7 @@ from ...for_pygame.mixer_pause import MixerPause
 from ...pacing import Pacer
 from ..messages import games_traceback, say
 from ..plan import BAD_INPUT
-from ..session import Session
+from ..session import AbruptExit, Session
 from ..stand_ins.screen import Picture
 from .captions import Captions, show_error
 from .inbox import Inbox
@@ -66,6 +67,9 @@ class Player:
         self._inbox.end_frame()
         if picture and self._hints_until == math.inf:
             self._hints_until = time.monotonic() + _NOTICE_S
+            if session.plan.window_place:
+                with suppress(pygame.error):
+                    pygame.display.set_window_position(session.plan.window_place)
         if self.hurrying:
             self._hurry(picture)
         else:
@@ -91,10 +95,10 @@ class Player:
             self._wait_for_a_fix(text)
         status = 130 if isinstance(error, KeyboardInterrupt) else int(crashed)
         self._ending = error
-        if session.tape.live:
+        if session.tape.live and not isinstance(error, AbruptExit):
             raise SystemExit(status) if crashed else error
         self._save_at_exit()
-        session.exit(status)
+        session.exit(error.args[0] if isinstance(error, AbruptExit) else status)
 
     def stop(self, reason: str) -> NoReturn:
         say(reason)
@@ -132,7 +136,7 @@ class Player:
         with self._session.real_time.stopped():
             while self._is_standing_still():
                 if self._session.picture and pygame.display.get_init():
-                    self._show(self._session.picture, again=True)
+                    self._show(self._session.picture)
                 time.sleep(_REDRAW_S)
                 self._listen()
                 self._obey()
@@ -161,8 +165,6 @@ class Player:
             self.hurrying = False
             self._paused = True
             self._paced_s = session.time_s
-            if session.picture and session.picture.surface is None:
-                session.picture.show()  # The hurry may have skipped it.
         if is_over or (restart and not self.hurrying):
             self._take_over()
 
@@ -189,6 +191,9 @@ class Player:
             plan.until_s = max(0, self._until_s - _BACK_S) if restart == "back" else self._until_s
             plan.restart = restart
             plan.speed = self._speed
+            with suppress(AttributeError, pygame.error):  # Only pygame-ce can tell.
+                if not self.hurrying:
+                    plan.window_place = pygame.display.get_window_position()
             plan.save("next.json")
         session.exit(0)
 
@@ -251,7 +256,7 @@ class Player:
     def _tell(self, notice: str) -> None:
         self._notice = (notice, time.monotonic() + _NOTICE_S)
 
-    def _show(self, picture: Picture, again: bool = False) -> None:
+    def _show(self, picture: Picture) -> None:
         session, now = self._session, time.monotonic()
         states = []
         if self.hurrying:
@@ -265,7 +270,7 @@ class Player:
         if now < self._notice[1]:
             states.append(self._notice[0])
         hints = _HINTS if self._paused or now < self._hints_until else ()
-        self._captions.show(picture, ". ".join(states), hints, again)
+        self._captions.show(picture, ". ".join(states), hints)
 
     # --- The end
 

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import wraps
+from threading import get_ident
 from types import ModuleType
 from typing import Any
 
@@ -39,7 +40,9 @@ def _install_time(game_time: GameTime, tape: Tape, about: About) -> ModuleType:
         real_ns = getattr(time, f"{name}_ns")
 
         def read_ns() -> int:
-            return start_ns + game_time.read_us() * 1_000 if tape.is_listening() else real_ns()
+            if get_ident() != tape.loop_thread:
+                return int(real_ns())
+            return start_ns + game_time.read_us() * 1_000
 
         return {name: lambda: read_ns() / 1e9, f"{name}_ns": read_ns}
 

@@ -1,6 +1,7 @@
 """`open`, `os`, `shutil` and `pygame.image`: each asks `Saves` which file to use."""
 
 import builtins
+import errno
 import genericpath
 import io
 import os
@@ -121,7 +122,8 @@ def _install_listings(saves: Saves, tape: Tape) -> None:
 
         answer = tape.ask(f"list {saves.name(full_path(path))}", names, in_order)
         if answer is None:
-            raise FileNotFoundError(2, os.strerror(2), os.fspath(path))
+            number = errno.ENOTDIR if Path(path).is_file() else errno.ENOENT
+            raise OSError(number, os.strerror(number), os.fspath(path))
         return list(answer)
 
     def scandir(path: Any = ".") -> Any:

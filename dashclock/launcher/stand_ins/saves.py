@@ -8,6 +8,7 @@ A noted file is [frame, name, kind, content in hex]. The frame is 0, unless live
 a replay there: the game then sees the disk again, and so must a replay of the new recording.
 """
 
+import errno
 import os
 import shutil
 import stat
@@ -88,7 +89,7 @@ class Saves:
         if not self.protected:
             return file
         if not Path(self.locate(Path(path).parent)).is_dir():
-            raise FileNotFoundError(2, os.strerror(2), os.fspath(file))
+            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(file))
         copy = self._new_copy(path, kind)
         if kind == "file":
             shutil.copy2(path, copy)

@@ -31,7 +31,7 @@ class Picture:
     show: Callable[[], object]  # as the game asked, which may be only some parts
     show_whole: Callable[[], object]
     set_title: Callable[[str], object]
-    title: str
+    get_title: Callable[[], str]
 
 
 class Screen:
@@ -113,9 +113,8 @@ class Screen:
         if surface is None:
             show()  # which raises pygame's own error
             return
-        title = (*pygame.display.get_caption(), "")[0]
         readable = None if self._flags & pygame.OPENGL else surface
-        self._shown(Picture(readable, show, flip, set_caption, title))
+        self._shown(Picture(readable, show, flip, set_caption, _caption))
 
     def _install_windows(self) -> None:
         """pygame-ce's `Window` and the experimental `Renderer` show pictures by themselves."""
@@ -123,7 +122,8 @@ class Screen:
         video: Any = importlib.import_module("pygame._sdl2.video")
 
         def picture(window: Any, surface: pygame.Surface | None, show: Any) -> Picture:
-            return Picture(surface, show, show, partial(setattr, window, "title"), window.title)
+            set_title = partial(setattr, window, "title")
+            return Picture(surface, show, show, set_title, lambda: window.title)
 
         class Renderer(video.Renderer):  # type: ignore[misc]
             def __init__(self, window: Any, *arguments: Any, **options: Any) -> None:
@@ -149,6 +149,10 @@ class Screen:
         if hasattr(video.Window, "flip"):
             replace(video, Window=Window)
             replace(importlib.import_module("pygame.window"), Window=Window)
+
+
+def _caption() -> str:
+    return (*pygame.display.get_caption(), "")[0]
 
 
 def _listed_again(name: str, answer: Any) -> Any:

@@ -254,10 +254,12 @@ def test_a_difference_names_another_pygame(plain_pygame, monkeypatch):
     assert re.search(r"pygame-ce \S+ then, pygame \S+ now", check().stderr)
 
 
-def test_a_game_that_ends_early_is_no_match():
-    write_loop(frames=6)
+@pytest.mark.parametrize("leave", ["sys.exit()", "os._exit(0)"])
+def test_a_game_that_ends_early_is_no_match(leave):
+    write_loop(f"show()\nif frames == 6: {leave}")
     record()
-    edit("game.py", "frames < 6", "frames < 3")
+    assert_replays()
+    edit("game.py", "frames == 6", "frames == 3")
     ran = check()
     assert (ran.returncode, "matched" in ran.stderr) == (1, False)
 

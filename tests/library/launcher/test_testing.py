@@ -153,8 +153,9 @@ def test_time_passes_in_a_menu_that(menu):
 
 
 def test_a_game_with_no_limiter_runs_at_60():
-    with launch(write_game("while True: show()")) as game:
+    with launch(write_game("start = time.time()\nwhile True: show()")) as game:
         game.run(2)
+        assert game.value("time.time() - start") == pytest.approx(2, abs=0.001)
         assert game.value("frames") == 121
 
 
