@@ -84,8 +84,8 @@ class Screen:
         """pygame resizes the surface when the player resizes the window. So must a replay."""
         if size := self._tape.news("resize", self._new_size):
             self._size = tuple(size)
-            if self._tape.replaying:
-                set_mode(size, self._flags)
+        if self._tape.replaying and self._new_size():  # Nor may a replay's own window resize it.
+            set_mode(self._size, self._flags)
 
     def _new_size(self) -> tuple[int, int] | None:
         surface = pygame.display.get_surface()

@@ -21,7 +21,7 @@ from tests.xvfb import WINDOWS
 if WINDOWS:
     from tests.windows_desktop import GameWindow
 
-PATIENCE_S = 60
+PATIENCE_S = 30
 BEFORE = """
     import json
     from threading import _time as real_time
@@ -78,7 +78,8 @@ class Played:
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE_S
         while not condition():
-            assert time.monotonic() < deadline, (self.frames[-1:], self.errors)
+            is_running = self.process.poll() is None
+            assert is_running and time.monotonic() < deadline, (self.frames[-1:], self.errors)
             time.sleep(0.02)
 
     def until(self, condition):
