@@ -10,7 +10,6 @@ from typing import Literal, NoReturn
 
 import pygame
 from pygame.event import Event
-from pygame.event import get as get_real_events
 
 from ...for_pygame.mixer_pause import MixerPause
 from ...pacing import Pacer
@@ -19,11 +18,10 @@ from ..plan import BAD_INPUT
 from ..session import AbruptExit, Session
 from ..stand_ins.screen import Picture
 from .captions import Captions, show_error
-from .inbox import Inbox
 from .keeper import Keeper
+from .keyboard import Keyboard
 
 _HINTS = "F5 reload", "F6 back 3 s", "F7 pause", "F8 one frame", "F9 speed", "F10 save"
-_OUR_KEYS = pygame.K_F5, pygame.K_F6, pygame.K_F7, pygame.K_F8, pygame.K_F9, pygame.K_F10
 _NEXT_SPEED = {1: 0.3, 0.3: 0.1, 0.1: 1}
 _BACK_S = 3
 _NOTICE_S = 4  # how long the keys and a notice stay on the screen
@@ -40,9 +38,7 @@ class Player:
         self._speed = plan.speed
         self._paused = False
         self._step_until_s: float | None = None  # set while F8's frame runs
-        self._inbox = Inbox()
-        self._held: dict[int, Event] = {}  # the presses of the keys that are really down
-        self._commands: list[int] = []  # our keys, not yet obeyed
+        self._keyboard = Keyboard()
         self._pacer = Pacer(None, sleep=self._sleep)
         self._paced_s = 0.0  # the game's time when it last waited
         self._captions = Captions()
@@ -60,15 +56,15 @@ class Player:
 
     def take_events(self) -> list[Event]:
         self._listen()
-        return self._inbox.take()
+        return self._keyboard.inbox.take()
 
     def frame_ended(self, picture: Picture | None) -> None:
         session = self._session
-        self._inbox.end_frame()
+        self._keyboard.inbox.end_frame()
         if picture and self._hints_until == math.inf:
             self._hints_until = time.monotonic() + _NOTICE_S
             if session.plan.window_place:
-                with suppress(pygame.error):
+                with suppress(pygame.error):  # Wayland lets no window place itself.
                     pygame.display.set_window_position(session.plan.window_place)
         if self.hurrying:
             self._hurry(picture)
@@ -123,7 +119,7 @@ class Player:
     def _sleep(self, seconds: float) -> None:
         """A frame may be held for long, and our keys must work meanwhile."""
         end = time.monotonic() + seconds
-        while (left := end - time.monotonic()) > 0 and not self._commands:
+        while (left := end - time.monotonic()) > 0 and not self._keyboard.commands:
             time.sleep(min(left, _REDRAW_S))
             self._listen()
 
@@ -135,8 +131,9 @@ class Player:
         sounds.pause()
         with self._session.real_time.stopped():
             while self._is_standing_still():
-                if self._session.picture and pygame.display.get_init():
-                    self._show(self._session.picture)
+                if self._session.picture:
+                    with suppress(pygame.error):  # The game may have closed that window since.
+                        self._show(self._session.picture)
                 time.sleep(_REDRAW_S)
                 self._listen()
                 self._obey()
@@ -169,10 +166,7 @@ class Player:
             self._take_over()
 
     def _take_over(self) -> None:
-        """The recording's keys come up, and the player's go down."""
-        for event in *self._session.events.controls.releases(), *self._held.values():
-            if getattr(event, "key", None) not in _OUR_KEYS:
-                self._inbox.add(event)
+        self._keyboard.take_over(self._session.events.controls.releases())
         self._session.go_live()
         if not self._session.plan.restart and not self._told_difference:
             self._tell("The recording ends here. Play on")
@@ -198,40 +192,26 @@ class Player:
         session.exit(0)
 
     def _wait_for_a_fix(self, error: str) -> NoReturn:
-        with self._session.saves.unwatched():
+        with self._session.saves.unwatched(), suppress(KeyboardInterrupt):
             while True:
                 show_error(error)
                 time.sleep(3 * _REDRAW_S)
                 self._listen()
                 self._obey()
+        self._close()
 
     # --- Keys
 
     def _listen(self) -> None:
-        """Take in the real events. Ours wait for `_obey`, and the game's for its next poll."""
-        for event in get_real_events() if pygame.display.get_init() else ():
-            key = event.key if event.type in (pygame.KEYDOWN, pygame.KEYUP) else None
-            is_repeat = event.type == pygame.KEYDOWN and key in self._held
-            if event.type == pygame.KEYDOWN:
-                self._held[event.key] = event
-            elif event.type == pygame.KEYUP:
-                self._held.pop(event.key, None)
-
-            if key in _OUR_KEYS:
-                if event.type == pygame.KEYDOWN and not is_repeat:
-                    self._commands.append(event.key)
-            elif not self._session.tape.live:
-                if event.type == pygame.QUIT:
-                    self._close()
-            elif not self._paused:
-                self._inbox.add(event)
-            elif not is_repeat:
-                self._inbox.add_between_frames(event)
-                self._paused = event.type != pygame.QUIT
+        live = self._session.tape.live
+        if self._keyboard.listen(live=live, paused=self._paused):
+            if not live:
+                self._close()
+            self._paused = False  # The game decides what closing its window means.
 
     def _obey(self) -> None:
-        while self._commands and self._step_until_s is None:
-            match self._commands.pop(0):
+        while self._keyboard.commands and self._step_until_s is None:
+            match self._keyboard.commands.pop(0):
                 case pygame.K_F5:
                     self._start_again("reload")
                 case pygame.K_F6:

@@ -58,6 +58,8 @@ def test_a_changed_game_is_filmed_whole_but_is_no_match():
     assert (len(widths), widths[1000]) == (4000, 10)
 
 
-def test_a_stretch_may_be_one_still_picture():
-    assert dashclock("--replay run.rec --gif run.gif --from 3 game.py").returncode == 0
-    assert set(bars("run.gif")) == {64}
+@pytest.mark.parametrize("name", ["run.gif", "run.webp"])
+def test_a_stretch_may_be_one_still_picture(name):
+    assert dashclock(f"--replay run.rec --gif {name} --from 3 game.py").returncode == 0
+    with Image.open(name) as film:
+        assert film.convert("L").getextrema() == (255, 255)
