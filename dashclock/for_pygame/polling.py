@@ -9,7 +9,7 @@ from .controls import FULL_TILT, Control, Kind, Value, allow
 from .devices import NAMED_KEYS
 
 _KEY_COUNT = 512  # the length of pygame's own key states
-_MODIFIERS = {
+MODIFIERS = {
     pygame.K_LSHIFT: pygame.KMOD_LSHIFT,
     pygame.K_RSHIFT: pygame.KMOD_RSHIFT,
     pygame.K_LCTRL: pygame.KMOD_LCTRL,
@@ -67,7 +67,7 @@ class Keys:
 
 def modifiers(mods_now: int, known_keys: Mapping[int, bool]) -> int:
     """The result of `pygame.key.get_mods()`, with Shift and the like as their events have them."""
-    for key, bit in _MODIFIERS.items():
+    for key, bit in MODIFIERS.items():
         if key in known_keys:
             mods_now = mods_now | bit if known_keys[key] else mods_now & ~bit
     return mods_now

@@ -5,16 +5,8 @@ from typing import Any
 import pygame
 from pygame.event import Event
 
+from ...for_pygame.polling import MODIFIERS
 from .inbox import Inbox
-
-_MODIFIERS = {
-    pygame.K_LSHIFT: pygame.KMOD_LSHIFT,
-    pygame.K_RSHIFT: pygame.KMOD_RSHIFT,
-    pygame.K_LCTRL: pygame.KMOD_LCTRL,
-    pygame.K_RCTRL: pygame.KMOD_RCTRL,
-    pygame.K_LALT: pygame.KMOD_LALT,
-    pygame.K_RALT: pygame.KMOD_RALT,
-}
 
 
 class Hands:
@@ -25,13 +17,13 @@ class Hands:
 
     def press(self, name: str | int) -> None:
         key = _key(name)
-        self._mods |= _MODIFIERS.get(key, 0)
+        self._mods |= MODIFIERS.get(key, 0)
         if (text := self._send_key(pygame.KEYDOWN, key)) and text.isprintable():
             self._send(pygame.TEXTINPUT, text=text)
 
     def release(self, name: str | int) -> None:
         key = _key(name)
-        self._mods &= ~_MODIFIERS.get(key, 0)
+        self._mods &= ~MODIFIERS.get(key, 0)
         self._send_key(pygame.KEYUP, key)
 
     def point(self, x: int, y: int) -> None:
