@@ -22,17 +22,17 @@ from typing import TYPE_CHECKING
 from .clock import ChildClock, Clock, Driver, FakeTime, Hold, Timer
 from .effects import EffectClock, Progress, UvFlow, flow_offset
 from .pacing import DisplayPacer, FrameTimes, Pacer, SmoothTime, sleep_exactly
-from .rewind import Rewind
 from .tween import Tween, ease_in_out, ease_out, linear
 
 if TYPE_CHECKING:
     from .audio import Audio as Audio
     from .for_pygame.pygame_clock import PygameClock as PygameClock
+    from .rewind import Rewind
     from .timeline import Timeline as Timeline
 
 __version__ = "0.3.0"
 
-# The optional names below are left out, so that `from dashclock import *` works without pygame.
+# `Audio`, `PygameClock` and `Timeline` are left out, so that `import *` works without pygame.
 __all__ = [
     "ChildClock",
     "Clock",
@@ -61,6 +61,7 @@ __all__ = [
 _OPTIONAL = {
     "Audio": (".audio", ["pygame", "numpy"]),
     "PygameClock": (".for_pygame.pygame_clock", ["pygame"]),
+    "Rewind": (".rewind", []),
     "Timeline": (".timeline", []),
 }
 

@@ -209,7 +209,7 @@ class Clock:
         return dt_ns
 
     def _step_is_due(self, step: Callback) -> None:
-        if self.driver:
+        if self.driver is not None:
             self.driver.step_is_due(step)
         else:
             self.take_step(step)
@@ -255,7 +255,7 @@ class Clock:
         while self._set_aside:
             wait = self._set_aside.pop()
             wait.timer._skip_missed_calls(wait)
-        if self.driver:
+        if self.driver is not None:
             self.driver.tick_ended()
 
     def step_once(self, step: Callback) -> None:
@@ -393,7 +393,7 @@ class Clock:
 
     def cancel_all(self) -> None:
         """Cancel every hold, timer and sequence. The pause and `time_scale` stay as they are."""
-        if self.driver:
+        if self.driver is not None:
             self.driver.all_cancelled()
         with ExitStack() as stack:  # goes on to the rest even if closing a sequence raises
             for timer in self.real_timers + self.play_timers + self.world_timers:
@@ -919,7 +919,7 @@ class _Timers:
         self._heap: list[_Wait] = []  # soonest first
         self._serial = 0  # that of the newest timer
         self._saved: _SavedTimers | None = None  # what `save` returned, until a timer changes
-        self._outdated = 0  # about how many waits are, since the heap was last swept
+        self._outdated = 0  # roughly how many of the waits are outdated
 
     def schedule(self, seconds: float, callback: Callback, repeat: bool) -> Timer:
         _check_callback(callback)
@@ -956,7 +956,7 @@ class _Timers:
                 heappop(self._heap)
             elif wait.timer._count_call() > _MAX_CALLS:
                 self.clock._set_aside.append(heappop(self._heap))
-            elif driver:
+            elif driver is not None:
                 driver.timer_is_due(wait.timer, wait.timer._fire)
             else:
                 wait.timer._fire()

@@ -24,6 +24,8 @@ _NOT_PYTHON = {"pygame", "numpy", "pymunk", "glm", "pyglm", "moderngl", "OpenGL"
 _NOT_THE_GAME = {"loguru", "structlog", "rich", "pytest", "_pytest"}  # They only report on it.
 _ANY_GLOBAL = {"globals", "eval", "exec", "modules"}  # Code that uses these may mean any variable,
 _ANY_MODULE = {"import_module", "__import__"}  # and these, any of the game's modules.
+# The instructions that use a global, and how many bits of their argument are not its number
+_GLOBAL_SHIFTS = {opmap["LOAD_GLOBAL"]: 1, opmap["STORE_GLOBAL"]: 0, opmap["LOAD_NAME"]: 0}
 _MAY_DELETE = {"delattr", "__delattr__", "__dict__", "vars", "exec"}
 _PYTHONS_OWN = ("__builtins__", "__loader__", "__spec__", "__annotations__", "__warningregistry__")
 _CLASS_INTERNALS = (
@@ -53,6 +55,21 @@ def names_in(code: CodeType) -> tuple[str, ...]:
     """The globals and attributes that this code uses, with those of the functions inside it."""
     inner = [name for each in code.co_consts if type(each) is CodeType for name in names_in(each)]
     return tuple(dict.fromkeys([*code.co_names, *inner]))
+
+
+@lru_cache(maxsize=10_000)
+def _globals_in(code: CodeType) -> tuple[str, ...]:
+    """Those of its names that are globals. `dis` would make a large game's first step slow."""
+    names = [
+        name for each in code.co_consts if type(each) is CodeType for name in _globals_in(each)
+    ]
+    high_bits = 0
+    for instruction, low_bits in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        argument = high_bits | low_bits
+        high_bits = argument << 8 if instruction == opmap["EXTENDED_ARG"] else 0
+        if instruction in _GLOBAL_SHIFTS:
+            names.append(code.co_names[argument >> _GLOBAL_SHIFTS[instruction]])
+    return tuple(dict.fromkeys(names))
 
 
 @lru_cache(maxsize=10_000)
@@ -220,20 +237,25 @@ class Code:
         for module in _imported_by_name(code) if _ANY_MODULE.intersection(names) else ():
             yield _name("", module.__name__), module
         if "builtins" in names or any(map(_is_added_builtin, names)):
-            yield from self._named(vars(builtins), names, "builtins", set())
+            yield from self._named(vars(builtins), names, "builtins", set(), names)
         seen = {id(variables)}
-        yield from self._named(variables, names, "", seen)
+        yield from self._named(variables, names, "", seen, _globals_in(code))
         for module in self._imported_by(function) if _uses(code, "IMPORT_NAME") else ():
             yield from self._through(module, names, seen)
 
     def _named(
-        self, variables: dict[str, Any], names: Sequence[str], module: str, seen: set[int]
+        self,
+        variables: dict[str, Any],
+        names: Sequence[str],
+        module: str,
+        seen: set[int],
+        wanted: Sequence[str],
     ) -> Iterator[tuple[str, Any]]:
-        """The variables of one module that have these names."""
+        """The `wanted` variables of one module. `names` has all that the code names."""
         record = self._record(variables)
-        record.used.update(names)
+        record.used.update(wanted)
         yield _name("", module), record
-        for name in names:
+        for name in wanted:
             if name in variables and name not in _PYTHONS_OWN:
                 value = variables[name]
                 if issubclass(type(value), ModuleType):
@@ -247,7 +269,7 @@ class Code:
             seen.add(id(vars(module)))
             if origin(module) == "game":
                 yield _name("", module.__name__), module
-            yield from self._named(vars(module), names, module.__name__, seen)
+            yield from self._named(vars(module), names, module.__name__, seen, names)
 
     def _module_parts(self, module: Any) -> Parts:
         if type(module) is AllGlobals:

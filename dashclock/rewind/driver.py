@@ -136,7 +136,7 @@ class Rewind(OutsideWorld):
     def all_cancelled(self) -> None:
         if not self._in_world:  # The main loop is restarting the game, and that does not go back.
             self._countdowns.cancel_suspended()
-            if self._active:
+            if self._active:  # Otherwise the game expects nothing else.
                 self._history.end("the main loop has called cancel_all()")
             self._history.clear()
 

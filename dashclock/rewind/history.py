@@ -76,7 +76,7 @@ class History:
         room = self.most_bytes - min(unsure_bytes, self.most_bytes / 4)
         while self.moments and self.size > room:
             self._remove(self.moments.popleft())
-            if self.is_news("budget"):
+            if self.is_first_time("budget"):
                 _log.warning(
                     "The rewind's history has reached megabytes=%g, so it holds fewer seconds than "
                     "were asked for. print(rewind.report()) shows what takes the memory",
@@ -87,7 +87,7 @@ class History:
         self.moments.clear()
         self.size = 0
 
-    def is_news(self, cause: str) -> bool:
+    def is_first_time(self, cause: str) -> bool:
         """True the first time that this cause shortens the history."""
         is_new = cause not in self._told
         self._told.add(cause)
@@ -95,6 +95,6 @@ class History:
 
     def end(self, cause: str) -> None:
         """Forget the past because of something that cannot be undone, and say so once."""
-        if self.is_news(cause):
+        if self.is_first_time(cause):
             _log.warning("A rewind cannot go back past this moment: %s", cause)
         self.clear()

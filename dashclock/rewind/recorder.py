@@ -46,7 +46,7 @@ class Recorder:
             self._start_again()  # The record has a gap, so nothing before it can be trusted.
             raise
         self._history.add_changes(look.undo + look.leavers)
-        self._end_at_unplaced_paint(look)
+        self._end_at_unseen_paint(look)
         if generator := first_that_ran(self._sequences):
             self._history.end(
                 f"the sequence {generator} has run, and a generator cannot go back. "
@@ -94,11 +94,11 @@ class Recorder:
                 if id(place.thing) in ids:
                     raise TypeError(self._world.refusal(place))
 
-    def _end_at_unplaced_paint(self, look: Look) -> None:
-        if look.unplaced is None:
+    def _end_at_unseen_paint(self, look: Look) -> None:
+        if look.changed_unseen is None:
             return
-        if self._history.steps and self._history.is_news("paint"):
-            place = self._world.find(look.unplaced)
+        if self._history.steps and self._history.is_first_time("paint"):
+            place = self._world.find(look.changed_unseen)
             library = place and self._world.outermost_library_part(place)
             self._history.end(
                 f"{place.path if place else 'a surface'} was painted at some time since it was "

@@ -7,6 +7,7 @@ from typing import Any
 
 from .history import History
 from .kinds.base import Undo
+from .kinds.for_pygame import SPRITE_PREFIX
 from .kinds.variables import Variables
 from .tracker import LEAVERS, Tracker
 from .world import World
@@ -62,5 +63,5 @@ def _shares(
 
 def _general(path: str) -> str:
     return (
-        re.sub(r"\[[^'\]][^\]]*\]", "[*]", path).replace("._Sprite__", ".").lstrip(".") or _GLOBALS
+        re.sub(r"\[[^'\]][^\]]*\]", "[*]", path).replace(SPRITE_PREFIX, "").lstrip(".") or _GLOBALS
     )

@@ -124,7 +124,7 @@ class TableInTurn(Table):
         super().__init__(kind)
         self._watched: dict[Page, int] = {}  # always compared, with their share of `_room`
         self._room = _WATCHED_BYTES
-        self._new: dict[Page, int] = {}  # with the number of the last look at which they are
+        self._new: dict[Page, int] = {}  # with the last look in which each counts as new
         self._queue: deque[Page] = deque()  # the next to have its turn is first
         self._turn: list[Page] = []
         self._credit = 0  # the bytes that may still be compared; below 0 after a huge surface

@@ -63,10 +63,14 @@ class World:
         self.roots: list[tuple[str, Any]] = []  # the game's, each after its name
         self.step: object = None  # the latest step function
         self._callbacks = Callbacks(callbacks)
-        self.ignored_names = frozenset(each for each in ignore if type(each) is str)
-        if paths := [name for name in self.ignored_names if "." in name]:
+        names = [each for each in ignore if type(each) is str]
+        self.ignored_names = frozenset(names + [for_pygame.SPRITE_PREFIX + name for name in names])
+        if paths := [name for name in names if "." in name]:
             raise ValueError(f"ignore must have the bare names of variables, not {paths[0]!r}")
-        self._ignored = {id(each): each for each in ignore}
+        generators = [
+            each.random.__self__ for each in _random_modules() if id(each) in map(id, ignore)
+        ]
+        self._ignored = {id(each): each for each in (*ignore, *generators)}
         self._ignored_types = tuple(each for each in ignore if isinstance(each, type))
         self._custom = {cls: _custom_kind(cls, pair) for cls, pair in custom.items()}
         self._clock = clock
@@ -81,13 +85,9 @@ class World:
 
     def all_roots(self) -> list[tuple[str, Any]]:
         """The game's roots, the step, the timers, and the hidden generators of random numbers."""
-        modules: list[Any] = [random]
-        if numpy := sys.modules.get("numpy"):
-            modules.append(numpy.random)  # This imports it, before a step can be the first to.
-        modules = [each for each in modules if id(each) not in self._ignored]
-        dice = [(f"the {each.__name__} module", each.random.__self__) for each in modules]
+        generators = [(f"the {m.__name__} module", m.random.__self__) for m in _random_modules()]
         own = [("step", self.step), ("a timer's callback", self._callbacks), ("clock", self._clock)]
-        return self.roots + own + dice
+        return self.roots + own + generators
 
     # The kinds of state
 
@@ -235,13 +235,18 @@ class Callbacks(NamedTuple):
 _CALLBACKS = Links(lambda callbacks: callbacks.read(), label="")
 
 
+def _random_modules() -> list[Any]:
+    numpy = sys.modules.get("numpy")
+    return [random, numpy.random] if numpy else [random]  # imported before a step can be the first
+
+
 def join(place: Place, kind: Kind, name: Any, part: Any) -> str:
-    """The path of a part. pygame-ce's sprites keep `rect` and `image` under longer names."""
+    """The path of a part."""
     if type(name) is Name:
         return name.path
     if type(name) is str and name in ("__self__", "__class__"):  # Their own names say more.
         return part.__name__ if isinstance(part, type) else type(part).__name__.lower()
-    return f"{place.path}{kind.label.format(name)}".replace("._Sprite__", ".")
+    return f"{place.path}{kind.label.format(name)}".replace(for_pygame.SPRITE_PREFIX, "")
 
 
 def type_name(cls: type) -> str:

@@ -54,7 +54,7 @@ class Look:
     undo: list[Undo] = field(default_factory=list)
     leavers: list[Undo] = field(default_factory=list)  # for the objects that have left the game
     found: list[Any] = field(default_factory=list)  # what the changed objects now hold
-    unplaced: Any = None  # an object that changed, in a step that cannot be told
+    changed_unseen: Any = None  # an object that changed while it was not being compared
 
 
 Owned = dict[int, Any]  # by id, the objects that a step has changed, and which of their variables

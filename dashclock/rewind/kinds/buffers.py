@@ -75,7 +75,7 @@ class Buffers(Kind):
         if old.copy == data and old.layout == layout:
             return ()
         if page.looked != look.number - 1:
-            look.unplaced = page.things[0]
+            look.changed_unseen = page.things[0]
         elif in_world(page.things, look, owned)[0]:
             starts = array("q", _changed_blocks(old.copy, data))
             blocks = b"".join([old.copy[start : start + _BLOCK] for start in starts])

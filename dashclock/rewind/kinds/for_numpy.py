@@ -71,18 +71,18 @@ def _load_bit_generator(bits: Any, saved: bytes) -> None:
 
 
 @lru_cache(maxsize=16)
-def _pickled_state(dice: Any, *_fields: bytes) -> bytes:
-    return pickle.dumps(dice.get_state(legacy=False))
+def _pickled_state(rng: Any, *_fields: bytes) -> bytes:
+    return pickle.dumps(rng.get_state(legacy=False))
 
 
-def _save_random_state(dice: Any) -> bytes:
+def _save_random_state(rng: Any) -> bytes:
     """Every game has one, and `get_state` is slow. So it is asked only when its fields change."""
-    both = dice, dice._bit_generator
-    return _pickled_state(dice, *(read_fields(type(each), each) for each in both))
+    both = rng, rng._bit_generator
+    return _pickled_state(rng, *(read_fields(type(each), each) for each in both))
 
 
-def _load_random_state(dice: Any, saved: Any) -> None:
-    dice.set_state(pickle.loads(saved))
+def _load_random_state(rng: Any, saved: Any) -> None:
+    rng.set_state(pickle.loads(saved))
 
 
 def _load_numbers(vector: Any, numbers: list[Any]) -> None:

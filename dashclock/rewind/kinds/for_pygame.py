@@ -15,7 +15,8 @@ from .memory import flatten, referents
 from .standard import holding
 from .values import Copies, Values, Vectors
 
-_MOST_GROUPS = 16
+SPRITE_PREFIX = "_Sprite__"  # pygame-ce's sprites keep `rect` and `image` under longer names.
+_MOST_GROUPS = 64
 _CLOSED = "closed"
 
 

@@ -6,7 +6,7 @@ from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from .base import Kind, Look, Owned, Page, Parts, Undo, in_world, weigh
-from .memory import Flat, differing, flatten, splices
+from .memory import Flat, differing, flatten, runs_of, splices
 
 _TO_THE_END = 2**62
 _LARGE_SET = 1_000
@@ -57,13 +57,7 @@ class Links(Kind):
         new = page.saved = self.read(page.things)
         if new.lengths == old.lengths and new.items.addresses == old.items.addresses:
             return
-        old_start = new_start = 0
-        for thing, old_length, new_length in zip(
-            page.things, old.lengths, new.lengths, strict=True
-        ):
-            was = old_start, old_start + old_length
-            now = new_start, new_start + new_length
-            old_start, new_start = was[1], now[1]
+        for thing, (was, now) in zip(page.things, runs_of(old.lengths, new.lengths), strict=True):
             if not old.items.matches(was, new.items, now):
                 yield thing, old.items.cut(*was), new.items.cut(*now)
 

@@ -1,4 +1,4 @@
-"""Comparing by identity at the speed of C. Only this file relies on how CPython lays out objects.
+"""Comparing by identity at the speed of C. It relies on how CPython lays out objects.
 
 `==` would not do. It runs the game's own `__eq__`, and overlooks an object that has been swapped
 for an equal one. But a list is an array of addresses, and two arrays can be compared as bytes.
@@ -7,7 +7,7 @@ for an equal one. But a list is an array of addresses, and two arrays can be com
 from collections.abc import Iterable, Iterator
 from ctypes import c_void_p, memmove, sizeof, string_at
 from gc import get_referents
-from itertools import chain, compress, count
+from itertools import accumulate, chain, compress, count, pairwise
 from operator import is_not
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ WORD = sizeof(c_void_p)
 _LIST_ARRAY_AT = list.__basicsize__ - 2 * WORD  # A list ends with its array and its capacity.
 _SHORT = 16  # a run of items that is not worth splitting
 _ANCHOR = 4  # items, to find where a run has moved to
+
+Run = tuple[int, int]  # a start and a stop
 
 
 class Flat(NamedTuple):
@@ -26,7 +28,7 @@ class Flat(NamedTuple):
     def cut(self, start: int, stop: int) -> "Flat":
         return Flat(self.items[start:stop], self.addresses[start * WORD : stop * WORD])
 
-    def matches(self, run: tuple[int, int], other: "Flat", its_run: tuple[int, int]) -> bool:
+    def matches(self, run: Run, other: "Flat", its_run: Run) -> bool:
         """Whether a run of these items is the same as a run of the other's."""
         ours = self.addresses[run[0] * WORD : run[1] * WORD]
         return ours == other.addresses[its_run[0] * WORD : its_run[1] * WORD]
@@ -57,6 +59,12 @@ def referents(things: tuple[Any, ...]) -> Flat:
 def _with_addresses(items: list[Any]) -> Flat:
     array = c_void_p.from_address(id(items) + _LIST_ARRAY_AT).value
     return Flat(items, string_at(array, len(items) * WORD) if array else b"")
+
+
+def runs_of(old_lengths: list[int], new_lengths: list[int]) -> Iterator[tuple[Run, Run]]:
+    """For each container in a row: where its items were, and where they are."""
+    old, new = (pairwise(accumulate(each, initial=0)) for each in (old_lengths, new_lengths))
+    return zip(old, new, strict=True)
 
 
 def changed_positions(old: Flat, new: Flat) -> list[int]:

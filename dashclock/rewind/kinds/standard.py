@@ -160,7 +160,7 @@ def _referents(thing: Any) -> Parts:
 
 
 # `getstate` would make 625 integers, twice in every step. The generator's fields hold no pointers.
-_DICE = Values(partial(read_fields, Random.__base__), write_fields)
+_RANDOM = Values(partial(read_fields, Random.__base__), write_fields)
 _COUNT = (Values(_save_count, _load_count),)
 _BYTES = partial(Buffers, lambda thing: (None, thing))
 _STREAM = (Values(_save_stream, _load_stream),)
@@ -182,7 +182,7 @@ RULES: dict[str, Rule] = {
     "_io.StringIO": _STREAM,
     "_io.BytesIO": _STREAM,
     "itertools.count": lambda counter: _COUNT if _save_count(counter) else (),
-    "random.Random": (_DICE,),
+    "random.Random": (_RANDOM,),
     "random.SystemRandom": refuse,
     "types.SimpleNamespace": (),
     "_thread._local": holding("__dict__"),

@@ -11,7 +11,7 @@ from types import CellType
 from typing import Any, NamedTuple
 
 from .base import Kind, Look, Owned, Page, Parts, Undo, weigh
-from .memory import Flat, changed_positions, differing, flatten, referents, splices
+from .memory import Flat, changed_positions, differing, flatten, referents, runs_of, splices
 
 UNSET: Any = object()  # the value of a variable that does not exist
 # Keys that are not strings are the members of a collection, as a list's items are. Once a step has
@@ -140,11 +140,7 @@ class Variables(Kind):
     ) -> list[Any]:
         changed = []
         rows: list[tuple[Any, Any, Any]] = []
-        old_start = new_start = 0
-        for thing, old_length, new_length in zip(things, old.lengths, new.lengths, strict=True):
-            was = old_start, old_start + old_length
-            now = new_start, new_start + new_length
-            old_start, new_start = was[1], now[1]
+        for thing, (was, now) in zip(things, runs_of(old.lengths, new.lengths), strict=True):
             if not (
                 old.keys.matches(was, new.keys, now) and old.values.matches(was, new.values, now)
             ):

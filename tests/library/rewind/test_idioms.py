@@ -94,6 +94,7 @@ def step():
     x += 1
     flags["x"] = x
     muted or cache
+    step.frames = x  # not the global of that name
 def frame():
     global muted
     cache[n()] = next(frames)

@@ -192,6 +192,14 @@ def test_the_history_of_smooth_drawing_is_small(clock, run):
     assert used / 100 / len(drops) < 200  # bytes for each sprite in each step
 
 
+def test_a_sprites_image_can_be_ignored_by_that_name(clock, run):
+    drop = Drop()
+    rewind = Rewind(clock, ignore=["image"])
+    for rewind.active in [False] * 5 + [True] * 3:
+        run(0.01, lambda: setattr(drop, "image", pygame.Surface((clock.steps, 1))))
+    assert drop.image.get_width() == 5
+
+
 def test_a_fade_goes_back(clock, run):
     image = pygame.Surface((2, 2))
     rewind = Rewind(clock, [image], check=True)

@@ -504,7 +504,8 @@ def test_ignored_objects_types_and_names_do_not_go_back():
 
 
 def test_the_random_module_can_be_ignored():
-    rig = Rig(step=lambda: random.random(), ignore=[random])
+    roll = random.random
+    rig = Rig(step=lambda: roll(), ignore=[random])
     rig.play(0.1)
     state = random.getstate()
     rig.back(0.05)
