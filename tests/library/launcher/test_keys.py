@@ -161,6 +161,27 @@ def test_pause_one_frame_and_speed_leave_no_trace_in_the_game(each_pygame, play)
     assert_replays()
 
 
+def test_a_pause_holds_the_games_sounds_and_timers(play):
+    start = """
+    if "b" in keys:
+        keys.remove("b")
+        pygame.mixer.Sound(bytes(44_100 * 4 * 2)).play()
+        pygame.time.set_timer(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_t), 2000, 1)
+    luck = pygame.mixer.get_busy()"""
+    edit("game.py", "\n    luck = random.random()", start)
+    game = play()
+    game.xdotool("key b")
+    game.until(lambda frame: frame["luck"])
+    game.xdotool("key F7")
+    paused = game.until_still()
+    time.sleep(2)  # Both would be over by now.
+    game.xdotool("key F8")
+    stepped = game.until(lambda frame: frame["frame"] > paused["frame"])
+    assert (stepped["luck"], stepped["keys"]) == (True, [])
+    game.xdotool("key F7")
+    game.until(lambda frame: not frame["luck"] and frame["keys"] == ["t"])
+
+
 def test_going_back_repeats_the_past_and_then_play_is_live(play):
     game = play("--record run.rec")
     game.xdotool("key s keydown Right")

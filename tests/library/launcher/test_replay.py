@@ -295,7 +295,7 @@ def test_what_may_not_repeat_is_told(before, told):
 def test_pictures_that_cannot_be_read_are_never_a_match(each_pygame):
     write_game("""
         from pygame._sdl2.video import Renderer, Window
-        renderer = Renderer(Window())
+        renderer = Renderer(Window(), accelerated=0)
         show()
         renderer.present()
     """)
@@ -321,6 +321,22 @@ def test_a_window_object_is_checked_too():
     assert_replays()
     edit("game.py", "10, 20", "10, 21")
     assert "frame 2" in check().stderr
+
+
+def test_a_surface_with_alpha_is_checked_by_its_colours_alone():
+    """As on macOS, where a window has alpha and a headless replay's surface has none."""
+    write_game("""
+        if os.path.exists("like a mac"):
+            screen = pygame.Surface((64, 48), pygame.SRCALPHA)
+            pygame.display.get_surface = lambda: screen
+        show(1)
+    """)
+    Path("like a mac").touch()
+    record()
+    Path("like a mac").unlink()
+    assert_replays()
+    edit("game.py", "show(1)", "show(2)")
+    assert check().returncode == 1
 
 
 def test_a_recording_in_format_1_still_replays(each_pygame):
