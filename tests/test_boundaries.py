@@ -5,12 +5,12 @@ import re
 import shutil
 from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
+from importlib.util import resolve_name
 
 import pytest
 
 import dashclock
 from tests.live import ROOT
-from tests.needs import need_package
 
 LIBRARY = ROOT / "dashclock"
 PUBLIC_MODULES = [f"dashclock{end}" for end in ("", ".audio", ".sdl", ".testing", ".timeline")]
@@ -29,13 +29,20 @@ def faults_in(check, *folders):
 # No import circle
 
 
-def import_circle(package):
+def import_circle(folder):
     """The modules of one circle, or none. Imports in functions and for type checkers count."""
-    need_package("grimp")
-    import grimp
-
-    graph = grimp.build_graph(package, cache_dir=None)
-    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    files = {
+        ".".join(file.relative_to(folder.parent).with_suffix("").parts): file
+        for file in folder.rglob("*.py")
+    }
+    imports = {name.removesuffix(".__init__"): set() for name in files}
+    for name, file in files.items():
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                base = resolve_name("." * node.level + (node.module or ""), name.rpartition(".")[0])
+                members = (f"{base}.{alias.name}" for alias in node.names)
+                targets = {member if member in imports else base for member in members}
+                imports[name.removesuffix(".__init__")] |= targets
     try:
         TopologicalSorter(imports).prepare()
     except CycleError as error:
@@ -44,7 +51,7 @@ def import_circle(package):
 
 
 def test_the_library_has_no_import_circle():
-    assert import_circle("dashclock") == set()
+    assert import_circle(LIBRARY) == set()
 
 
 @pytest.mark.parametrize(
@@ -55,12 +62,11 @@ def test_the_library_has_no_import_circle():
         ("audio.mixer", "def later(): from .. import Audio"),
     ],
 )
-def test_a_planted_circle_is_found(module, line, tmp_path, monkeypatch):
+def test_a_planted_circle_is_found(module, line, tmp_path):
     copy = shutil.copytree(LIBRARY, tmp_path / "planted")
     with (copy / f"{module.replace('.', '/')}.py").open("a") as file:
         print(line, file=file)
-    monkeypatch.syspath_prepend(tmp_path)
-    assert f"planted.{module}" in import_circle("planted")
+    assert f"planted.{module}" in import_circle(copy)
 
 
 # Nothing but a clock touches the private names of clock.py
