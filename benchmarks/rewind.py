@@ -11,7 +11,6 @@ import multiprocessing
 import os
 import statistics
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -21,7 +20,7 @@ import numpy as np
 import pygame
 
 import dashclock
-from benchmarks.timing import Row
+from benchmarks.timing import Row, cpu_ns, resident_mb
 
 STEPS = 600
 WORST_MS = 16
@@ -147,11 +146,6 @@ def earlier_library() -> ModuleType | None:
     return library
 
 
-def resident_mb() -> float:
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
 class Game:
     """One scene on a `PygameClock`, with one step a frame."""
 
@@ -165,11 +159,11 @@ class Game:
 
     def frame_ms(self) -> float:
         self.now.ns += self.clock.fixed_step_us * 1_000
-        start = time.thread_time()
+        start_ns = cpu_ns()
         self.clock.tick(self.world.step)
         if self.screen:
             self.clock.draw(self.world.sprites, self.screen)
-        return (time.thread_time() - start) * 1e3
+        return (cpu_ns() - start_ns) / 1e6
 
 
 def play(number: int, which: str, turns: Any) -> None:
@@ -230,9 +224,9 @@ def deepcopy_row() -> Row:
     ours, copies = [], []
     for _ in range(20):
         ours += [game.frame_ms() for _ in range(10)]
-        start = time.thread_time()
+        start_ns = cpu_ns()
         copy.deepcopy(game.world, {id(game.world.image): game.world.image})
-        copies.append((time.thread_time() - start) * 1e3)
+        copies.append((cpu_ns() - start_ns) / 1e6)
     work = "1,000 sprites, 100 move: a whole step"
     return Row(work, statistics.median(ours), statistics.median(copies), "deepcopy", "ms", 1)
 

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 from weakref import WeakSet
@@ -23,6 +24,10 @@ TURNS = 15
 
 # Time spent in other processes should not count, but only Linux tells it finely enough.
 cpu_ns = time.thread_time_ns if sys.platform == "linux" else time.perf_counter_ns
+
+
+def resident_mb() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 class Row(NamedTuple):

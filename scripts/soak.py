@@ -24,6 +24,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from benchmarks.timing import resident_mb
 from game import gc_control
 from game.actions import Action, Input, Lift, Notice, Pointer, Press, Release, Touch
 from game.app import App
@@ -60,10 +61,6 @@ _PLACES = "menus", "levels", "rewind", "replays", "ghosts", "wins", "frost", "co
 
 class _MallocInfo(ctypes.Structure):
     _fields_ = (("counts", ctypes.c_size_t * 10),)
-
-
-def resident_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def live_mb() -> float:
