@@ -16,12 +16,13 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from .kinds.base import Kind, Kinds, Look, Parts
+from .kinds.standard import OUTSIDE_LIBRARIES
 from .kinds.variables import Attributes, ClassAttributes, Variables
 
 _THIS_LIBRARY = __name__.removesuffix("rewind.code")
 # Libraries whose state is in C or in a device. A frozen game has no files that would show it.
-_NOT_PYTHON = {"pygame", "numpy", "pymunk", "glm", "pyglm", "moderngl", "OpenGL", "pyglet", "cffi"}
-_NOT_THE_GAME = {"loguru", "structlog", "rich", "pytest", "_pytest"}  # They only report on it.
+_NOT_PYTHON = {"pygame", "numpy", "pymunk", "glm", "pyglm", "pyglet", "cffi"}
+_NOT_FOLLOWED = _NOT_PYTHON | OUTSIDE_LIBRARIES | {"pytest", "_pytest"}
 _ANY_GLOBAL = {"globals", "eval", "exec", "modules"}  # Code that uses these may mean any variable,
 _ANY_MODULE = {"import_module", "__import__"}  # and these, any of the game's modules.
 # The instructions that use a global, and how many bits of their argument are not its number
@@ -50,32 +51,37 @@ def _name(name: str, module: str = "") -> Name:
     return variable
 
 
+def _with_inner(code: CodeType) -> Iterator[CodeType]:
+    """This code, and that of the functions and comprehensions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if type(constant) is CodeType:
+            yield from _with_inner(constant)
+
+
 @lru_cache(maxsize=10_000)
 def names_in(code: CodeType) -> tuple[str, ...]:
-    """The globals and attributes that this code uses, with those of the functions inside it."""
-    inner = [name for each in code.co_consts if type(each) is CodeType for name in names_in(each)]
-    return tuple(dict.fromkeys([*code.co_names, *inner]))
+    """The globals and attributes that this code uses."""
+    return tuple(dict.fromkeys(name for each in _with_inner(code) for name in each.co_names))
 
 
 @lru_cache(maxsize=10_000)
 def _globals_in(code: CodeType) -> tuple[str, ...]:
     """Those of its names that are globals. `dis` would make a large game's first step slow."""
-    names = [
-        name for each in code.co_consts if type(each) is CodeType for name in _globals_in(each)
-    ]
-    high_bits = 0
-    for instruction, low_bits in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        argument = high_bits | low_bits
-        high_bits = argument << 8 if instruction == opmap["EXTENDED_ARG"] else 0
-        if instruction in _GLOBAL_SHIFTS:
-            names.append(code.co_names[argument >> _GLOBAL_SHIFTS[instruction]])
+    names = []
+    for each in _with_inner(code):
+        high_bits = 0
+        for instruction, low_bits in zip(each.co_code[::2], each.co_code[1::2], strict=True):
+            argument = high_bits | low_bits
+            high_bits = argument << 8 if instruction == opmap["EXTENDED_ARG"] else 0
+            if instruction in _GLOBAL_SHIFTS:
+                names.append(each.co_names[argument >> _GLOBAL_SHIFTS[instruction]])
     return tuple(dict.fromkeys(names))
 
 
 @lru_cache(maxsize=10_000)
 def _uses(code: CodeType, instruction: str) -> bool:
-    inner = (each for each in code.co_consts if type(each) is CodeType)
-    return opmap[instruction] in code.co_code[::2] or any(_uses(c, instruction) for c in inner)
+    return any(opmap[instruction] in each.co_code[::2] for each in _with_inner(code))
 
 
 def private_names(cls: type) -> set[str]:
@@ -91,7 +97,7 @@ def private_names(cls: type) -> set[str]:
 def _origin(module: str, file: str | None) -> str:
     """Where a module comes from: "game", "library" (installed, and in Python) or "foreign"."""
     package = module.partition(".")[0]
-    if package in _NOT_PYTHON | _NOT_THE_GAME or f"{module}.".startswith(_THIS_LIBRARY):
+    if package in _NOT_FOLLOWED or f"{module}.".startswith(_THIS_LIBRARY):
         return "foreign"
     if package in sys.stdlib_module_names and (not file or file.startswith(sys.base_prefix)):
         return "foreign"  # But a game's own platform.py is the game's.

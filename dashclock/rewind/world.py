@@ -20,6 +20,7 @@ from .code import (
     Code,
     Globals,
     Name,
+    is_foreign,
     is_in_c,
     is_ours,
     origin,
@@ -108,7 +109,7 @@ class World:
         if custom := [self._custom[base] for base in cls.__mro__ if base in self._custom]:
             return (custom[0],), ()
         if issubclass(cls, PLAIN):  # The game's own, such as an enum's member, may have attributes.
-            return (), () if origin(cls) == "foreign" else self._fields(cls)
+            return (), () if is_foreign(cls) else self._fields(cls)
         if cls.__name__ == "cython_function_or_method":
             return (), ()
         if issubclass(cls, (FunctionType, type, ModuleType, AllGlobals)):
@@ -159,8 +160,7 @@ class World:
         """The main clock restores itself. Any other, such as a child, is an ordinary object."""
         if not issubclass(cls, Clock):
             return lambda each: () if each.clock is self._clock else (_ATTRIBUTES,)
-        ours = {"driver", *private_names(cls)}
-        subclass = () if origin(cls) == "foreign" else (Attributes(ours),)
+        subclass = () if is_foreign(cls) else (Attributes({"driver", *private_names(cls)}),)
         return lambda clock: subclass if clock is self._clock else (_ATTRIBUTES, CLOCK)
 
     def parts(self, kind: Kind, thing: Any) -> list[tuple[Any, Any]]:

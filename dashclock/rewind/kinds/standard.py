@@ -9,7 +9,6 @@ from functools import partial
 from gc import get_referents
 from itertools import count
 from random import Random
-from types import MappingProxyType
 from typing import Any
 
 from .base import CannotSeeInto, Kind, Kinds, Parts, Rule, is_plain
@@ -20,22 +19,13 @@ from .values import Values
 from .variables import CELL, OrderedVariables, Variables
 
 # Packages whose objects are outside the world: files, locks, threads, sockets, loggers and OpenGL
+OUTSIDE_LIBRARIES = {"moderngl", "OpenGL", "loguru", "structlog", "rich"}  # with their own code
 OUTSIDE = {
     *("io", "_io", "tempfile", "mmap", "csv", "_csv", "gzip", "bz2", "lzma", "zipfile", "tarfile"),
     *("sqlite3", "shelve", "dbm", "_dbm", "_gdbm", "codecs", "wave", "os", "posix", "nt"),
     *("threading", "_thread", "subprocess", "multiprocessing", "concurrent", "asyncio", "_asyncio"),
     *("socket", "_socket", "ssl", "_ssl", "select", "selectors", "logging", "gettext"),
-    *(
-        "moderngl",
-        "mgl",
-        "_moderngl",
-        "OpenGL",
-        "glcontext",
-        "zengl",
-        "loguru",
-        "structlog",
-        "rich",
-    ),
+    *("mgl", "_moderngl", "glcontext", "zengl", *OUTSIDE_LIBRARIES),
 }
 # Packages whose objects never change
 UNCHANGING = {"typing", "_abc", "re", "pathlib", "datetime", "zoneinfo", "operator", "__future__"}
@@ -204,7 +194,7 @@ RULES: dict[str, Rule] = {
     "weakref.ReferenceType": _WEAK,
     "weakref.ProxyType": _WEAK,
     "weakref.CallableProxyType": _WEAK,
-    f"builtins.{MappingProxyType.__name__}": _VIEW,
+    "builtins.mappingproxy": _VIEW,
     **dict.fromkeys(["builtins.dict_keys", "builtins.dict_values", "builtins.dict_items"], _VIEW),
 }
 _NO_STATE = """
